@@ -1,0 +1,17 @@
+"""Files to corpus.db."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rnsr_pipeline.run import IngestResult, ingest
+
+__all__ = ["IngestResult", "ingest"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on use: `rnsr --help` imports this package for its commands.
+    if name not in __all__:
+        raise AttributeError(name)
+    from rnsr_pipeline import run
+
+    return getattr(run, name)

@@ -1,0 +1,1 @@
+"""The pipeline in Dagster. Assets are thin wrappers around the functions that `rnsr ingest` calls."""

@@ -1,0 +1,81 @@
+"""The one document model that every reader yields."""
+
+from msgspec import Struct
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in points from the top left corner of the page as displayed."""
+
+
+class Unreadable(Exception):
+    """A file cannot be read. The message is the cause, in words for the user."""
+
+
+class Cell(Struct, array_like=True, gc=False):
+    row: int
+    col: int
+    text: str
+    row_span: int = 1
+    col_span: int = 1
+    page: int = 1
+    char_start: int = 0
+    char_end: int = 0
+    box: Box | None = None
+    unmarked: str | None = None  # the text without its raised footnote marks, if it has any
+    bold: bool = False
+    overlined: bool = False  # a rule is drawn just above, as over a total
+
+    @property
+    def plain(self) -> str:
+        return self.text if self.unmarked is None else self.unmarked
+
+
+class Region(Struct, array_like=True):
+    """The part of one page that a table takes up."""
+
+    page: int
+    char_start: int
+    char_end: int
+    box: Box | None = None
+    turns: int = 0  # quarter turns, anticlockwise, that bring the displayed table upright
+
+
+class Grid(Struct):
+    """A table as printed, before anything is known about what its cells mean."""
+
+    cells: list[Cell]
+    header_rows: int
+    regions: list[Region]
+    extractor: str
+    title: str = ""
+    preamble: str = ""  # the lines just above, where "in millions" is often said
+    strays: list[str] = []  # numbers inside the region that reached no cell
+    repeated_headers: list[int] = []  # rows that repeat the header on a later page
+    fragment: bool = False  # a table only if it continues one from the page before
+
+    @property
+    def width(self) -> int:
+        return max(cell.col + cell.col_span for cell in self.cells)
+
+    @property
+    def height(self) -> int:
+        return max(cell.row + cell.row_span for cell in self.cells)
+
+
+class Heading(Struct, array_like=True):
+    title: str
+    level: int  # lower is more important; levels need not be consecutive
+    page: int
+    char_start: int
+
+
+class Page(Struct):
+    number: int
+    text: str
+    extractor: str
+    gap: str | None = None  # why the page was not read properly
+
+
+class Document(Struct):
+    pages: list[Page]
+    grids: list[Grid] = []
+    headings: list[Heading] = []

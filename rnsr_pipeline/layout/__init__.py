@@ -1,0 +1,1 @@
+"""Word boxes to lines, reading order and page text, for any reader that has geometry."""

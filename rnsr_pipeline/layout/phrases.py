@@ -1,0 +1,230 @@
+"""Words on a baseline make a line, and gaps cut the line into phrases."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
+from typing import TypeVar
+
+from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings, Word
+from rnsr_query.corpus.numbers import CURRENCY, NIL
+
+# All in multiples of the type size.
+SAME_BASELINE = 0.3
+WIDEST_SPACE = 0.72
+WIDEST_SPACE_IN_FIGURE = 0.36  # "1 234" is one figure; "12  345" is two
+TYPEWRITER_SPACE = 0.6
+MARK_SIZE, MARK_RISE, MARK_REACH = 0.9, 0.12, 0.7
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_PERIOD = re.compile(
+    r"(?:19|20)\d\d(?: ?[-–—/] ?(?:19|20)?\d\d)?\*{0,3}|\d\d?[./-]\d\d?[./-](?:19|20)?\d\d"
+    rf"|\d{{4}}-\d\d-\d\d|{_MONTH} \d\d?, \d{{4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
+    re.IGNORECASE,
+)
+_FIGURE = re.compile(
+    rf"[-−–+(]?(?:{CURRENCY})?[\W_]*\d[\W\d_]*?"
+    rf"(?:{CURRENCY}|[kKmMBx]|bn|bps|pts|[CD][Rr]\.?)?\W*(?:\([a-z]\))*"
+)
+_NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?%?|[*†‡#]{{1,4}}")
+_TYPED_RULE = re.compile(r"[-_=─━═ +|]{5,}")
+_SYMBOL = re.compile(CURRENCY)
+_CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|(?:\([a-z]\))+")
+_DOTS = frozenset(".…·")
+_FIGURE_END, _FIGURE_START = frozenset("0123456789)%—–"), frozenset("0123456789($€£¥—–-−")
+
+_Placed = TypeVar("_Placed", Word, Phrase)
+
+
+def mark_superscripts(words: list[Word]) -> None:
+    """Put each small raised or lowered word on the baseline of the word that it belongs to."""
+    for index, word in enumerate(words):
+        if len(word.text) > 12:
+            continue
+        if index:
+            host = words[index - 1]
+            if host.raised and abs(host.size - word.size) < 0.1:
+                if -1 < word.x0 - host.x1 < word.size and 0 < host.base - word.base < word.size:
+                    word.base, word.raised = host.base, True
+                    continue
+            elif word.size < MARK_SIZE * host.size and _adopt(word, host, word.x0 - host.x1):
+                continue
+        if index + 1 < len(words) and word.size < MARK_SIZE * (host := words[index + 1]).size:
+            _adopt(word, host, host.x0 - word.x1)
+
+
+def _adopt(mark: Word, host: Word, gap: float) -> bool:
+    rise = (host.base - mark.base) / host.size
+    if -0.3 * host.size < gap < MARK_REACH * host.size * 2 and MARK_RISE < abs(rise) < 0.7:
+        mark.base, mark.raised = host.base, rise > 0
+        return True
+    return False
+
+
+def words_to_lines(words: list[Word], walls: Rulings | None = None) -> list[Line]:
+    """Lines from top to bottom. No phrase crosses one of the vertical `walls`."""
+    return [_line(_cut(row, walls)) for row in _by_baseline(words)]
+
+
+def phrases_to_lines(phrases: Iterable[Phrase]) -> list[Line]:
+    return [_line(row) for row in _by_baseline(phrases)]
+
+
+def make_phrase(words: list[Word]) -> Phrase:
+    text = join_words(words)
+    main = words[0] if not words[0].raised else words[-1]
+    kind = Kind.TEXT
+    if len(text) < 40:
+        kind = _kind(unmarked_text(words) or text)
+    elif _TYPED_RULE.fullmatch(text):
+        kind = Kind.RULE
+    return Phrase(words, text, words[0].x0, words[-1].x1, main.base, main.size, kind)
+
+
+def join_words(words: list[Word]) -> str:
+    text = words[0].text
+    for word in words[1:]:
+        # A raised digit that touched a figure would change it.
+        touches = word.attached and not (word.text[0].isdigit() and text[-1].isdigit())
+        text += word.text if touches else " " + word.text
+    return text
+
+
+def unmarked_text(words: list[Word]) -> str:
+    kept = [w for w in words if not w.raised or w.text in ("st", "nd", "rd", "th", "$", "%")]
+    return join_words(kept) if kept else ""
+
+
+@lru_cache(maxsize=20_000)
+def _kind(text: str) -> Kind:
+    if _PERIOD.fullmatch(text):
+        return Kind.PERIOD
+    if _FIGURE.fullmatch(text):
+        return Kind.FIGURE
+    if _TYPED_RULE.fullmatch(text):
+        return Kind.RULE
+    return Kind.NIL if _NIL.fullmatch(text) else Kind.TEXT
+
+
+def _by_baseline(items: Iterable[_Placed]) -> list[list[_Placed]]:
+    rows: list[list[_Placed]] = []
+    limit = float("-inf")
+    for item in sorted(items, key=attrgetter("base")):
+        if item.base > limit:
+            row: list[_Placed] = []
+            rows.append(row)
+            limit = item.base + SAME_BASELINE * min(item.size, 14)
+        row.append(item)
+    for row in rows:
+        row.sort(key=attrgetter("x0"))
+    return rows
+
+
+def _line(phrases: list[Phrase]) -> Line:
+    main = max(phrases, key=lambda phrase: len(phrase.text)) if phrases[1:] else phrases[0]
+    return Line(phrases, main.base, main.size)
+
+
+def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
+    runs = [[row[0]]]
+    last = row[0]
+    for word in row[1:]:
+        gap = (word.x0 - last.x1) / (word.size if word.size > last.size else last.size)
+        if gap < -0.5 and word.text == last.text and abs(word.x0 - last.x0) < 0.2 * word.size:
+            continue  # printed twice, to look bold
+        if (
+            gap > WIDEST_SPACE
+            or (last.text[-1] in _FIGURE_END and _parts_figures(last, word, gap))
+            or (last.text[-1] in _DOTS and _is_dots(last) and not _is_dots(word))
+            or (word.text[0] in _DOTS and _is_dots(word) and not _is_dots(last))
+            or (walls and gap > 0 and walls.crossing(last.x1 - 1, word.x0 + 1, word.base - 2))
+        ) and not (word.raised and gap < 2 * MARK_REACH):
+            runs.append([word])
+        else:
+            if gap > 0.25 and word.attached:
+                word.attached = False
+            runs[-1].append(word)
+        last = word
+    if len(runs) == 1:
+        return [make_phrase(runs[0])]
+    return _attach_signs(_attach_leaders(runs), walls)
+
+
+def _is_dots(word: Word) -> bool:
+    return _DOTS.issuperset(word.text)
+
+
+def _parts_figures(left: Word, right: Word, gap: float) -> bool:
+    """Whether two figures that stand close are nevertheless two."""
+    if right.text[0] not in _FIGURE_START or gap < 0.1:
+        return False
+    if Kind.TEXT in (_kind(left.text), _kind(right.text)):
+        return right.text == "$" and _kind(left.text) is not Kind.TEXT
+    if left.text[-1] in "—–" or right.text in ("-", "–", "—"):
+        return gap > TYPEWRITER_SPACE + 0.05
+    groups_digits = left.text.lstrip("-−(+$€£").isdigit() and re.match(r"\d{3}(?!\d)", right.text)
+    if groups_digits:
+        typed = abs((right.x1 - right.x0) / len(right.text) / right.size - gap) < 0.02
+        return gap > WIDEST_SPACE_IN_FIGURE and not (typed and gap < TYPEWRITER_SPACE + 0.02)
+    return gap > WIDEST_SPACE_IN_FIGURE or ("," in left.text and "," in right.text)
+
+
+def _attach_leaders(runs: list[list[Word]]) -> list[Phrase]:
+    phrases: list[Phrase] = []
+    rejoin = False
+    for run in runs:
+        if phrases and all(map(_is_dots, run)):
+            dots = join_words(run)
+            if len(dots) > 3 or phrases[-1].leader or dots == "……":
+                phrases[-1].leader += " " + dots
+                rejoin = False
+                continue
+            rejoin = True  # a full stop or an ellipsis, within a sentence
+        if rejoin and run[0].x0 - phrases[-1].x1 < WIDEST_SPACE * run[0].size:
+            phrases[-1] = make_phrase(phrases[-1].words + run)
+            rejoin = _is_dots(run[-1])
+        else:
+            phrases.append(make_phrase(run))
+            rejoin = False
+    return phrases
+
+
+def _attach_signs(phrases: list[Phrase], walls: Rulings | None) -> list[Phrase]:
+    """Join a `$`, `)` or `%` that stands apart to its figure."""
+    symbols_trail = bool(_SYMBOL.fullmatch(phrases[-1].words[-1].text))
+    joined: list[Phrase] = []
+    for phrase in phrases:
+        last = joined[-1] if joined else None
+        if last is None:
+            joined.append(phrase)
+        elif phrase.kind is not Kind.TEXT and not symbols_trail and (opener := _opener(last)):
+            if rest := last.words[:-1]:
+                joined.insert(-1, make_phrase(rest))
+            joined[-1] = make_phrase([opener, *phrase.words])
+        elif last.kind is not Kind.TEXT and _closes(last, phrase, symbols_trail, walls):
+            joined[-1] = make_phrase(last.words + phrase.words)
+        else:
+            joined.append(phrase)
+    return joined
+
+
+def _opener(phrase: Phrase) -> Word | None:
+    word = phrase.words[-1]
+    if len(phrase.words) == 1:
+        return word if word.text in ("$", "€", "£", "¥", "₹", "US$", "(", "$(") else None
+    return word if word.text == "$" and phrase.kind is Kind.TEXT else None
+
+
+def _closes(figure: Phrase, phrase: Phrase, symbols_trail: bool, walls: Rulings | None) -> bool:
+    if phrase.x0 - figure.x1 > 2.5 * figure.size or figure.kind is Kind.RULE:
+        return False
+    if walls and walls.crossing(figure.x1, phrase.x0, figure.base - 2):
+        return False
+    if figure.kind is Kind.PERIOD:
+        return phrase.text == ")"
+    is_mark = phrase.size < 0.8 * figure.size and re.fullmatch(r"(?:\(\w\),? ?)+", phrase.text)
+    if is_mark:
+        for word in phrase.words:
+            word.raised = True
+    trails = symbols_trail and _SYMBOL.fullmatch(phrase.text)
+    return bool(is_mark or trails or _CLOSER.fullmatch(phrase.text.replace(" ", "")))

@@ -1,0 +1,68 @@
+"""The text of a corpus: documents, pages, sections, chunks and their full-text index."""
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from rnsr_pipeline.document import Page
+from rnsr_pipeline.publish.plan import Plan
+from rnsr_pipeline.publish.writer import Writer
+from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED
+from rnsr_query.corpus.schema import APPLICATION_ID, FULL_TEXT_INDEX, TEXT_TABLES, TEXT_VIEWS
+
+PAGES_NAMED = 8
+
+
+def write_text(writer: Writer, plan: Plan) -> None:
+    writer.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    writer.create(TEXT_TABLES, TEXT_VIEWS)
+    writer.db.execute(FULL_TEXT_INDEX)
+    read: dict[str, tuple[Any, ...]] = {}
+    first_section = first_chunk = 1
+    for doc_id, job in plan.jobs():
+        pages, sections, chunks = job.run(PARSED).pages, job.run(OUTLINE), job.run(CHUNKS)
+        title = sections[0].title or PurePosixPath(job.file.path).stem
+        read[doc_id] = (*_status(pages), title, len(pages))
+        writer.insert("pages", [(doc_id, p.number, p.text, p.extractor, p.gap) for p in pages])
+        writer.insert(
+            "sections",
+            [
+                (
+                    section_id,
+                    doc_id,
+                    None if s.parent is None else first_section + s.parent,
+                    *(s.level, s.title or title, s.page_start, s.page_end, s.char_start),
+                )
+                for section_id, s in enumerate(sections, first_section)
+            ],
+        )
+        numbered = list(enumerate(chunks, first_chunk))
+        writer.insert(
+            "chunk_ranges",
+            [
+                (n, doc_id, c.page, c.char_start, c.char_end, first_section + c.section)
+                for n, c in numbered
+            ],
+        )
+        writer.db.executemany(
+            "INSERT INTO chunks_fts (rowid, text) VALUES (?, ?)",
+            [(n, pages[c.page - 1].text[c.char_start : c.char_end]) for n, c in numbered],
+        )
+        first_section += len(sections)
+        first_chunk += len(chunks)
+    documents = []
+    for entry in plan.entries:
+        file = entry.file
+        outcome = read.get(entry.duplicate_of or entry.doc_id, (file.status, file.error, None, 0))
+        identity = entry.doc_id, file.path, file.source, file.sha256, file.size
+        documents.append((*identity, None, entry.duplicate_of, *outcome))
+    writer.insert("documents", documents)
+
+
+def _status(pages: list[Page]) -> tuple[str, str | None]:
+    unread = [page for page in pages if page.gap]
+    if not unread:
+        return "ok", None
+    numbers = ", ".join(str(page.number) for page in unread[:PAGES_NAMED])
+    numbers += f" and {len(unread) - PAGES_NAMED} more" if unread[PAGES_NAMED:] else ""
+    causes = "; ".join(dict.fromkeys(page.gap or "" for page in unread))
+    return "partial", f"page{'s' * (len(unread) > 1)} {numbers} not read: {causes}"

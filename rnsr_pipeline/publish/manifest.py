@@ -1,0 +1,41 @@
+"""The inventory that a corpus carries of itself."""
+
+import json
+import sqlite3
+from typing import Any
+
+from rnsr_query.corpus.reading import records
+
+
+def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
+    def counts(query: str, keys: tuple[str, ...]) -> dict[str, int]:
+        return dict.fromkeys(keys, 0) | dict(db.execute(query).fetchall())
+
+    def count(relation: str) -> int:
+        return int(db.execute(f"SELECT count(*) FROM {relation}").fetchone()[0])
+
+    statuses = counts(
+        "SELECT status, count(*) FROM documents GROUP BY 1", ("ok", "partial", "failed", "skipped")
+    )
+    trust = counts(
+        "SELECT trust, count(*) FROM source_tables GROUP BY 1",
+        ("trusted", "unchecked", "untrusted"),
+    )
+    return {
+        "documents": count("documents"),
+        "documents_by_status": statuses,
+        "duplicates": count("documents WHERE duplicate_of IS NOT NULL"),
+        "pages": count("pages"),
+        "chunks": count("chunk_ranges"),
+        "fields": count("fields"),
+        "tables": count("source_tables"),
+        "tables_by_trust": trust,
+        "unread": records(
+            db,
+            "SELECT path, status, error AS cause FROM documents WHERE status != 'ok' ORDER BY path",
+        ),
+        "families": [
+            family | {"look_alikes": json.loads(family["look_alikes"])}
+            for family in records(db, "SELECT * FROM families ORDER BY tables DESC, family")
+        ],
+    }

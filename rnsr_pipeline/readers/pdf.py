@@ -1,0 +1,72 @@
+"""PDF on the fast path: pdfium's word geometry."""
+
+import re
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from rnsr_pipeline.document import Box, Document, Page, Unreadable
+from rnsr_pipeline.layout.page import PageWriter
+from rnsr_pipeline.readers.pdf_drawing import has_picture, picture_share, read_drawing
+from rnsr_pipeline.readers.pdf_words import upright, words_by_direction
+
+EXTRACTOR = "pdfium"
+LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
+_GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
+
+
+def open_pdf(data: bytes) -> Any:
+    try:
+        return pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Unreadable("the PDF is protected by a password") from error
+        raise Unreadable("not a PDF, or a damaged one") from error
+
+
+def read_pdf(data: bytes) -> Document:
+    document = Document([])
+    with closing(open_pdf(data)) as pdf:
+        for index in range(len(pdf)):
+            try:
+                with closing(pdf[index]) as page:
+                    _read_page(page, index + 1, document)
+            except pdfium.PdfiumError:
+                document.pages.append(Page(index + 1, "", EXTRACTOR, "the page is damaged"))
+    return document
+
+
+def _read_page(page: Any, number: int, document: Document) -> None:
+    with closing(page.get_textpage()) as text_page:
+        directions = words_by_direction(text_page)
+    writer = PageWriter(number, EXTRACTOR)
+    shown = page.get_rotation() // 90
+    left, bottom, right, top = page.get_bbox()
+    corner = upright((left, top, right, bottom), shown)[:2]
+    for turns, words in sorted(directions.items(), key=lambda entry: -len(entry[1])):
+        extra = (shown - turns) % 4
+        to_page = partial(_displayed, extra, corner)
+        writer.write(words, partial(read_drawing, page, turns), to_page, extra)
+    text = writer.text
+    document.pages.append(Page(number, text, EXTRACTOR, _gap(page, text)))
+    document.grids += writer.grids
+    document.headings += writer.headings
+
+
+def _displayed(turns: int, corner: tuple[float, float], box: Box) -> Box:
+    x0, y0, x1, y1 = upright((box[0], -box[1], box[2], -box[3]), turns) if turns else box
+    x, y = corner
+    return x0 - x, y0 - y, x1 - x, y1 - y
+
+
+def _gap(page: Any, text: str) -> str | None:
+    if not text:
+        return "a scan or picture with no text layer" if has_picture(page) else None
+    if len(text) < LONGEST_STAMP and picture_share(page) > 0.5:
+        return "a scan or picture with only a stamp or caption for text"
+    if len(_GARBLED.findall(text)) > 0.2 * len(text):
+        return "its text layer is garbled"
+    return None

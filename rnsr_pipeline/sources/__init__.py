@@ -1,0 +1,1 @@
+"""Walk a drive, and hash and name its files."""

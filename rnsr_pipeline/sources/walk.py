@@ -1,0 +1,148 @@
+"""List every file under the given paths, with its hash or the reason it will not be read."""
+
+import hashlib
+import os
+import re
+import stat
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from rnsr_pipeline.document import Unreadable
+from rnsr_pipeline.readers import reader_for
+from rnsr_query.errors import RnsrError
+
+LARGEST_FILE = 1 << 30
+_LITTER = re.compile(r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git")
+
+
+@dataclass
+class SourceFile:
+    location: str
+    path: str  # relative to its source folder
+    source: int
+    size: int | None = None
+    sha256: str | None = None
+    reader: str | None = None
+    status: Literal["ok", "failed", "skipped"] = "ok"
+    error: str | None = None
+
+    def read_bytes(self) -> bytes:
+        try:
+            data = Path(self.location).read_bytes()
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}") from error
+        if hashlib.sha256(data).hexdigest() != self.sha256:
+            raise Unreadable("it changed while it was being read")
+        return data
+
+
+@dataclass
+class Drive:
+    folders: list[str]
+    files: list[SourceFile]
+
+
+def merge_failures(drives: Iterable[Drive]) -> Drive:
+    """One drive as several branches of the pipeline left it. A file that failed in any has failed."""
+    first, *others = drives
+    versions = zip(first.files, *(other.files for other in others), strict=True)
+    return Drive(first.folders, [max(same, key=lambda f: f.status != "ok") for same in versions])
+
+
+def walk(paths: Sequence[Path], leave_out: Sequence[Path] = ()) -> Drive:
+    """`leave_out` names our own files, in case the output or the store is inside the input."""
+    for path in paths:
+        if not path.exists():
+            raise RnsrError(f"{path} does not exist")
+    given = sorted(
+        {path.parent.resolve() / path.name if path.is_file() else path.resolve() for path in paths}
+    )
+    known = set(given)
+    roots = [path for path in given if known.isdisjoint(path.parents)]
+    folders = list(dict.fromkeys(str(root if root.is_dir() else root.parent) for root in roots))
+    own = {str(path.resolve()) for path in leave_out}
+    files = []
+    for root in roots:
+        folder = root if root.is_dir() else root.parent
+        for location, problem in _entries(root, own) if root.is_dir() else [(root, None)]:
+            name = _printable(location.relative_to(folder).as_posix())
+            file = SourceFile(str(location), name, folders.index(str(folder)))
+            if problem:
+                file.status, file.error = "failed", problem
+            else:
+                _examine(file, root if root.is_dir() else None)
+            files.append(file)
+    _tell_apart(files, folders)
+    return Drive(list(map(_printable, folders)), sorted(files, key=lambda file: file.path))
+
+
+def _entries(root: Path, own: set[str]) -> Iterator[tuple[Path, str | None]]:
+    pending = [root]
+    while pending:
+        folder = pending.pop()
+        try:
+            entries = list(os.scandir(folder))
+        except OSError as error:
+            if folder == root:
+                raise RnsrError(f"cannot open {root}: {error.strerror}") from error
+            yield folder, f"the folder cannot be opened: {error.strerror}"
+            continue
+        for entry in entries:
+            if (
+                entry.path in own
+                or _LITTER.fullmatch(entry.name)
+                or entry.name.endswith(".rnsr-draft")
+            ):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(Path(entry.path))
+            else:
+                yield Path(entry.path), None
+
+
+def _examine(file: SourceFile, root: Path | None) -> None:
+    location = Path(file.location)
+    try:
+        found = location.stat()
+        if root and location.is_symlink() and not location.resolve().is_relative_to(root):
+            file.status, file.error = "skipped", "a link that leaves the folder"
+        elif not stat.S_ISREG(found.st_mode):
+            file.status, file.error = "skipped", "a link to a folder, or not a regular file"
+        elif (reader := reader_for(file.path)) is None:
+            kind = (
+                f"{location.suffix.lower()} files" if location.suffix else "files with no extension"
+            )
+            file.size, file.status, file.error = (
+                found.st_size,
+                "skipped",
+                f"no reader for {_printable(kind)}",
+            )
+        elif found.st_size > LARGEST_FILE:
+            file.size, file.status, file.error = (
+                found.st_size,
+                "failed",
+                "larger than the limit of 1 GiB",
+            )
+        else:
+            with location.open("rb") as stream:
+                file.sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            file.size, file.reader = found.st_size, reader
+    except OSError as error:
+        file.status, file.error = "failed", f"cannot be read: {error.strerror}"
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode("utf-8", "backslashreplace")
+
+
+def _tell_apart(files: list[SourceFile], folders: list[str]) -> None:
+    """Where two sources hold the same path, put their folders' names in front."""
+    counts = Counter(file.path for file in files)
+    clashing = [file for file in files if counts[file.path] > 1]
+    if clashing:
+        common = os.path.commonpath([folders[file.source] for file in clashing])
+        for file in clashing:
+            file.path = _printable(Path(file.location).relative_to(common).as_posix())

@@ -1,0 +1,1 @@
+"""Prove a table with its own arithmetic."""

@@ -1,0 +1,224 @@
+"""Arithmetic along the rows: row totals, net + tax = gross, products and running balances."""
+
+import re
+from itertools import combinations, pairwise, product
+
+from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.sheet import Sheet
+from rnsr_pipeline.tables.check.sums import SLACK, Adder, Cue, Outcome, Series, Sum, half_unit
+from rnsr_pipeline.tables.model import Check
+
+WIDEST = 60  # columns of figures; wider tables are not searched
+MOST_FACTOR_COLUMNS = 7
+SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
+_RESULT = re.compile(r"(?i)change|variance|differen|increase|decrease|gross|brutto|ttc|fair value")
+_ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento|sconto|korting")
+
+
+def check_row_sums(sheet: Sheet) -> list[Check]:
+    table = sheet.table
+    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    if not 3 <= len(amounts) <= WIDEST:
+        return []
+    ratio_rows = {
+        row: str(row)
+        for row, values in sheet.values.items()
+        if any(values[col].unit == "%" for col in amounts if col in values)
+        or labels.names_ratio(f"{table.rows[row].section} {table.rows[row].label}")
+    }
+    rows = [row for row in sheet.values if row not in ratio_rows]
+    adder = Adder({})
+    sample = {col: _column(sheet, col, rows[:SAMPLE_ROWS]) for col in amounts}
+    checks: list[Check] = []
+    for found in _column_sums(sheet, list(sample.values()), adder):
+        if len(rows) > SAMPLE_ROWS:
+            terms = [(_column(sheet, term.index, rows), sign) for term, sign in found.terms]
+            found = adder.add(_column(sheet, found.total.index, rows), terms)
+        col = found.total.index
+        table.columns[col].is_total = all(sign > 0 for _, sign in found.terms)
+        for outcome in found.outcomes:
+            row = outcome.position
+            cells = [(row, term.index, sign) for term, sign in found.terms if row in term.values]
+            checks.append(sheet.check("row_total", (row, col), cells, outcome, "its row gives"))
+    return checks
+
+
+def _column(sheet: Sheet, col: int, rows: list[int]) -> Series:
+    column = sheet.table.columns[col]
+    values = {row: sheet.values[row][col] for row in rows if col in sheet.values[row]}
+    cue = Cue.NONE
+    if re.search(r"(?i)\btotal\b", column.heading) or labels.names_total(column.leaf):
+        cue = Cue.STYLE if len(values) > 1 else Cue.NAMED
+    elif labels.names_result(column.leaf) or _RESULT.search(column.heading):
+        cue = Cue.STYLE
+    return Series(col, cue, values, {row: value.number or 0.0 for row, value in values.items()})
+
+
+def _column_sums(sheet: Sheet, columns: list[Series], adder: Adder) -> list[Sum]:
+    leaves = {series: sheet.table.columns[series.index].leaf for series in columns}
+    sums = []
+    open_columns: list[Series] = []
+    for index, column in enumerate(columns):
+        namesakes = [other for other in columns[:index] if leaves[other] == leaves[column]]
+        candidates = [adder.explain(column, open_columns, [])]
+        if len(namesakes) > 1:
+            candidates.append(adder.explain(column, namesakes, []))
+        if column.cue > Cue.NONE and not any(candidates):
+            candidates.append(adder.explain_from_below(column, columns[index + 1 :]))
+        held = [found for found in candidates if found and _holds(found)]
+        if held:
+            sums.append(min(held, key=lambda found: found.failures))
+            taken = {term for term, _ in sums[-1].terms}
+            open_columns = [other for other in open_columns if other not in taken]
+        open_columns.append(column)
+    return sums
+
+
+def _holds(found: Sum) -> bool:
+    return len(found.terms) > 1 and found.failures <= max(1, len(found.outcomes) / 5)
+
+
+def check_products(sheet: Sheet) -> list[Check]:
+    """Quantity x price = amount, less any discount, and base x rate = tax."""
+    if not 3 <= len(sheet.numeric) <= MOST_FACTOR_COLUMNS:
+        return []
+    columns = sheet.table.columns
+    rows = [row for row in sheet.values if not labels.is_bare_total(sheet.table.rows[row].label)]
+    discounts = [col for col in sheet.numeric if _ALLOWANCE.search(columns[col].leaf + "ount")]
+    discounts = discounts or [
+        c for c in sheet.numeric if re.match(r"(?i)disc|rem\b", columns[c].leaf)
+    ]
+    checks: list[Check] = []
+    for target in reversed(sheet.numeric[2:]):
+        options = []
+        for pair in combinations([col for col in sheet.numeric if col < target], 2):
+            named = _names_quantity_and_price(*(columns[col].leaf for col in pair))
+            for discount in [None, *(col for col in discounts if col not in (*pair, target))]:
+                tried = _products(sheet, rows[:SAMPLE_ROWS], pair, discount, target)
+                alone = named and len(sheet.numeric) == 3
+                if _is_product(sheet, tried, pair, named) or (alone and _is_near(tried)):
+                    options.append((sum(o.passed for o in tried), named, pair, discount))
+        if not options:
+            continue
+        _, _, pair, discount = max(options, key=lambda option: option[:2])
+        for outcome in _products(sheet, rows, pair, discount, target):
+            row = outcome.position
+            if outcome.passed or not any(_ALLOWANCE.search(c.text) for c in sheet.cells[row]):
+                factors = [col for col in (*pair, discount) if col in sheet.values[row]]
+                terms = [(row, col, 1) for col in factors if col is not None]
+                source = " x ".join(columns[col].leaf or "its row" for col in pair) + " gives"
+                checks.append(sheet.check("product", (row, target), terms, outcome, source))
+    return checks
+
+
+def _names_quantity_and_price(first: str, second: str) -> bool:
+    orders = ((first, second), (second, first))
+    return any(labels.names_quantity(a) and labels.names_price(b) for a, b in orders)
+
+
+def _products(
+    sheet: Sheet, rows: list[int], pair: tuple[int, ...], discount: int | None, target: int
+) -> list[Outcome]:
+    outcomes = []
+    for row in rows:
+        values = sheet.values[row]
+        if pair[0] not in values or pair[1] not in values or target not in values:
+            continue
+        a, b, printed = (sheet.number(row, col) for col in (*pair, target))
+        factor = 0.01 if "%" in (values[pair[0]].unit, values[pair[1]].unit) else 1.0
+        if discount is not None:
+            factor *= 1 - abs(sheet.number(row, discount)) / 100
+        # A count is exact; only a price or rate with decimals can have been rounded.
+        spread = sum(
+            abs(other) * half_unit(values[col])
+            for col, other in zip(pair, (b, a), strict=True)
+            if values[col].decimals and not labels.names_quantity(sheet.table.columns[col].leaf)
+        )
+        tolerance = factor * spread + 0.5 * 10.0 ** -values[target].decimals + SLACK * abs(printed)
+        computed = a * b * factor
+        credited = printed < 0 < computed  # a credit note may sign only the amount
+        outcomes.append(Outcome(row, printed, -computed if credited else computed, tolerance))
+    return outcomes
+
+
+def _is_product(sheet: Sheet, tried: list[Outcome], pair: tuple[int, ...], named: bool) -> bool:
+    passed = [outcome for outcome in tried if outcome.passed and outcome.printed]
+    if named:
+        return bool(passed) and 2 * len(passed) >= sum(bool(o.printed) for o in tried)
+    telling = [
+        outcome
+        for outcome in passed
+        if all(sheet.number(outcome.position, col) != 1 for col in pair)
+        and outcome.tolerance < 0.01 * abs(outcome.printed)
+    ]
+    failed = sum(not outcome.passed for outcome in tried)
+    return len(telling) >= 2 and failed <= max(1, len(tried) / 10)
+
+
+def _is_near(tried: list[Outcome]) -> bool:
+    """Whether named factors are out by something other than a price per hundred or thousand."""
+    ratios = [o.computed / o.printed for o in tried if o.printed]
+    return len(tried) == 1 and bool(ratios) and round(ratios[0]) not in (10, 100, 1000)
+
+
+def check_running_balances(sheet: Sheet) -> list[Check]:
+    """Each balance is the one before, plus or minus its row's movements."""
+    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    if not 2 <= len(amounts) <= MOST_FACTOR_COLUMNS:
+        return []
+    balance, movements = amounts[-1], amounts[-3:-1]
+    named = bool(labels.names_balance(sheet.table.columns[balance].leaf))
+    rows = [
+        row
+        for row in sheet.values
+        if balance in sheet.values[row] and not labels.names_total(sheet.table.rows[row].label)
+    ]
+    steps = [(a, b) for a, b in pairwise(rows) if any(sheet.number(b, col) for col in movements)]
+
+    def outcomes(signs: tuple[int, ...], pairs: list[tuple[int, int]]) -> list[Outcome]:
+        return [
+            _step(sheet, a, b, _terms(sheet, a, b, balance, movements, signs)) for a, b in pairs
+        ]
+
+    def passes(signs: tuple[int, ...]) -> int:
+        return sum(outcome.passed for outcome in outcomes(signs, steps[:SAMPLE_ROWS]))
+
+    if len(steps) < (2 if named else 4) or not (named or len(amounts) < 4):
+        return []
+    signs = max((s for s in product((1, -1, 0), repeat=len(movements)) if any(s)), key=passes)
+    tried = len(steps[:SAMPLE_ROWS])
+    if passes(signs) < (max(1, min(tried - 2, tried / 2)) if named else max(3, 0.8 * tried - 1)):
+        return []
+    source = "the balance before and the row's movement give"
+    return [
+        sheet.check(
+            "running_balance",
+            (b, balance),
+            _terms(sheet, a, b, balance, movements, signs),
+            o,
+            source,
+        )
+        for (a, b), o in zip(steps, outcomes(signs, steps), strict=True)
+    ]
+
+
+def _terms(
+    sheet: Sheet, before: int, row: int, balance: int, movements: list[int], signs: tuple[int, ...]
+) -> list[tuple[int, int, int]]:
+    moved = [
+        (between, col, sign)
+        for between in range(before + 1, row + 1)
+        for col, sign in zip(movements, signs, strict=True)
+        if sign
+        and col in sheet.values.get(between, {})
+        and sheet.table.rows[between].kind == "item"
+    ]
+    return [(before, balance, 1), *moved]
+
+
+def _step(sheet: Sheet, before: int, row: int, terms: list[tuple[int, int, int]]) -> Outcome:
+    balance = terms[0][1]
+    printed = sheet.number(row, balance)
+    tolerance = sum(half_unit(sheet.values[r][c]) for r, c, _ in [*terms, (row, balance, 1)])
+    computed = sum(sign * sheet.number(r, c) for r, c, sign in terms)
+    return Outcome(row, printed, computed, tolerance + SLACK * abs(printed))

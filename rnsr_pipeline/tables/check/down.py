@@ -1,0 +1,269 @@
+"""Sums down the columns: totals, nested subtotals, differences and roll-forwards.
+
+They also decide which rows are items, and so what a plain SUM() adds up.
+"""
+
+import re
+
+from msgspec import Struct
+
+from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.sheet import Sheet
+from rnsr_pipeline.tables.check.sums import Adder, Cue, Series, Sum, is_slip
+from rnsr_pipeline.tables.model import Check, RowKind
+
+NEAR = 0.1  # a named total so close to the sum of its block was meant to be that sum
+FIRM_EVIDENCE = 4.0
+LONG_TABLE = 120  # rows; beyond this, only rows that look like totals are tried as totals
+
+
+class _Reading(Struct):
+    sums: list[Sum] = []
+    stated: list[Series] = []  # named as totals, of figures that the table does not show
+
+    @property
+    def failures(self) -> int:
+        return sum(found.failures for found in self.sums)
+
+
+def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
+    """`records` are rows known to be items, such as those that have a quantity and a price."""
+    adder = Adder(sheet.ratio_columns)
+    rows = sheet.table.rows
+    series = _rows_to_series(sheet, records)
+    reading = _read(series, adder, sheet)
+    weak = [s.total for s in reading.sums if s.total.cue < Cue.BARE and s.evidence < FIRM_EVIDENCE]
+    if reading.failures and weak:  # a chance match may have taken an item for a subtotal
+        for row in weak:
+            row.cue = Cue.NEVER
+        reading = min(reading, _read(series, adder, sheet), key=lambda r: r.failures)
+    used = {term for found in reading.sums for term, _ in found.terms}
+    for found in reading.sums:
+        rows[found.total.index].kind = "total"
+    spanned = [(found.terms[0][0].index, found.total.index) for found in reading.sums]
+    for row in reading.stated:
+        among_terms = row in used and any(first < row.index < last for first, last in spanned)
+        if not among_terms or row.cue is Cue.BARE:
+            rows[row.index].kind = "total"
+    _mark_adjustments(sheet, records)
+    return [check for found in reading.sums for check in _checks(found, sheet)] + _carried(sheet)
+
+
+def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
+    rows = sheet.table.rows
+    last_cells = [sheet.cells[row][-1] for row in sheet.values]
+    bold_stands_out = (
+        2 * sum(sheet.cells[row][0].bold for row in sheet.values) <= len(last_cells) + 1
+    )
+    rule_stands_out = sum(cell.overlined for cell in last_cells) <= 0.7 * len(last_cells)
+    is_labelled = 2 * sum(bool(rows[row].label) for row in sheet.values) > len(last_cells)
+    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    series: list[Series] = []
+    for index, values in sheet.values.items():
+        row, cells = rows[index], sheet.cells[index]
+        if kind := _aside(row.label):
+            row.kind = kind
+            continue
+        own = [values[col] for col in amounts if col in values and values[col].number]
+        if own and all(value.unit == "%" for value in own):
+            continue
+        if index in records and not labels.is_bare_total(row.label):
+            cue = Cue.NEVER
+        elif labels.is_bare_total(row.label) or (is_labelled and not row.label):
+            cue = Cue.BARE
+        elif labels.names_total(row.label):
+            cue = Cue.NAMED
+        elif (
+            labels.names_result(row.label)
+            or (bold_stands_out and cells[0].bold)
+            or (rule_stands_out and cells[-1].overlined)
+        ):
+            cue = Cue.STYLE
+        else:
+            is_record = len(cells) - len(values) > 1 and len(values) < 3
+            cue = Cue.NEVER if is_record or len(last_cells) > LONG_TABLE else Cue.NONE
+        numbers = {col: value.number or 0.0 for col, value in values.items()}
+        deducted = bool(labels.is_deduction(row.label) or labels.is_deduction(row.section))
+        opens_block = not series or rows[index - 1].kind == "section"
+        series.append(Series(index, cue, values, numbers, deducted, opens_block))
+    return series
+
+
+def _aside(label: str) -> RowKind | None:
+    if labels.is_carried(label) and not labels.names_balance(label) and len(label) < 50:
+        return "carried"
+    return "part" if labels.is_part_of(label) else None
+
+
+def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
+    reading = _Reading()
+    open_rows: list[Series] = []
+    totals: list[Series] = []
+    doubted: dict[Series, Sum] = {}
+    for row in series:
+        found = adder.explain(row, open_rows, totals)
+        if found:
+            reading.sums.append(found)
+        elif row.cue >= Cue.STYLE and (found := _miss(row, open_rows, totals, adder, sheet)):
+            doubted[row] = found
+        if found and row not in doubted:
+            taken = {term for term, _ in found.terms}
+            first = min(term.index for term in taken)
+            row.opens_block = found.terms[0][0].opens_block
+            keep = len(open_rows)
+            while keep and open_rows[keep - 1].index >= first:
+                keep -= 1
+            open_rows[keep:] = [other for other in open_rows[keep:] if other not in taken]
+        if found or row.cue >= Cue.NAMED:
+            totals.append(row)
+        open_rows.append(row)
+    explained = {found.total for found in reading.sums}
+    reading.sums += _totals_first(series, explained, reading, adder)
+    explained = {found.total for found in reading.sums}
+    # A later total that counts a row beside the rows above it shows that row to be an item.
+    items = {t for s in reading.sums if not s.failures for t, _ in s.terms[1:]}
+    used = {term for found in reading.sums for term, _ in found.terms}
+    for row, found in doubted.items():
+        if row not in explained and not (row in items and found.terms[-1][0] in used):
+            reading.sums.append(found)
+            explained.add(row)
+    reading.stated = [
+        row
+        for row in series
+        if row not in explained and row.cue >= Cue.NAMED and _is_stated_total(row, series, sheet)
+    ]
+    return reading
+
+
+def _is_stated_total(row: Series, series: list[Series], sheet: Sheet) -> bool:
+    """Whether a row that is named like a total, and proves to be no sum, is still one."""
+    label = sheet.table.rows[row.index].label
+    if not label or row.cue is Cue.BARE:
+        return bool(label)
+    above = [other for other in series if row.index - 12 < other.index < row.index]
+    return bool(above) and all(
+        abs(number) >= abs(above[-1].numbers.get(col, 0)) for col, number in row.numbers.items()
+    )
+
+
+def _miss(
+    row: Series, open_rows: list[Series], totals: list[Series], adder: Adder, sheet: Sheet
+) -> Sum | None:
+    """The sum that an unexplained row was evidently meant to be, if there is one."""
+    label = sheet.table.rows[row.index].label
+    since = totals[-1].index if totals else -1
+    starts = {0} | {i for i, r in enumerate(open_rows) if r.opens_block or r.index == since}
+    starts |= {i + 1 for i, r in enumerate(open_rows) if r.index == since}
+    blocks = [open_rows[start:] for start in sorted(starts)[-6:] if start < len(open_rows)]
+    choices = [[(term, 1) for term in block] for block in blocks]
+    choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 4]
+    sums = [found for terms in choices if (found := adder.add(row, terms)).failures]
+    if not sums:
+        return None
+
+    def distance(found: Sum) -> float:
+        return max(abs(o.printed - o.computed) / (abs(o.printed) or 1) for o in found.outcomes)
+
+    for found in sums:
+        outcome, *others = found.outcomes
+        decimals = row.values[outcome.position].decimals
+        digits = re.sub(r"\D", "", f"{outcome.printed:.{decimals}f}").strip("0")
+        long_enough = len(digits) > (2 if row.cue >= Cue.NAMED else 3) and len(found.terms) > 1
+        if not others and long_enough and is_slip(outcome.printed, outcome.computed, decimals):
+            return found
+    nearest = min(sums, key=distance)
+    if labels.is_bare_total(label):
+        return nearest
+    must_add = row.cue >= Cue.NAMED or labels.names_closing(label)
+    return nearest if must_add and len(nearest.terms) > 1 and distance(nearest) < NEAR else None
+
+
+def _totals_first(
+    series: list[Series], explained: set[Series], reading: _Reading, adder: Adder
+) -> list[Sum]:
+    """Totals that stand above their parts."""
+    if len(series) > LONG_TABLE and series[0].cue < Cue.NAMED:
+        return []
+    parents = {term: found.total for found in reading.sums for term, _ in found.terms}
+    sums = []
+    below: list[Series] = []
+    for row in reversed(series):
+        free = [other for other in below if other not in parents] if row not in explained else []
+        can_lead = len(free) > 1 and row.cue is not Cue.NEVER and free[0] is below[0]
+        found = adder.explain_from_below(row, free) if can_lead else None
+        if found and not any(term in explained for term, _ in found.terms[-1:]):
+            sums.append(found)
+            parents.update((term, row) for term, _ in found.terms)
+        below.insert(0, row)
+    return sums
+
+
+def _mark_adjustments(sheet: Sheet, records: set[int]) -> None:
+    """Tax, carriage and payments between an invoice's lines and its last total are not lines."""
+    rows = sheet.table.rows
+    if len(sheet.numeric) - len(sheet.ratio_columns) > 1 and not records:
+        return
+    items = sheet.items()
+    last_total = max((row for row in sheet.values if rows[row].kind == "total"), default=-1)
+    tail: list[int] = []
+    while (
+        items
+        and items[-1] not in records
+        and (records or labels.names_surcharge(rows[items[-1]].label))
+    ):
+        tail.insert(0, items.pop())
+    if not items:
+        return
+    subtotal = next(
+        (
+            r
+            for r in sheet.values
+            if r > items[-1]
+            and rows[r].kind == "total"
+            and (records or labels.is_bare_total(rows[r].label))
+        ),
+        None,
+    )
+    for row in tail:
+        after_subtotal = subtotal is not None and row > subtotal
+        if after_subtotal or (row < last_total and labels.is_sales_tax(rows[row].label)):
+            rows[row].kind = "adjustment"
+
+
+def _checks(found: Sum, sheet: Sheet) -> list[Check]:
+    terms, row = found.terms, found.total.index
+    kind = "difference" if any(sign < 0 for _, sign in terms) else "total"
+    if labels.names_balance(sheet.table.rows[terms[0][0].index].label):
+        kind = "roll_forward"
+    side = "above" if terms[0][0].index < row else "below"
+    source = f"the {len(terms)} rows {side} it give" if terms[1:] else f"the row {side} it is"
+    return [
+        sheet.check(
+            kind,
+            (row, outcome.position),
+            [
+                (s.index, outcome.position, sign)
+                for s, sign in terms
+                if outcome.position in s.values
+            ],
+            outcome,
+            source,
+        )
+        for outcome in found.outcomes
+    ]
+
+
+def _carried(sheet: Sheet) -> list[Check]:
+    """A figure carried forward is the sum of all the items so far."""
+    adder, rows = Adder(sheet.ratio_columns), sheet.table.rows
+    checks: list[Check] = []
+    if all(row.kind != "carried" for row in rows):
+        return checks
+    so_far: list[Series] = []
+    for index, values in sheet.values.items():
+        row = Series(index, Cue.BARE, values, {c: v.number or 0.0 for c, v in values.items()})
+        if rows[index].kind == "carried" and so_far:
+            checks += _checks(adder.add(row, [(term, 1) for term in so_far]), sheet)
+        elif rows[index].kind in ("item", "carried"):
+            so_far.append(row)
+    return checks

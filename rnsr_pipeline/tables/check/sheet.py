@@ -1,0 +1,63 @@
+"""A table's figures by row and column, and the wording of what they show."""
+
+import re
+from collections import defaultdict
+
+from rnsr_pipeline.document import Cell
+from rnsr_pipeline.tables.check.sums import Outcome
+from rnsr_pipeline.tables.labels import names_ratio
+from rnsr_pipeline.tables.model import Check, Table, Value
+
+
+class Sheet:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.numeric = [col for col, column in enumerate(table.columns) if column.type == "number"]
+        self.values: dict[int, dict[int, Value]] = defaultdict(dict)
+        self.cells: dict[int, list[Cell]] = defaultdict(list)
+        for cell, value in zip(table.grid.cells, table.values, strict=True):
+            self.cells[cell.row].append(cell)
+            if value and value.number is not None and table.columns[cell.col].type == "number":
+                self.values[cell.row][cell.col] = value
+        self.values = dict(self.values)
+        self.ratio_columns = {col: kin for col in self.numeric if (kin := self._ratio_kin(col))}
+
+    def _ratio_kin(self, col: int) -> str | None:
+        """For a column of rates, prices or averages: a key that it shares with its like."""
+        column = self.table.columns[col]
+        units = [row[col].unit for row in self.values.values() if col in row]
+        percent = 2 * units.count("%") > len(units)
+        heading = re.sub(r"(?i)\(.*except.*\)|\byears? end\w+", "", column.heading)
+        if percent or (names_ratio(heading) and not re.search(r"(?i)\d.* years?\b", column.leaf)):
+            return "%" * percent + ":" + re.sub(r"[\W\d]", "", column.leaf).lower()
+        return None
+
+    def number(self, row: int, col: int) -> float:
+        value = self.values.get(row, {}).get(col)
+        return (value.number or 0.0) if value else 0.0
+
+    def items(self) -> list[int]:
+        return [row for row in self.values if self.table.rows[row].kind == "item"]
+
+    def check(
+        self,
+        kind: str,
+        target: tuple[int, int],
+        terms: list[tuple[int, int, int]],
+        outcome: Outcome,
+        source: str,
+    ) -> Check:
+        """`source` says what gives the computed figure: "the 3 rows above it give"."""
+        computed, tolerance = round(outcome.computed, 8), round(outcome.tolerance, 6)
+        check = Check(kind, outcome.passed, target, terms, outcome.printed, computed, tolerance)
+        if not outcome.passed:
+            row, col = target
+            decimals = self.values[row][col].decimals
+            label, heading = self.table.rows[row].label[:60], self.table.columns[col].heading[-60:]
+            place = f'"{label}"' if label else f"row {row}"
+            place += f' under "{heading}"' if heading else f" in column {col}"
+            check.detail = (
+                f"{place} is printed as {outcome.printed:,.{decimals}f},"
+                f" but {source} {computed:,.{decimals}f}"
+            )
+        return check

@@ -1,0 +1,69 @@
+"""Run every check on a table, and say how far it can be trusted."""
+
+from msgspec.structs import replace
+
+from rnsr_pipeline.document import Document, Grid
+from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.across import (
+    check_products,
+    check_row_sums,
+    check_running_balances,
+)
+from rnsr_pipeline.tables.check.down import check_down
+from rnsr_pipeline.tables.check.sheet import Sheet
+from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
+from rnsr_pipeline.tables.model import Table
+
+FOLLOWING_TEXT = 3_000  # characters after a table in which its total may stand
+
+
+def check_tables(document: Document, tables: list[Table]) -> list[Table]:
+    return [check_table(table, text_after(document, table.grid)) for table in tables]
+
+
+def text_after(document: Document, grid: Grid) -> str:
+    end = grid.regions[-1]
+    page, *later = document.pages[end.page - 1 : end.page + 1]
+    rest = page.text[end.char_end : end.char_end + FOLLOWING_TEXT]
+    return (rest + "".join(f"\n{other.text}" for other in later))[:FOLLOWING_TEXT]
+
+
+def check_table(typed: Table, following: str = "") -> Table:
+    table = replace(
+        typed, rows=list(map(replace, typed.rows)), columns=list(map(replace, typed.columns))
+    )
+    sheet = Sheet(table)
+    products, balances = check_products(sheet), check_running_balances(sheet)
+    records = _priced_rows(sheet) | {check.target[0] for check in balances if check.target}
+    down = check_down(sheet, records)
+    totalled = {check.target[1] for check in down if check.target}
+    table.checks = [*down, *products, *balances, *check_row_sums(sheet)]
+    table.checks += check_shares(sheet, totalled)
+    if not balances:
+        table.checks += check_total_apart(sheet, following)
+    table.checks += check_structure(sheet, totalled)
+    if failures := table.failures:
+        more = f" (and {len(failures) - 1} more)" if failures[1:] else ""
+        table.trust, table.trust_reason = "untrusted", failures[0].detail + more
+    elif table.checks:
+        count = len(table.checks)
+        table.trust, table.trust_reason = "trusted", f"{count} check{'s' * (count > 1)} passed"
+    else:
+        table.trust, table.trust_reason = "unchecked", "it has no total or other redundancy to test"
+    return table
+
+
+def _priced_rows(sheet: Sheet) -> set[int]:
+    """Rows that have both a quantity and a price are items, whatever they are called."""
+    leaves = {col: sheet.table.columns[col].leaf for col in sheet.numeric}
+    prices = [
+        col for col, leaf in leaves.items() if labels.names_price(leaf) and "verage" not in leaf
+    ]
+    counts = [col for col, leaf in leaves.items() if labels.names_quantity(leaf)]
+    return {
+        row
+        for row, values in sheet.values.items()
+        if any(col in values for col in prices)
+        and any(col in values for col in counts)
+        and not labels.is_bare_total(sheet.table.rows[row].label)
+    }

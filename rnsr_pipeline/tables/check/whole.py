@@ -1,0 +1,98 @@
+"""Checks on a table as a whole: shares of 100, a total printed apart from it, and its structure."""
+
+import re
+
+from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.sheet import Sheet
+from rnsr_pipeline.tables.check.sums import SLACK, half_unit
+from rnsr_pipeline.tables.model import Check
+from rnsr_query.corpus.numbers import DecimalMark, read_figure
+
+NEAREST_LINES = 4  # a total within so many lines below a table is that table's
+_SHARE = re.compile(r"(?i)\b(?:of total|share|ownership|holding|allocation|weight|anteil|mix)\b")
+_LABEL_AND_AMOUNT = re.compile(
+    r"(.*?[^\W\d_].*?)[\s:]+((?:\S{1,4} ?)?[-(]?\d[\d.,'’ ]*\)?(?: ?\S{1,3})?)"
+)
+
+
+def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
+    """Percentages that make up a whole, in columns that no total covers."""
+    checks = []
+    for col in sheet.ratio_columns.keys() - checked:
+        rows = [row for row in sheet.items() if col in sheet.values[row]]
+        values = [sheet.values[row][col] for row in rows]
+        if len(rows) < 2 or any(value.unit != "%" or (value.number or 0) < 0 for value in values):
+            continue
+        computed = round(sum(sheet.number(row, col) for row in rows), 8)
+        tolerance = round(sum(map(half_unit, values)), 8)
+        passed = abs(computed - 100) <= tolerance
+        heading = sheet.table.columns[col].heading
+        named = bool(_SHARE.search(heading))
+        # Shares short of 100 may be only the largest; beyond it, they cannot be right.
+        if (passed and (named or computed == 100)) or (named and 100 < computed < 150):
+            detail = "" if passed else f'the shares under "{heading}" add up to {computed:g}%'
+            terms = [(row, col, 1) for row in rows]
+            checks.append(
+                Check("percentages", passed, None, terms, 100, computed, tolerance, detail)
+            )
+    return checks
+
+
+def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
+    """A total of the last column of amounts, in the text that follows the table."""
+    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    if not amounts or any(row.kind == "total" for row in sheet.table.rows):
+        return []
+    col = amounts[-1]
+    rows = [row for row in sheet.items() if col in sheet.values[row]]
+    if not rows:
+        return []
+    computed = round(sum(sheet.number(row, col) for row in rows), 8)
+    tolerance = sum(half_unit(sheet.values[row][col]) for row in rows) + SLACK * abs(computed)
+    mark: DecimalMark = "," if "comma" in sheet.table.columns[col].rule else "."
+    terms = [(row, col, 1) for row in rows]
+    miss, extras, unexplained = None, [0.0], False
+    for distance, line in enumerate(filter(None, following.split("\n"))):
+        match = _LABEL_AND_AMOUNT.fullmatch(line.strip()) if len(line) < 120 else None
+        figure = match and (read_figure(match[2]) or read_figure(match[2].partition(" ")[2]))
+        reading = figure and figure.reading(mark)
+        if not (match and reading):
+            unexplained |= distance > 0 or bool(re.search(r"\d", line))
+            continue
+        label, printed = match[1], reading.value
+        allowed = round(tolerance + 0.5 * 10.0**-reading.decimals, 6)
+        if not labels.names_total(label):
+            if distance < NEAREST_LINES:
+                extras += [extra + sign * printed for extra in extras for sign in (1, -1)]
+        elif any(abs(computed + extra - printed) <= allowed for extra in extras) and printed:
+            words = f'"{label}", printed apart from the table'
+            return [Check("total_apart", True, None, terms, printed, computed, allowed, words)]
+        elif miss is None and distance < NEAREST_LINES and not unexplained:
+            words = (
+                f'"{label}" below the table is printed as {printed:,.{reading.decimals}f},'
+                f" but the {len(rows)} rows give {computed:,.{reading.decimals}f}"
+            )
+            if labels.is_bare_total(label):
+                miss = Check("total_apart", False, None, terms, printed, computed, allowed, words)
+    return [miss] if miss else []
+
+
+def check_structure(sheet: Sheet, totalled: set[int]) -> list[Check]:
+    """Signs that the grid is not the printed table. These can fail a table, but never prove it."""
+    table, grid = sheet.table, sheet.table.grid
+    problems = []
+    if grid.strays:
+        problems.append(f"{', '.join(grid.strays[:3])} in the table's area reached no cell")
+    header = [cell.plain for cell in sheet.cells[grid.header_rows - 1]] if grid.header_rows else []
+    for index, row in enumerate(table.rows):
+        if row.kind != "header" and header[1:] and [c.plain for c in sheet.cells[index]] == header:
+            row.kind = "header"
+            problems.append(f"the header is repeated in row {index}, so this may be two tables")
+    for col in set(sheet.numeric) - totalled - sheet.ratio_columns.keys():
+        for index in table.columns[col].unread:
+            text = next(cell.plain for cell in sheet.cells[index] if cell.col == col)
+            if table.rows[index].kind == "item" and re.search(r"\d", text):
+                name = table.columns[col].name
+                problems.append(f'"{text[:40]}" in {name} is not a number, so a sum leaves it out')
+                break
+    return [Check("structure", False, detail=problem) for problem in problems]

@@ -1,0 +1,244 @@
+"""Type a grid column by column, conservatively, and record the rule."""
+
+import re
+from collections import Counter
+
+from rnsr_pipeline.document import Cell, Document, Grid
+from rnsr_pipeline.tables.conventions import Conventions, conventions_of
+from rnsr_pipeline.tables.dates import read_date
+from rnsr_pipeline.tables.headings import name_columns
+from rnsr_pipeline.tables.labels import names_identifier, names_quantity, names_total
+from rnsr_pipeline.tables.model import Column, Row, Table, Value
+from rnsr_pipeline.tables.stitch import stitch
+from rnsr_pipeline.tables.units import Units
+from rnsr_query.corpus.numbers import (
+    DecimalMark,
+    Figure,
+    currency_code,
+    is_currency,
+    is_nil,
+    is_zero_dash,
+    majority_mark,
+    read_figure,
+)
+
+_MEASURES = re.compile(
+    r"(?i)%|x|k?g|t|l|[kcm]?m[²³]?|k?wh|h|hrs?|hours?|days?|months?|years?|pcs|units?|stk|bps|pts|"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_BARE = re.compile(r"\d+\.?")
+_MARK_NAMES: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
+
+Entry = tuple[int, Cell]  # a body cell, and its place among the grid's cells
+
+
+def type_tables(document: Document) -> list[Table]:
+    conventions = conventions_of(document) if document.grids else Conventions()
+    return [type_grid(grid, conventions) for grid in stitch(document)]
+
+
+def type_grid(grid: Grid, conventions: Conventions) -> Table:
+    columns, notes = name_columns(grid)
+    headers = {*range(grid.header_rows), *grid.repeated_headers}
+    cells_in_row = Counter(cell.row for cell in grid.cells)
+    body: list[list[Entry]] = [[] for _ in columns]
+    for index, cell in enumerate(grid.cells):
+        alone = cells_in_row[cell.row] == 1 and len(columns) > 1
+        if cell.row not in headers and cell.plain and (not alone or (cell.col and _figure(cell))):
+            body[cell.col].append((index, cell))
+    table = Table(grid, columns, [], [None] * len(grid.cells))
+    figures = [
+        [_figure(cell, column.leaf) for _, cell in entries]
+        for column, entries in zip(columns, body, strict=True)
+    ]
+    table_mark = majority_mark(f.proves for column in figures[1:] for f in column if f)
+    for col, entries in enumerate(body):
+        if not _type_dates(table, col, entries, conventions):
+            _type_numbers(table, col, entries, figures[col], table_mark, conventions)
+    table.rows = _rows(table, headers, cells_in_row)
+    _give_units(table, body, notes, conventions)
+    return table
+
+
+def _figure(cell: Cell, heading: str = "") -> Figure | None:
+    figure = read_figure(cell.plain)
+    if figure and figure.unit and not is_currency(figure.unit):
+        return figure if _MEASURES.fullmatch(figure.unit) or names_quantity(heading) else None
+    return figure
+
+
+def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conventions) -> bool:
+    entries = [
+        (i, cell) for i, cell in entries if not (is_nil(cell.plain) or names_total(cell.plain))
+    ]
+    if not any(read_date(cell.plain) for _, cell in entries[:3]):
+        return False
+    dates = [read_date(cell.plain) for _, cell in entries]
+    if sum(map(bool, dates)) < 0.75 * len(dates):
+        return False
+    column = table.columns[col]
+    orders = {date.proves for date in dates if date and date.proves}
+    order = next(iter(orders)) if orders else conventions.date_order
+    doubtful = [
+        cell.text
+        for (_, cell), date in zip(entries, dates, strict=True)
+        if date and not date.iso(order)
+    ]
+    if doubtful:
+        column.rule = f"kept as text: {doubtful[0]} could have the day or the month first"
+        return True
+    column.type = "date"
+    either = all(date.day_first == date.month_first for date in dates if date)
+    column.rule = (
+        "date" if either else f"date, {order}, from the {'column' if orders else 'document'}"
+    )
+    for (index, cell), date in zip(entries, dates, strict=True):
+        if date:
+            table.values[index] = Value(date=date.iso(order))
+        else:
+            column.unread.append(cell.row)
+    return True
+
+
+def _type_numbers(
+    table: Table,
+    col: int,
+    entries: list[Entry],
+    figures: list[Figure | None],
+    table_mark: DecimalMark | None,
+    conventions: Conventions,
+) -> None:
+    column = table.columns[col]
+    read = [(entry, figure) for entry, figure in zip(entries, figures, strict=True) if figure]
+    others = [entry for entry, figure in zip(entries, figures, strict=True) if not figure]
+    words = [cell for _, cell in others if not (is_nil(cell.plain) or names_total(cell.plain))]
+    dashes = [index for index, cell in others if is_zero_dash(cell.plain)]
+    is_numeric = len(read) + len(dashes) >= max(1, len(words) + (col == 0))
+    if reason := _why_identifiers(column, col, [(cell, figure) for (_, cell), figure in read]):
+        column.rule = f"kept as text: {reason}"
+        return
+    if not is_numeric and (col == 0 or not read):
+        return
+    mark, basis = _decimal_mark([figure for _, figure in read], table_mark, conventions)
+    if mark is None:
+        column.rule = f"kept as text: {basis.format(_example(read))}"
+        return
+    sides = {figure.side for _, figure in read}
+    negative_side = "DR" if sides == {"DR", ""} else "CR"
+    for (index, _), figure in read:
+        reading = figure.reading(mark)
+        assert reading is not None
+        number = -abs(reading.value) if figure.side == negative_side else reading.value
+        table.values[index] = Value(number, reading.decimals, figure.unit, figure.scale)
+    if not is_numeric:
+        column.rule = "kept as text: most of its cells are not numbers"
+        return
+    for index in dashes:
+        table.values[index] = Value(0.0)
+    column.type, column.unread = "number", [cell.row for cell in words]
+    rules = ["number", basis and f"{_MARK_NAMES[mark]}, from {basis}", "a dash is 0" * bool(dashes)]
+    rules.append(f"{negative_side} is negative" * (negative_side in sides))
+    column.rule = "; ".join(filter(None, rules))
+
+
+def _why_identifiers(column: Column, col: int, read: list[tuple[Cell, Figure]]) -> str | None:
+    texts = [cell.plain for cell, _ in read]
+    if not texts:
+        return None
+    years = sum(bool(_YEAR.fullmatch(text)) for text in texts)
+    if years == len(texts) and (
+        col == 0 or re.search(r"(?i)year|jahr|année|matur|due|expir", column.leaf)
+    ):
+        return "years"
+    for cell, figure in read:
+        if figure.padded and _BARE.fullmatch(cell.plain):
+            return f"identifiers, such as {cell.plain}"
+    bare = all(_BARE.fullmatch(text) for text in texts)
+    clauses = col == 0 and all(re.fullmatch(r"[\d.]+", text) for text in texts)
+    if (bare or clauses) and names_identifier(column.leaf):
+        return "identifiers, by the heading"
+    return None
+
+
+def _decimal_mark(
+    figures: list[Figure], table_mark: DecimalMark | None, conventions: Conventions
+) -> tuple[DecimalMark | None, str]:
+    """The column's decimal mark and what decided it, or no mark and why not."""
+    proven = {figure.proves for figure in figures if figure.proves}
+    if len(proven) > 1:
+        return None, "it mixes decimal points and decimal commas"
+    if proven:
+        return proven.pop(), "the column"
+    doubtful = [figure for figure in figures if figure.ambiguous]
+    if not doubtful:
+        return ".", ""
+    adding = [mark for mark in _MARK_NAMES if _adds_up(figures, mark)]
+    if len(adding) == 1:
+        return adding[0], "its total"
+    groups_by_comma = all(f.with_point and f.with_point.decimals == 0 for f in doubtful)
+    if groups_by_comma and any(figure.unit in ("USD", "GBP", "INR", "JPY") for figure in figures):
+        return ".", "its currency"
+    if table_mark:
+        return table_mark, "the rest of the table"
+    if conventions.decimal_mark:
+        return conventions.decimal_mark, "the rest of the document"
+    if groups_by_comma and not conventions.continental:
+        return ".", "the document's language"
+    return None, "in {}, the separator could mark thousands or decimals"
+
+
+def _adds_up(figures: list[Figure], mark: DecimalMark) -> bool:
+    *terms, total = [reading.value for f in figures if (reading := f.reading(mark))]
+    return len(terms) > 1 and abs(sum(terms) - total) < 1e-6
+
+
+def _example(read: list[tuple[Entry, Figure]]) -> str:
+    return next((cell.text for (_, cell), figure in read if figure.ambiguous), "")
+
+
+def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[Row]:
+    height = table.grid.height
+    labels: list[list[str]] = [[] for _ in range(height)]
+    has_number = [False] * height
+    for cell, value in zip(table.grid.cells, table.values, strict=True):
+        if value and value.number is not None:
+            has_number[cell.row] = True
+        elif not has_number[cell.row] and not is_nil(cell.plain):
+            for row in range(cell.row, cell.row + cell.row_span):
+                labels[row].append(cell.plain)
+    rows, section = [], ""
+    for index, parts in enumerate(labels):
+        label = " ".join(parts)
+        if index in headers:
+            rows.append(Row("header", "", ""))
+        elif cells_in_row[index] <= 1 and not has_number[index] and len(table.columns) > 1:
+            section = label
+            rows.append(Row("section", label, ""))
+        else:
+            rows.append(Row("item", label, section))
+            if names_total(label):
+                section = ""
+    return rows
+
+
+def _give_units(
+    table: Table, body: list[list[Entry]], notes: list[str], conventions: Conventions
+) -> None:
+    grid = table.grid
+    first_sections = [
+        row.label for row in table.rows[: grid.header_rows + 2] if row.kind == "section"
+    ]
+    corner = f"{table.columns[0].heading} {notes[0]}"
+    stated = [corner, *notes[1:], *first_sections, *reversed(grid.preamble.split("\n")[-4:])]
+    units = Units(stated, table.rows, conventions)
+    for column, entries in zip(table.columns, body, strict=True):
+        if column.type == "text" and entries and all(is_currency(c.plain) for _, c in entries):
+            units.row_currencies = {cell.row: currency_code(cell.plain) for _, cell in entries}
+    for column, note, entries in zip(table.columns, notes, body, strict=True):
+        numbers = [
+            (cell.row, value)
+            for index, cell in entries
+            if (value := table.values[index]) and value.number is not None
+        ]
+        if numbers:
+            units.fill(column, note, numbers)

@@ -1,0 +1,58 @@
+"""How a document writes its numbers, dates and money: the last resort for an ambiguous column."""
+
+import re
+from collections import Counter
+
+from msgspec import Struct
+
+from rnsr_pipeline.document import Document
+from rnsr_pipeline.tables.dates import NUMERIC_DATE, Order, read_date
+from rnsr_query.corpus.numbers import (
+    DOLLARS,
+    DecimalMark,
+    currencies_in,
+    majority_mark,
+    read_figure,
+)
+
+SAMPLE = 60_000  # characters of text; a document does not change its habits halfway
+MOST_CELLS = 5_000
+# Only amounts vote: "clause 12.3" says nothing about decimal marks.
+_AMOUNT = re.compile(
+    r"[$£€] ?\d[\d.,]*\d|\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d)"
+)
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|of|to|for|amount|invoice|item|with)\b")
+_CONTINENTAL = re.compile(
+    r"(?i)\b(?:der|die|das|und|für|von|betrag|summe|menge|rechnung|preis|le|les|des|et|du|montant"
+    r"|facture|el|los|del|importe|factura|il|della|importo|het|een|bedrag)\b"
+)
+
+
+class Conventions(Struct):
+    decimal_mark: DecimalMark | None = None
+    date_order: Order | None = None
+    currency: str = ""  # if the document names just one
+    dollar: str = "USD"  # what a bare "$" means
+    continental: bool = False  # written in a language that uses a decimal comma
+
+
+def conventions_of(document: Document) -> Conventions:
+    share = max(1_000, SAMPLE // max(1, len(document.pages)))
+    pages = document.pages[:: max(1, len(document.pages) // 60)]
+    text = "\n".join(page.text[:share] for page in pages)
+    cells = [cell.plain for grid in document.grids for cell in grid.cells[:MOST_CELLS] if cell.col]
+    figures = filter(None, map(read_figure, _AMOUNT.findall(text) + cells[:MOST_CELLS]))
+    dates = filter(None, (read_date(match[0]) for match in NUMERIC_DATE.finditer(text)))
+    orders = {date.proves for date in dates if date.proves}
+    currencies = Counter(currencies_in(text))
+    dollars = (set(currencies) & DOLLARS) - {"USD"}
+    only_dollar = len(dollars) == 1 and not re.search(r"USD|US\$|U\.?S\.? [Dd]ollar", text)
+    dollar = dollars.pop() if only_dollar and len(document.pages) < 20 else "USD"
+    named = {dollar if code == "USD" else code for code in currencies}
+    return Conventions(
+        decimal_mark=majority_mark(figure.proves for figure in figures),
+        date_order=orders.pop() if len(orders) == 1 else None,
+        currency=named.pop() if len(named) == 1 else "",
+        dollar=dollar,
+        continental=len(_CONTINENTAL.findall(text[:9_000])) > len(_ENGLISH.findall(text[:9_000])),
+    )

@@ -1,0 +1,1 @@
+"""Geometry to grids: from rulings where they box the cells, else from alignment."""

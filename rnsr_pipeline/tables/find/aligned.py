@@ -1,0 +1,180 @@
+"""Tables that are held together by alignment: borderless, shaded or partly ruled."""
+
+import re
+from itertools import pairwise
+
+from rnsr_pipeline.document import Cell
+from rnsr_pipeline.layout.geometry import Drawing, Kind, Line
+from rnsr_pipeline.tables.find.bodies import Body, opens_body, values_of
+from rnsr_pipeline.tables.find.columns import Columns
+from rnsr_pipeline.tables.find.found import Found, Placed
+from rnsr_pipeline.tables.find.header import header_cells, header_extent
+from rnsr_pipeline.tables.find.lookalikes import is_lookalike
+from rnsr_pipeline.tables.find.rows import lines_to_rows
+from rnsr_pipeline.tables.find.worded import has_cells, row_starts, worded_extent
+
+FRAGMENT_LINES = 8  # a lone row so near the top may continue a table from the page before
+
+
+def find_aligned(lines: list[Line], drawing: Drawing) -> list[Line | Found]:
+    """A region's lines, with each table in the place of its own."""
+    blocks: list[Line | Found] = []
+    done = index = 0
+    while index < len(lines):
+        if not opens_body(lines[index]):
+            index += 1
+            continue
+        body = Body(lines, index)
+        table = _table_of_figures(body, done, drawing)
+        if table is None:
+            index = body.end
+            continue
+        top, index, found = table
+        blocks += _find_worded(lines[done:top], drawing)
+        blocks.append(found)
+        blocks += [line for line in lines[top:index] if _is_rule(line)]
+        done = index
+    return blocks + _find_worded(lines[done:], drawing)
+
+
+def _is_rule(line: Line) -> bool:
+    return all(phrase.kind is Kind.RULE for phrase in line.phrases)
+
+
+def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, int, Found] | None:
+    lines, rows, start = body.lines, body.rows, body.start
+    if len(rows) > 2 and _is_heading_row(rows, drawing):
+        rows = rows[1:]
+        start = lines.index(rows[0], start)
+    columns = Columns(rows)
+    if len(columns) < 2:
+        return None
+    top, header_end = header_extent(lines, floor, start, columns, drawing)
+    top = min(top, body.start)
+    header = [line for line in lines[top:header_end] if not _is_rule(line)]
+    headings = [phrase for line in header for phrase in line.phrases]
+    widest = max(reversed(header), key=lambda line: len(line.phrases)).phrases if header else []
+    columns.join_complements(widest, rows[0].size)
+    columns.add_empty([part for phrase in widest for part in columns.split(phrase)])
+    fragment = len(rows) == 1 and len(widest) < 2
+    if len(columns) < 2 or (fragment and (floor or start > FRAGMENT_LINES or len(columns) < 3)):
+        return None
+    if is_lookalike(rows, headings, lines[max(0, top - 3) : top], drawing):
+        return None
+    end = _with_last_wrap(body, columns, drawing)
+    inside = [line for line in lines[header_end:end] if not _is_rule(line)]
+    anchors = [line in rows or _is_worded_row(line, columns, body) for line in inside]
+    cells, depth = header_cells(header, columns, drawing)
+    cells += _body_cells(inside, anchors, columns, drawing, depth)
+    return top, end, Found(cells, depth, _strays(inside, anchors, columns), fragment)
+
+
+def _is_heading_row(rows: list[Line], drawing: Drawing) -> bool:
+    """A first row of figures such as 1, 2, 3 or 5%, 10%, 15% that only names the columns."""
+    first = rows[0]
+    values = values_of(first)
+    texts = [re.sub(r"\D", "", value.text) for value in values]
+    if len(values) < 3 or not all(text and len(text) < 4 for text in texts):
+        return False
+    steps = {int(b) - int(a) for a, b in pairwise(texts)}
+    ruled = drawing.horizontal.crossing(first.base, rows[1].middle, values[-1].centre)
+    return bool(ruled) and steps == {1}
+
+
+def _is_worded_row(line: Line, columns: Columns, body: Body) -> bool:
+    if len(line.phrases) < 2 or line.x0 > columns[0].x1 or body.has_notes:
+        return False
+    return columns[columns.nearest(line.phrases[-1])].numeric
+
+
+def _with_last_wrap(body: Body, columns: Columns, drawing: Drawing) -> int:
+    """The body's end, after the lines that its last row wraps onto."""
+    lines, end = body.lines, body.end
+    last_figures = body.columns[-1][0]
+    is_records = len(body.rows[-1].phrases) > 3 and any(
+        phrase.kind is Kind.TEXT for phrase in body.rows[-1].phrases[1:]
+    )
+    while end < len(lines):
+        line, above = lines[end], lines[end - 1]
+        gap = (line.base - above.base) / line.size
+        rule = drawing.horizontal.crossing(above.base + 2, line.middle, line.x0 + 1)
+        if line.phrases[0].kind in (Kind.BLOCK, Kind.RULE) or line.phrases[0].words[0].raised:
+            break
+        if rule and (rule.end > last_figures or not is_records):
+            break
+        if is_records and line.x1 < last_figures and not line.phrases[0].bold:
+            indented = line.x0 > columns[0].x0 + line.size
+            if gap > (4.5 if body.has_notes and indented else 1.5):
+                break
+        else:
+            within = all(
+                end - first == 1 and not columns[first].numeric
+                for first, end in (columns.overlapped(p.x0, p.x1) for p in line.phrases)
+            )
+            goes_on = line.text[0].islower() or gap < 0.85 or line.x0 > columns[0].x1
+            if gap > 1.5 or not (within and goes_on):
+                break
+        end += 1
+    return end
+
+
+def _body_cells(
+    lines: list[Line], anchors: list[bool], columns: Columns, drawing: Drawing, first_row: int
+) -> list[Cell]:
+    cells = []
+    rows = lines_to_rows([columns.place(line) for line in lines], drawing, anchors)
+    for index, row in enumerate(rows, first_row):
+        cells += [part.to_cell(index) for part in row]
+        last = row[-1].phrases[0]
+        if last.is_value:
+            reach = last.base - 1.6 * last.size, last.base - 0.5 * last.size
+            cells[-1].overlined = bool(drawing.horizontal.crossing(*reach, last.x1 - 2))
+    return cells
+
+
+def _strays(lines: list[Line], anchors: list[bool], columns: Columns) -> list[str]:
+    """Figures that stand in the last column of figures, on a line that became no row."""
+    column = next((column for column in reversed(columns.all) if column.numeric), None)
+    return [
+        phrase.text
+        for line, anchor in zip(lines, anchors, strict=True)
+        if column and not anchor
+        for phrase in line.phrases
+        if phrase.kind is Kind.FIGURE and abs(phrase.x1 - column.x1) < phrase.size
+    ]
+
+
+def _find_worded(lines: list[Line], drawing: Drawing) -> list[Line | Found]:
+    blocks: list[Line | Found] = []
+    index = 0
+    while index < len(lines):
+        end = has_cells(lines[index]) and worded_extent(lines, index, len(lines), drawing)
+        found = end and _table_of_words([n for n in lines[index:end] if not _is_rule(n)], drawing)
+        if end and found:
+            blocks += [found, *filter(_is_rule, lines[index:end])]
+            index = end
+        else:
+            blocks.append(lines[index])
+            index += 1
+    return blocks
+
+
+def _table_of_words(lines: list[Line], drawing: Drawing) -> Found | None:
+    rows = [line for line in lines if len(line.phrases) > 1]
+    columns = Columns(rows)
+    columns.join_complements([], lines[0].size)
+    if len(columns) < 2 or is_lookalike(rows[1:], rows[0].phrases, [], drawing):
+        return None
+    placed = [columns.place(line) for line in lines]
+    starts = row_starts(lines, columns[0].x1, drawing)
+    cells: list[Cell] = []
+    edges = [index for index, start in enumerate(starts) if start]
+    for row, (start, end) in enumerate(pairwise([*edges, len(lines)])):
+        parts: dict[int, Placed] = {}
+        for part in (part for line in placed[start:end] for part in line):
+            if part.first in parts:
+                parts[part.first].phrases += part.phrases
+            else:
+                parts[part.first] = part
+        cells += [part.to_cell(row) for part in parts.values()]
+    return Found(cells, 1) if len(edges) > 2 else None

@@ -1,0 +1,199 @@
+"""Runs of lines whose figures stand under each other: the bodies of unruled tables."""
+
+import re
+from itertools import pairwise
+
+from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
+from rnsr_pipeline.tables.titles import CAPTION, NOTE
+
+# In type sizes, between baselines.
+WIDEST_GAP = 4.2
+WIDEST_GAP_BETWEEN_RECORDS = 7.0
+MOST_LABEL_LINES = 9
+RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
+
+_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
+_MARKER = re.compile(r"\(?\w{1,2}[.)]|\(\w{1,4}\)|[^\w\s]")
+
+
+def values_of(line: Line) -> list[Phrase]:
+    """The figures of a row, without a first cell that merely numbers it."""
+    phrases = line.phrases
+    values = [phrase for phrase in phrases[1:] if phrase.is_value]
+    if phrases[0].is_value and (
+        not phrases[1:] or (phrases[1].is_value and not _numbers_row(line))
+    ):
+        values.insert(0, phrases[0])
+    return values
+
+
+def _numbers_row(line: Line) -> bool:
+    return line.phrases[0].text.rstrip(".").isdigit() and len(line.phrases[0].text) <= 3
+
+
+def opens_body(line: Line) -> bool:
+    phrases = line.phrases
+    if len(phrases) < 2 or any(phrase.kind is Kind.BLOCK for phrase in phrases):
+        return False
+    values = [phrase for phrase in phrases[1:] if phrase.is_value]
+    if not values or _is_labelled_note(line) or _is_spaced_prose(line):
+        return False
+    if all(_MARKER.fullmatch(value.text) or value.text == "(%)" for value in values):
+        return len(values) == len(phrases) - 1 and phrases[0].kind is not Kind.FIGURE
+    years = sum(phrase.kind is Kind.PERIOD for phrase in phrases[1:])
+    return years <= len(values)
+
+
+def _is_labelled_note(line: Line) -> bool:
+    """Whether each figure follows a label and a colon, as in "Phone : 555 0100"."""
+    pairs = [(a, b) for a, b in pairwise(line.phrases) if b.is_value]
+    return bool(pairs) and all(b.text[0] == ":" or a.text == ":" for a, b in pairs)
+
+
+def _is_spaced_prose(line: Line) -> bool:
+    gaps = [b.x0 - a.x1 for a, b in pairwise(line.phrases)]
+    words = sum(phrase.kind is Kind.TEXT for phrase in line.phrases)
+    return words > max(2, 0.6 * len(line.phrases)) and max(gaps) < min(1.3 * min(gaps), 25)
+
+
+class Body:
+    """Grows downwards from one row, for as long as lines fit its columns of figures."""
+
+    def __init__(self, lines: list[Line], start: int) -> None:
+        self.lines, self.start, self.end = lines, start, start
+        self.rows: list[Line] = []
+        self.columns: list[list[float]] = []
+        self.has_notes = False
+        self._add(start)
+        for index in range(start + 1, len(lines)):
+            if self._stops_at(index):
+                break
+            if self._fits(lines[index]):
+                if not self._bridges(lines[self.end : index], lines[index]):
+                    break
+                self._add(index)
+
+    def _add(self, index: int) -> None:
+        line = self.lines[index]
+        self.rows.append(line)
+        self.end = index + 1
+        for value in values_of(line):
+            under = self._under(value)
+            if not under:
+                self.columns.append([value.x0, value.x1])
+            elif len(under) == 1:
+                under[0][:] = min(under[0][0], value.x0), max(under[0][1], value.x1)
+        self.columns.sort()
+
+    def _under(self, phrase: Phrase) -> list[list[float]]:
+        x0, x1 = phrase.x0, phrase.x1
+        return [column for column in self.columns if column[0] < x1 and x0 < column[1]]
+
+    def _stops_at(self, index: int) -> bool:
+        line, first = self.lines[index], self.lines[index].phrases[0]
+        if line.base - self.lines[index - 1].base > WIDEST_GAP_BETWEEN_RECORDS * line.size:
+            return True
+        if index - self.end > MOST_LABEL_LINES and len(self.rows[-1].phrases) < RECORD_CELLS:
+            return True
+        if any(phrase.kind is Kind.BLOCK for phrase in line.phrases):
+            return True
+        return not first.leader and len(line.phrases) < 3 and _is_caption_or_note(line)
+
+    def _fits(self, line: Line) -> bool:
+        values = values_of(line)
+        if not values or _is_labelled_note(line):
+            return False
+        if len(line.phrases) > 1 and not opens_body(line) and not self._matches(line):
+            return False
+        counts = [len(self._under(value)) for value in values]
+        matched = counts.count(1)
+        if 2 * sum(count > 1 for count in counts) > matched:
+            return False
+        if len(self.rows[0].phrases) >= RECORD_CELLS and self._is_remark(line):
+            return False
+        if len(line.phrases) == 1:
+            return matched == 1 and line.base - self.rows[-1].base < 2.6 * line.size
+        # Text that runs across a column of figures, up to a later figure, is prose.
+        for phrase in line.phrases:
+            if phrase.kind is Kind.TEXT and len(self._under(phrase)) > 1:
+                return matched == len(values) and phrase.x1 < values[0].x0
+        return matched > 0 or all(value.x0 > self.rows[-1].phrases[0].x1 for value in values)
+
+    def _is_remark(self, line: Line) -> bool:
+        """An indented "Discount: 4.00" under a record, clear of the last column."""
+        has_colon = any(":" in phrase.text for phrase in line.phrases[:-1])
+        indented = line.x0 > self.rows[0].x0 + line.size
+        return has_colon and indented and line.x1 < self.columns[-1][0]
+
+    def _matches(self, line: Line) -> bool:
+        """Whether a line repeats the cells of an earlier row, as the next record does."""
+        if len(line.phrases) < RECORD_CELLS or not line.phrases[-1].is_value:
+            return False
+        for row in (self.rows[-1], self.rows[0]):
+            alike = sum(
+                any(a.kind is b.kind and a.overlap(b.x0, b.x1) > 0 for b in row.phrases)
+                for a in line.phrases
+            )
+            ends_alike = line.phrases[-1].overlap(*self.columns[-1]) > 0
+            if ends_alike and alike >= max(RECORD_CELLS, 0.7 * len(line.phrases)):
+                return True
+        return False
+
+    def _bridges(self, between: list[Line], row: Line) -> bool:
+        """Whether the lines between two rows are labels and wrapped cells, not a new beginning."""
+        run = [self.rows[-1], *between, row]
+        widest = max(b.base - a.base for a, b in pairwise(run)) / row.size
+        between = [line for line in between if line.phrases[0].kind is not Kind.RULE]
+        over = [[p for p in line.phrases if self._under(p)] for line in between]
+        if not any(over) and widest <= WIDEST_GAP and len(between) <= MOST_LABEL_LINES:
+            aligned = any(self._under(value) for value in values_of(row))
+            return aligned or widest < 2.6
+        left = min(line.x0 for line in self.rows)
+        last_column = self.columns[-1][0]
+        clear = all(line.x1 < last_column + row.size for line in between)
+        if (
+            self._matches(row)
+            and clear
+            and all(
+                line.x0 > left + row.size
+                for line in between[2:]
+                if line.x1 > self.columns[0][1] + 8 * row.size
+            )
+        ):
+            self.has_notes |= any(over)
+            if _is_record(row):
+                return True
+        if widest > WIDEST_GAP:
+            return False
+        intruders = [(line, p) for line, p in zip(between, over, strict=True) if p]
+        if all(self._is_worded_row(line, phrases) for line, phrases in intruders):
+            return widest < 2.6 or len(intruders) == 1
+        (line, phrases), *others = intruders
+        if others or len(phrases) > 1:
+            return False
+        if phrases[0] is not line.phrases[0]:
+            return False
+        from_stub = line.x0 < self.columns[0][0] - 4 * row.size
+        if from_stub:
+            return clear and not line.text.endswith(".") and len(between) < 4
+        return len(self._under(phrases[0])) < len(self.columns) or len(self.columns) > 1
+
+    def _is_worded_row(self, line: Line, over: list[Phrase]) -> bool:
+        """A row that has words or dates where others have figures, and is no header."""
+        if line.phrases[0] in over or any(len(self._under(p)) > 1 for p in over):
+            return False
+        if line.phrases[0].text.startswith("(") or _is_spaced_prose(line):
+            return False
+        dated = sum(bool(_YEAR.search(phrase.text)) for phrase in over)
+        bold = all(phrase.bold for phrase in over) and not self.rows[0].phrases[-1].bold
+        return not bold and (dated == 0 or (len(over) == 1 and len(self.columns) > 1))
+
+
+def _is_record(line: Line) -> bool:
+    """A row with more to it than a label and figures, such as an invoice's line."""
+    return any(phrase.kind is Kind.TEXT for phrase in line.phrases[1:]) or len(line.phrases) < 7
+
+
+def _is_caption_or_note(line: Line) -> bool:
+    text = line.phrases[0].text
+    return bool(CAPTION.match(text) or NOTE.match(text)) and not line.phrases[-1].is_value

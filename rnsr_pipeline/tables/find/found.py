@@ -1,0 +1,37 @@
+"""What a finder returns, and the step from phrases to a cell."""
+
+from msgspec import Struct
+
+from rnsr_pipeline.document import Cell
+from rnsr_pipeline.layout.geometry import Phrase, bounds
+from rnsr_pipeline.layout.phrases import unmarked_text
+
+
+class Found(Struct):
+    cells: list[Cell]
+    header_rows: int
+    strays: list[str] = []
+    fragment: bool = False
+
+
+class Placed(Struct, gc=False, eq=False):
+    """Phrases, in reading order, in a range of columns."""
+
+    phrases: list[Phrase]
+    first: int
+    last: int
+
+    def meets(self, other: "Placed") -> bool:
+        return self.first <= other.last and other.first <= self.last
+
+    def to_cell(self, row: int, row_span: int = 1) -> Cell:
+        phrases = self.phrases
+        cell = Cell(row, self.first, " ".join([phrase.text for phrase in phrases]), row_span)
+        cell.col_span, cell.box, cell.bold = (
+            self.last - self.first + 1,
+            bounds(phrases),
+            phrases[0].bold,
+        )
+        if any(word.raised for phrase in phrases for word in phrase.words):
+            cell.unmarked = " ".join(unmarked_text(phrase.words) for phrase in phrases).strip()
+        return cell

@@ -1,0 +1,63 @@
+"""What stands in columns without being a table: contents pages, charts and letterheads."""
+
+import re
+from itertools import pairwise
+
+from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase
+
+_CONTENTS = re.compile(r"(?i)\b(?:pages?|contents|index|inhalt|seite|sommaire)\b")
+_PAGE_NUMBER = re.compile(r"(?:[A-Z]-)?(\d{1,3})(?: ?[-–] ?\d{1,3})?")
+_AMOUNT = re.compile(r"\D{0,5}(?:\d{1,3}(?:[ ,.'’]\d{2,3})*|\d{1,9})(?:[.,]\d+)?\D{0,5}")
+
+
+def is_lookalike(
+    rows: list[Line], headings: list[Phrase], above: list[Line], drawing: Drawing
+) -> bool:
+    return (
+        _is_contents(rows, headings, above)
+        or _is_chart(rows, drawing)
+        or (len(headings) < 2 and _is_letterhead(rows))
+    )
+
+
+def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) -> bool:
+    if sum(any(p.is_value for p in row.phrases[1:-1]) for row in rows) > len(rows) / 4:
+        return False
+    matches = [_PAGE_NUMBER.fullmatch(row.phrases[-1].text) for row in rows]
+    pages = [int(match[1]) for match in matches if match]
+    if len(pages) < 0.8 * len(rows):
+        return False
+    if sum(a <= b for a, b in pairwise(pages)) < 0.85 * (len(pages) - 1):
+        return False
+    if headings:
+        return any(_CONTENTS.search(heading.text) for heading in headings) or len(pages) > 11
+    named = any(_CONTENTS.search(line.text) and len(line.text) < 60 for line in above)
+    return named or len(pages) > 4 or any(p.leader for p in rows[0].phrases)
+
+
+def _is_chart(rows: list[Line], drawing: Drawing) -> bool:
+    top, bottom = rows[0].base - rows[0].size, rows[-1].base
+    left, right = min(row.x0 for row in rows), max(row.x1 for row in rows)
+    art = [a for a in drawing.art if a[0] < right and left < a[2] and a[1] < bottom and top < a[3]]
+    if len(art) > 2 and sum(a[2] - a[0] < 0.9 * (right - left) for a in art) > 2:
+        return True
+    ticks = [re.sub(r"[^\d.]", "", row.phrases[0].text) for row in rows if row.phrases[0].is_value]
+    values = [float(tick) for tick in ticks if re.fullmatch(r"\d+(?:\.\d+)?", tick)]
+    steps = {round(a - b, 6) for a, b in pairwise(values)}
+    return len(values) > max(2, 0.6 * len(rows)) and len(steps) == 1 and steps.pop() > 0
+
+
+def _is_letterhead(rows: list[Line]) -> bool:
+    """Rows under no heading need amounts; phone, account and tax numbers are fields instead."""
+    if not any(p.kind in (Kind.TEXT, Kind.PERIOD) for row in rows for p in row.phrases):
+        return len(rows) < 3
+    ends = [row.phrases[-1] for row in rows]
+    amounts = sum(
+        any(
+            p.is_value and (p.kind is Kind.NIL or bool(_AMOUNT.fullmatch(p.text)))
+            for p in row.phrases[1:]
+        )
+        for row in rows
+    )
+    bare = all(end.text.isdigit() for end in ends)
+    return amounts < 0.7 * len(rows) or (bare and len(rows) < 3)

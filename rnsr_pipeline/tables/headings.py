@@ -1,0 +1,37 @@
+"""Each column's heading, and the SQL name made from it."""
+
+from collections import Counter
+
+from rnsr_pipeline.document import Grid
+from rnsr_pipeline.tables.model import Column
+from rnsr_pipeline.tables.units import is_scale_note
+from rnsr_query.corpus.names import column_name, unique_names
+
+
+def name_columns(grid: Grid) -> tuple[list[Column], list[str]]:
+    """The columns, and for each the notes such as "(in millions)" that stand in its heading."""
+    width = grid.width
+    levels: list[list[str]] = [[] for _ in range(width)]
+    notes = [""] * width
+    for cell in grid.cells:
+        if cell.row >= grid.header_rows:
+            break
+        for col in range(cell.col, cell.col + cell.col_span):
+            if is_scale_note(cell.plain):
+                notes[col] += f" {cell.plain}"
+            elif cell.plain:
+                levels[col].append(cell.plain)
+    leaves = [column_name(texts[-1]) if texts else "" for texts in levels]
+    repeated = Counter(leaves)
+    shared = [texts[0] for texts in levels[1:] if texts]
+    names = []
+    for col, (texts, leaf) in enumerate(zip(levels, leaves, strict=True)):
+        if repeated[leaf] > 1 and len(texts) > 1:
+            own = texts[1:] if shared.count(texts[0]) == width - 1 and texts[2:] else texts
+            leaf = column_name(" ".join(own))
+        names.append(leaf or ("label" if col == 0 else f"column_{col}"))
+    columns = [
+        Column(name, " / ".join(texts), texts[-1] if texts else "")
+        for name, texts in zip(unique_names(names), levels, strict=True)
+    ]
+    return columns, notes

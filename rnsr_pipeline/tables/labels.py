@@ -1,0 +1,80 @@
+"""What a row's label or a column's heading says about its figures, in the main European languages."""
+
+import re
+
+_TOTAL = (
+    r"(?:sub|grand|sous)?[- ]?tota(?:l|ls|le|li|les|ux|al|lt)|subtotaal|sum|summa|somme|suma|soma"
+    r"|\w*summe|(?:ins)?gesamt\w*|razem|ogółem|celkem|yhteensä|i alt|összesen|итого|всего"
+    r"|(?:netto|brutto|end|rechnungs|zahl)betrag|(?:amount|balance) (?:due|payable)|net amount"
+    r"|net [aà] payer|montant (?:ht|ttc)|base imponible|imponibile|warenwert"
+)
+_FILLER = (
+    r"net|netto|gross|brutto|ht|ttc|due|amount|invoice|payable|to pay|ex|excl|incl|excluding"
+    r"|including|before|vat|tax|mwst|ust|ohne|inkl|zzgl|btw|iva|tva|général|general|[a-z]{3}|in"
+)
+_NAMES_TOTAL = re.compile(rf"(?i)^\W*(?:{_TOTAL})(?!\w)|(?<!\w)(?:{_TOTAL})\W*(?:\(.*\))?\W*$")
+_BARE_TOTAL = re.compile(rf"(?i)\W*(?:(?:{_FILLER})\W+)*(?:{_TOTAL})(?:\W+(?:{_FILLER}))*\W*")
+_RESULT = re.compile(
+    r"(?i)\b(?:net|netto|gross (?:profit|margin)|(?:operating|comprehensive) (?:income|profit|loss"
+    r"|earnings)|before|ebit(?:da)?|adjusted|balances?|ending|end of|closing|saldo|solde|\w*ergebnis"
+    r"|résultat|resultado|rohertrag|surplus|deficit|consolidated|outstanding)\b"
+)
+_CLOSING = re.compile(r"(?i)\b(?:ending|end of|closing|endbestand|schlusssaldo|nouveau solde)\b")
+_BALANCE = re.compile(r"(?i)\b(?:balances?|saldo|solde|kontostand|opening|beginning)\b")
+_CARRIED = re.compile(
+    r"(?i)\b(?:(?:carried|brought) (?:forward|fwd|over|down)|[bc]/f(?:wd)?|übertrag|[àa] reporter"
+    r"|suma y sigue|suma anterior|riporto)\b|^\W*(?:report|transport)\W*$"
+)
+_SURCHARGE = re.compile(
+    r"(?i)\b(?:vat|gst|hst|tax|taxes|mwst|ust|\w*steuer\w*|tva|iva|btw|moms|shipping|delivery"
+    r"|freight|postage|versand\w*|discount|rabatt|skonto|remise|descuento|sconto|paid|deposit"
+    r"|anzahlung\w*|acompte|rounding)\b"
+)
+_SALES_TAX = re.compile(
+    r"(?i)^\W*(?:(?:plus|add|zzgl|\d[\d.,]* ?%)\W*)*(?:vat|gst|hst|(?:sales )?tax|mwst|ust|tva|iva|btw"
+    r"|moms|umsatzsteuer|mehrwertsteuer)\b(?:\W|\d|at|on)*$"
+)
+_DEDUCTION = re.compile(r"(?i)^\W*(?:less|minus|deduct|abzüglich|abzgl|moins|menos)\b")
+_PART_OF = re.compile(
+    r"(?i)^\W*(?:of which|thereof|including|davon|darunter|dont|di cui|waarvan)\b"
+)
+_RATIO = re.compile(
+    r"(?i)%|\b(?:percent\w*|pct|rates?|ratios?|average|avg|mean|median|per|yield|margin|price|prices"
+    r"|unit cost|each|\w*preis|prix|precio|prezzo|\w*satz|taux|life|lives|term|range|years|bps"
+    r"|basis points|eps|min|max|minimum|maximum|high|low)\b"
+)
+_QUANTITY = re.compile(
+    r"(?i)\b(?:qty|quantit\w+|hours|hrs|days|units|menge|anzahl|stunden|qté|cantidad|aantal)\b"
+)
+_PRICE = re.compile(
+    r"(?i)\b(?:price|rate|unit cost|each|\w*preis|\w*satz|prix|precio|prezzo|\w*prijs)\b"
+)
+_IDENTIFIER = re.compile(
+    r"(?i)#|\b(?:no|nr|n°|id|ref|reference|code|sku|gtin|ean|iban|zip|postcode|phone|tel|pos)\b\.?$"
+    r"|\b(?:invoice|account|order|item|part|exhibit|serial|policy|customer) number$|nummer$"
+    r"|^(?:invoice|account|order|cheque|check|notes?|exhibit)$|\bart-nr\b|^gtin\b|^pos\b"
+)
+
+
+def names_total(label: str) -> bool:
+    """Whether a label begins or ends like a total's. "Total station hire" does, and is none."""
+    return len(label) < 200 and bool(_NAMES_TOTAL.search(label))
+
+
+def is_bare_total(label: str) -> bool:
+    """Whether a label says "total" and nothing that could name an item."""
+    return len(label) < 60 and bool(_BARE_TOTAL.fullmatch(label))
+
+
+names_result = _RESULT.search
+names_closing = _CLOSING.search
+names_balance = _BALANCE.search
+is_carried = _CARRIED.search
+names_surcharge = _SURCHARGE.search
+is_sales_tax = _SALES_TAX.search
+is_deduction = _DEDUCTION.search
+is_part_of = _PART_OF.search
+names_ratio = _RATIO.search
+names_quantity = _QUANTITY.search
+names_price = _PRICE.search
+names_identifier = _IDENTIFIER.search

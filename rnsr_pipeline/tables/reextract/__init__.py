@@ -1,0 +1,1 @@
+"""Second chances for a table that failed its checks."""

@@ -1,0 +1,96 @@
+"""Other extractors' readings of one region of one page, each as rows of text."""
+
+import io
+import logging
+import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pypdfium2 as pdfium
+
+from rnsr_pipeline.document import Region
+
+Rows = list[list[str]]
+MARGIN = 4.0  # points around the table's text, so that its outer rulings are in the crop
+
+
+def crop(pdf: Any, region: Region) -> bytes:
+    """A one-page PDF that shows only the region, upright."""
+    assert region.box
+    with closing(pdfium.PdfDocument.new()) as cropped:
+        cropped.import_pages(pdf, [region.page - 1])
+        page = cropped[0]
+        x0, y0, x1, y1 = region.box
+        x0, y0, x1, y1 = x0 - MARGIN, y0 - MARGIN / 2, x1 + MARGIN, y1 + MARGIN / 2
+        left, bottom, right, top = page.get_bbox()
+        shown = page.get_rotation() // 90
+        box = (
+            (left + x0, top - y1, left + x1, top - y0),
+            (left + y0, bottom + x0, left + y1, bottom + x1),
+            (right - x1, bottom + y0, right - x0, bottom + y1),
+            (right - y1, top - x1, right - y0, top - x0),
+        )[shown]
+        page.set_mediabox(*box)
+        page.set_cropbox(*box)
+        page.set_rotation((shown - region.turns) % 4 * 90)
+        out = io.BytesIO()
+        cropped.save(out)
+        return out.getvalue()
+
+
+def by_pdfplumber(page_pdf: bytes) -> Iterator[Rows]:
+    import pdfplumber
+
+    logging.getLogger("pdfminer").setLevel(logging.ERROR)
+    with pdfplumber.open(io.BytesIO(page_pdf)) as pdf:
+        page = pdf.pages[0].crop(pdf.pages[0].bbox)
+        for columns, rows in (("text", "text"), ("lines", "lines"), ("lines", "text")):
+            settings = {"vertical_strategy": columns, "horizontal_strategy": rows}
+            table = page.extract_table({**settings, "min_words_vertical": 2, "text_x_tolerance": 2})
+            if table:
+                yield [[cell or "" for cell in row] for row in table]
+
+
+def by_camelot(page_pdf: bytes) -> Iterator[Rows]:
+    import camelot
+
+    with closing(pdfium.PdfDocument(page_pdf)) as pdf:
+        width, height = pdf[0].get_size()
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        path = Path(folder, "table.pdf")
+        path.write_bytes(page_pdf)
+        area = f"0,{height},{width},0"
+        tables = camelot.read_pdf(
+            str(path), flavor="stream", table_areas=[area], suppress_stdout=True
+        )
+    for table in tables:
+        yield [list(row) for row in table.data]
+
+
+def by_docling(page_pdf: bytes) -> Iterator[Rows]:
+    from docling.datamodel.base_models import DocumentStream
+
+    converted = _docling().convert(DocumentStream(name="table.pdf", stream=io.BytesIO(page_pdf)))
+    for table in converted.document.tables:
+        rows = [[""] * table.data.num_cols for _ in range(table.data.num_rows)]
+        for cell in table.data.table_cells:
+            rows[cell.start_row_offset_idx][cell.start_col_offset_idx] = cell.text
+        yield rows
+
+
+@cache
+def _docling() -> Any:
+    from docling.datamodel.base_models import InputFormat
+    from docling.datamodel.pipeline_options import PdfPipelineOptions
+    from docling.document_converter import DocumentConverter, PdfFormatOption
+
+    logging.getLogger(__name__).warning(
+        "Retrying a table with Docling, which downloads its models from huggingface.co on first use."
+    )
+    option = PdfFormatOption(pipeline_options=PdfPipelineOptions(do_ocr=False))
+    return DocumentConverter(format_options={InputFormat.PDF: option})

@@ -1,0 +1,162 @@
+"""Ask ever dearer extractors about a failing table, and let the checks choose."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from importlib.util import find_spec
+
+from msgspec.structs import replace
+
+from rnsr_pipeline.document import Document
+from rnsr_pipeline.sources.walk import SourceFile
+from rnsr_pipeline.store import Store
+from rnsr_pipeline.tables.check.trust import check_table, text_after
+from rnsr_pipeline.tables.column_types import type_grid
+from rnsr_pipeline.tables.conventions import Conventions, conventions_of
+from rnsr_pipeline.tables.model import Attempt, Check, Table
+from rnsr_query.settings import Settings
+
+MOST_PAGES = 12  # a longer table is not read again
+Extractor = Callable[[bytes], Iterator[list[list[str]]]]
+
+
+def rungs_for(settings: Settings) -> list[str]:
+    if settings.parser == "fast":
+        return []
+    docling = find_spec("docling") and find_spec("docling_ibm_models")
+    return [
+        "pdfplumber",
+        "camelot",
+        *["docling"] * bool(docling),
+        *["vision"] * bool(settings.vision_model),
+    ]
+
+
+def awaits_retry(retried: dict[int, Table]) -> bool:
+    """Whether a model could not be reached, so that the next run should ask again."""
+    return any(
+        attempt.outcome == "error" and attempt.extractor == "vision"
+        for table in retried.values()
+        for attempt in table.attempts
+    )
+
+
+def reextract_tables(
+    document: Document,
+    tables: list[Table],
+    rungs: list[str],
+    file: SourceFile,
+    settings: Settings,
+    store: Store,
+) -> dict[int, Table]:
+    """The tables that were tried again, by their place in the list."""
+    failing = {
+        index: table
+        for index, table in enumerate(tables)
+        if table.trust == "untrusted" and len(table.grid.regions) <= MOST_PAGES
+    }
+    if not failing or not rungs:
+        return {}
+    from rnsr_pipeline.readers.pdf import open_pdf
+    from rnsr_pipeline.tables.reextract import extractors
+
+    known: dict[str, Extractor] = {
+        "pdfplumber": extractors.by_pdfplumber,
+        "camelot": extractors.by_camelot,
+        "docling": extractors.by_docling,
+    }
+    if "vision" in rungs:
+        from rnsr_pipeline.tables.reextract.vision import by_vision
+
+        known["vision"] = partial(by_vision, settings=settings, store=store)
+    conventions = conventions_of(document)
+    ladder = {name: known[name] for name in rungs}
+    with closing(open_pdf(file.read_bytes())) as pdf:
+        return {
+            index: _climb(
+                table,
+                [extractors.crop(pdf, r) for r in table.grid.regions],
+                ladder,
+                document,
+                conventions,
+            )
+            for index, table in failing.items()
+        }
+
+
+def _climb(
+    table: Table,
+    crops: list[bytes],
+    ladder: dict[str, Extractor],
+    document: Document,
+    conventions: Conventions,
+) -> Table:
+    attempts = []
+    for name, extractor in ladder.items():
+        attempt, repaired = _try(table, name, extractor, crops, document, conventions)
+        attempts.append(attempt)
+        if repaired:
+            return replace(repaired, attempts=attempts)
+        if attempt.outcome == "agreed":
+            reason = (
+                f"{table.trust_reason}; {name} reads the same figures, so the document's own total"
+                " is wrong, or counts something that it does not print"
+            )
+            return replace(table, attempts=attempts, trust_reason=reason)
+    return replace(table, attempts=attempts)
+
+
+def _try(
+    table: Table,
+    name: str,
+    extractor: Extractor,
+    crops: list[bytes],
+    document: Document,
+    conventions: Conventions,
+) -> tuple[Attempt, Table | None]:
+    from rnsr_pipeline.tables.reextract.locate import NotPrinted, rows_to_grid
+
+    texts = [document.pages[region.page - 1].text for region in table.grid.regions]
+    attempt = Attempt(name, "no_table")
+    try:
+        for parts in zip(*map(extractor, crops), strict=False):
+            try:
+                grid = rows_to_grid(list(parts), table.grid, texts, name)
+            except NotPrinted as number:
+                if attempt.outcome == "no_table":
+                    attempt = Attempt(name, "rejected", f"{number} is not printed in the table")
+                continue
+            if grid is None:
+                continue
+            candidate = check_table(type_grid(grid, conventions), text_after(document, grid))
+            if _repairs(candidate, table):
+                return Attempt(name, "repaired", f"before: {table.trust_reason}"), candidate
+            if _sums(table.failures) and _sums(table.failures) <= _sums(candidate.failures):
+                return Attempt(name, "agreed", candidate.trust_reason), None
+            attempt = Attempt(name, "no_better", candidate.trust_reason)
+    except Exception as error:  # another library's fault must not cost the table that we have
+        attempt = Attempt(name, "error", f"{type(error).__name__}: {error}"[:300])
+    return attempt, None
+
+
+def _sums(checks: list[Check]) -> set[tuple[float | None, float | None]]:
+    return {(check.printed, check.computed) for check in checks if check.printed is not None}
+
+
+def _repairs(candidate: Table, table: Table) -> bool:
+    """Passing is not enough: a candidate could pass by losing the figures that failed."""
+    if candidate.trust != "trusted" or _figures(table) - _figures(candidate):
+        return False
+    proven = {printed for printed, _ in _sums(candidate.checks)}
+    if not all(printed in proven for printed, _ in _sums(table.failures)):
+        return False
+    headed = [
+        sum(bool(column.heading) for column in t.columns) / len(t.columns)
+        for t in (candidate, table)
+    ]
+    return len(candidate.covered()) >= len(table.covered()) and headed[0] >= headed[1]
+
+
+def _figures(table: Table) -> Counter[float]:
+    return Counter(value.number for value in table.values if value and value.number)

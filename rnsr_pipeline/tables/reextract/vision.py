@@ -1,0 +1,45 @@
+"""The vision model's reading of a table's picture. What was paid for is kept in the store."""
+
+import base64
+import io
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2 as pdfium
+from pydantic import BaseModel
+
+from rnsr_pipeline.store import Store, key_of
+from rnsr_pipeline.tables.reextract.extractors import Rows
+from rnsr_query.models.gateway import Gateway
+from rnsr_query.settings import Settings
+
+LONGEST_SIDE = 2000  # pixels
+PROMPT = (
+    "Transcribe the table in this picture, row by row, with its header rows first. Give every row"
+    " the same number of cells, and an empty string for an empty cell. Join a cell's wrapped lines."
+    " Copy each figure exactly as printed, even if the table does not add up."
+)
+
+
+class Transcription(BaseModel):
+    rows: list[list[str]]
+
+
+def by_vision(page_pdf: bytes, settings: Settings, store: Store) -> Iterator[Rows]:
+    with closing(pdfium.PdfDocument(page_pdf)) as pdf:
+        picture = pdf[0].render(scale=min(3, LONGEST_SIDE / max(pdf[0].get_size()))).to_pil()
+        png = io.BytesIO()
+        picture.save(png, "PNG")
+    key = key_of(png.getvalue(), settings.vision_model, PROMPT)
+    rows = store.get("vision", key, Rows)
+    if rows is None:
+        url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+        content = [
+            {"type": "text", "text": PROMPT},
+            {"type": "image_url", "image_url": {"url": url}},
+        ]
+        with closing(Gateway(settings)) as gateway:
+            messages = [{"role": "user", "content": content}]
+            rows = gateway.typed(settings.vision_model, messages, Transcription).rows
+        store.put("vision", key, rows)
+    yield rows

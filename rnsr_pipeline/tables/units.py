@@ -1,0 +1,109 @@
+"""The currency, unit and scale of each figure. They are recorded, and never multiplied in."""
+
+import re
+
+from rnsr_pipeline.tables.conventions import Conventions
+from rnsr_pipeline.tables.labels import names_quantity
+from rnsr_pipeline.tables.model import Column, Row, Value
+from rnsr_query.corpus.numbers import currencies_in, is_currency
+
+_SCALE_WORDS = (
+    (10**3, r"thousands?|tausend|tsd|milliers|miles|migliaia"),
+    (10**6, r"millions?|millionen|mio|millones|milioni"),
+    (10**9, r"billions?|milliarden|mrd|milliards"),
+)
+_SCALES = [
+    (
+        scale,
+        re.compile(
+            rf"(?i)(?:\b(?:in|en) (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)(?:{words})\b|{short}"
+        ),
+    )
+    for (scale, words), short in zip(
+        _SCALE_WORDS,
+        (
+            r"[('’$€£]000s?\b(?![,.]\d)|\b[kt](?:eur|usd|chf)\b|\bT€|[$€£]k\b",
+            r"[$€£] ?mm?\b",
+            r"[$€£] ?bn\b",
+        ),
+        strict=True,
+    )
+]
+_PERCENT = re.compile(r"(?i)%|\bper ?cent(?:age)?\b")
+_PER_UNIT = re.compile(r"(?i)\bper\b|\bprice\b|\beps\b")
+_COUNT = re.compile(r"(?i)\b(?:number|count|shares|employees|years|no\.)")
+_MONEY = re.compile(
+    r"(?i)amount|total|price|cost|fee|net|gross|vat|tax|balance|debit|credit|paid|due|value|charge"
+    r"|betrag|preis|wert|summe|montant|prix|importe|importo|bedrag"
+)
+
+
+def scale_in(text: str) -> int | None:
+    """The first scale that a heading or note states."""
+    found = [(match.start(), scale) for scale, words in _SCALES if (match := words.search(text))]
+    return min(found)[1] if found else None
+
+
+def is_scale_note(text: str) -> bool:
+    return bool(re.match(r"(?i)\(|(?:\w+ |\$ )?in ", text) and scale_in(text))
+
+
+class Units:
+    """Gives each figure of one table the unit and scale that its column or the table implies."""
+
+    def __init__(self, notes: list[str], rows: list[Row], conventions: Conventions) -> None:
+        """`notes` are the texts that speak for the whole table, nearest first."""
+        self.rows, self.conventions = rows, conventions
+        stating = [note for note in notes if scale_in(note)]
+        self.scale = (scale_in(stating[0]) or 1) if stating else 1
+        named = {code for note in stating[:1] or notes[:1] for code in currencies_in(note)}
+        self.currency = named.pop() if len(named) == 1 else conventions.currency
+        self.row_currencies: dict[int, str] = {}
+
+    def fill(self, column: Column, note: str, values: list[tuple[int, Value]]) -> None:
+        heading = f"{column.heading} {note}"
+        printed = {value.unit for _, value in values if value.unit}
+        currencies = {unit for unit in printed if is_currency(unit)}
+        default = self._default_unit(column, heading, printed, currencies, values)
+        scale = scale_in(column.leaf) or scale_in(heading)
+        if scale is None:
+            scale = 1 if _PER_UNIT.search(column.leaf) else self.scale
+        last: Value | None = None
+        for index, value in values:
+            row = self.rows[index]
+            if value.unit:
+                last = value
+            elif last and last.unit == "%" and last.decimals == value.decimals > 0:
+                value.unit = "%"  # the sign is printed only on the first of a run
+            elif is_currency(default) or not default:
+                is_money = bool(default) or bool(_MONEY.search(column.leaf))
+                value.unit = self.row_currencies.get(index, default) if is_money else ""
+            else:
+                value.unit = default
+            if value.unit == "USD":
+                value.unit = self.conventions.dollar
+            per_unit = value.decimals > 1 and _PER_UNIT.search(f"{row.section} {row.label}")
+            if value.scale == 1 and not per_unit and (not value.unit or is_currency(value.unit)):
+                value.scale = (scale_in(row.label) if "(" in row.label else None) or scale
+
+    def _default_unit(
+        self,
+        column: Column,
+        heading: str,
+        printed: set[str],
+        currencies: set[str],
+        values: list[tuple[int, Value]],
+    ) -> str:
+        if len(currencies) == 1:
+            return next(iter(currencies))
+        if printed:
+            first_has_it = values[0][1].unit in printed
+            return next(iter(printed)) if len(printed) == 1 and first_has_it else ""
+        if len(named := set(currencies_in(heading))) == 1:
+            return named.pop()
+        if _PERCENT.search(column.leaf):
+            return "%"
+        if names_quantity(column.leaf) or _COUNT.search(column.leaf):
+            return ""
+        in_cents = all(value.decimals == 2 for _, value in values if value.number)
+        return self.currency if in_cents or _MONEY.search(column.leaf) else ""

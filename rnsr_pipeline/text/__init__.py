@@ -1,0 +1,1 @@
+"""Views on page text: the outline, chunks and labelled fields."""

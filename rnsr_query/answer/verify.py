@@ -1,0 +1,119 @@
+"""Check an answer against its quotes and its SQL. No model is asked."""
+
+import re
+import sqlite3
+from typing import Any
+
+from rnsr_query.answer.figures import magnitudes, stated_figures, supports
+from rnsr_query.answer.quotes import Unverified, locate
+from rnsr_query.answer.result import Answer, Citation, Receipt
+from rnsr_query.corpus.sql import Rows, SafeSql
+from rnsr_query.errors import SqlError
+
+MOST_QUOTES = 200
+MOST_RECEIPT_ROWS = 1_000
+_NOT_SOURCE = re.compile(r"sqlite_|json_|pragma_|manifest$")
+
+
+def verify_answer(
+    safe: SafeSql, question: str, answer: str, quotes: list[Any], sql: str | None, seconds: float
+) -> Answer:
+    """The verified answer. Raises `Unverified` with every reason why it is not."""
+    if not answer.strip():
+        raise Unverified("the answer is empty")
+    if not quotes and not sql:
+        raise Unverified("there is no evidence: give quotes=[...], sql=..., or both")
+    if len(quotes) > MOST_QUOTES:
+        raise Unverified(f"give at most {MOST_QUOTES} quotes; prove a sum with sql=")
+    citations, problems = [], []
+    for quote in quotes:
+        try:
+            citations += locate(safe.db, quote)
+        except Unverified as problem:
+            problems.append(str(problem))
+    if problems:
+        raise Unverified("\n".join(problems))
+    result = Answer(answer, "verified", list(dict.fromkeys(citations)))
+    result.notes = _untrusted_quoted(safe.db, result.citations)
+    known = magnitudes(citation.quote for citation in citations)
+    scales = {scale for citation in citations for scale in _scales_at(safe.db, citation)}
+    if sql:
+        rows = _run_again(safe, sql, seconds)
+        scales |= _scales_read(safe.db, rows)
+        values = [value for row in rows.rows for value in row if value is not None]
+        _require_stated(answer, values, scales)
+        known |= magnitudes(values)
+        result.receipt = Receipt(sql, rows.columns, rows.rows, sorted(rows.read))
+        result.notes += rows.notes
+    known |= {size * scale for size in known for scale in scales}
+    # What the question or a citation's own address says is not a claim.
+    known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
+    if unsupported := [f.text for f in stated_figures(answer) if not supports(known, f)]:
+        raise Unverified(
+            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote and no"
+            " SQL result; quote it, compute it in sql=, or leave it out"
+        )
+    return result
+
+
+def _run_again(safe: SafeSql, sql: str, seconds: float) -> Rows:
+    try:
+        rows = safe.run(sql, seconds=seconds, most_rows=MOST_RECEIPT_ROWS)
+    except SqlError as error:
+        raise Unverified(f"its SQL failed: {error}") from error
+    if all(map(_NOT_SOURCE.match, rows.read)):
+        raise Unverified("its SQL reads no source data, so it proves nothing")
+    typed_in = magnitudes([sql]) - {0}
+    values = [value for row in rows.rows for value in row if isinstance(value, int | float)]
+    computes = re.search(r"(?i)\b(?:count|sum|total|avg)\s*\(|\bwhere\b.*\d", sql, re.DOTALL)
+    if values and not computes and all(abs(value) in typed_in for value in values):
+        raise Unverified("its SQL only repeats a figure that is typed into it")
+    return rows
+
+
+def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
+    numbers = {abs(v) * s for v in values if isinstance(v, int | float) for s in {1, *scales}}
+    texts = [value for value in values if isinstance(value, str)]
+    if not values:
+        raise Unverified("its SQL gives no value; to show that there is none, select a COUNT(*)")
+    stated = any(supports(numbers or magnitudes(texts), f) for f in stated_figures(answer))
+    says_none = numbers == {0} and re.search(r"(?i)\b(?:no|none|nothing)\b", answer)
+    says_one = numbers == {1} and re.search(r"(?i)\bone\b", answer)
+    if not (
+        stated
+        or says_none
+        or says_one
+        or any(t.lower() in answer.lower() for t in texts if not numbers)
+    ):
+        raise Unverified(f"the answer does not state the result of its SQL, which is {values[:10]}")
+
+
+def _scales_at(db: sqlite3.Connection, citation: Citation) -> list[int]:
+    query = """
+        SELECT DISTINCT scale FROM cells
+        WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND scale > 1"""
+    place = citation.doc_id, citation.page, citation.char_start, citation.char_end
+    return [scale for (scale,) in db.execute(query, place)]
+
+
+def _scales_read(db: sqlite3.Connection, rows: Rows) -> set[int]:
+    if "table_cells" in rows.read:
+        return {10**3, 10**6, 10**9}
+    query = """
+        SELECT DISTINCT scale FROM source_tables JOIN table_cells USING (table_id)
+        WHERE (table_name = ?1 OR family = ?1) AND scale > 1"""
+    return {scale for name in rows.read for (scale,) in db.execute(query, (name,))}
+
+
+def _untrusted_quoted(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:
+    query = """
+        SELECT DISTINCT table_name, trust_reason FROM source_tables JOIN table_cells USING (table_id)
+        WHERE trust = 'untrusted' AND doc_id = ? AND page = ? AND char_end > ? AND char_start < ?"""
+    found = {
+        name: reason
+        for c in citations
+        for name, reason in db.execute(query, (c.doc_id, c.page, c.char_start, c.char_end))
+    }
+    return [
+        f"a quote is from {name}, which is untrusted: {reason}" for name, reason in found.items()
+    ]

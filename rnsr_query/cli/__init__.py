@@ -1,0 +1,41 @@
+"""The `rnsr` command. Other packages add commands through the `rnsr.commands` entry point."""
+
+from typing import Any
+
+import click
+
+from rnsr_query.cli.inspect import manifest, search, sql, tables
+from rnsr_query.cli.plugins import plugins
+from rnsr_query.cli.query import query
+from rnsr_query.corpus.describe import printable
+from rnsr_query.errors import RnsrError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *plugins("rnsr.commands")])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands and (plugin := plugins("rnsr.commands").get(cmd_name)):
+            command: click.Command = plugin.load()
+            return command
+        return self.commands.get(cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (RnsrError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    "rnsr",
+    cls=_Commands,
+    commands=[manifest, query, search, sql, tables],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="rnsr-docdb")
+def main() -> None:
+    """Read documents into one SQLite file, and answer questions from it with checked evidence."""

@@ -1,0 +1,153 @@
+"""Commands that look into a corpus without a model."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rnsr_query.cli.output import (
+    corpus_argument,
+    indented,
+    json_option,
+    opened,
+    say,
+    say_columns,
+    say_json,
+    warn,
+)
+from rnsr_query.cli.plugins import hook
+from rnsr_query.corpus.describe import family_line, inventory_lines
+
+FAMILIES_SHOWN = 20
+
+
+@click.command()
+@corpus_argument
+@json_option
+def manifest(corpus: Path, as_json: bool) -> None:
+    """Show what a corpus holds, and what was not read."""
+    found = opened(corpus).manifest
+    if as_json:
+        say_json(found)
+        return
+    say("\n".join(inventory_lines(found)))
+    if families := found["families"]:
+        say("Families:")
+        say("\n".join(f"  {family_line(family)}" for family in families[:FAMILIES_SHOWN]))
+        if families[FAMILIES_SHOWN:]:
+            say(f"  and {len(families) - FAMILIES_SHOWN:,} more: SELECT * FROM families")
+    say(f"Format {found['format_version']}, digest {found['digest']}")
+
+
+@click.command()
+@corpus_argument
+@click.argument("table", required=False)
+@click.option("--doc", help="List only this document's tables; an id or a path.")
+@click.option(
+    "--trust",
+    type=click.Choice(["trusted", "unchecked", "untrusted"]),
+    help="List only tables of this trust.",
+)
+@click.option(
+    "--draw",
+    type=Path,
+    metavar="PNG",
+    is_flag=False,
+    flag_value=Path(),
+    help="Draw TABLE on its pages as the finder saw it. Default: TABLE.png.",
+)
+@json_option
+def tables(
+    corpus: Path,
+    table: str | None,
+    doc: str | None,
+    trust: str | None,
+    draw: Path | None,
+    as_json: bool,
+) -> None:
+    """List the tables, or show one as it was printed."""
+    if draw and not table:
+        raise click.UsageError("--draw needs a TABLE")
+    source = opened(corpus)
+    if table is None:
+        listed = source.tables(doc, trust)
+        if as_json:
+            say_json(listed)
+            return
+        keys = "table_name", "page_start", "item_rows", "trust", "family"
+        rows = [[*(t[key] for key in keys), t["title"][:60]] for t in listed]
+        say_columns([["table", "page", "rows", "trust", "family", "title"], *rows])
+    elif draw:
+        source.table(table)
+        target = draw / f"{table}.png" if draw.is_dir() else draw
+        hook("draw_table")(source.path, table, target)
+        say_json({"picture": str(target)}) if as_json else say(str(target))
+    elif as_json:
+        say_json(source.table(table))
+    else:
+        _show(source.table(table))
+
+
+def _show(table: dict[str, Any]) -> None:
+    from rnsr_query.corpus.typed import unit_text
+
+    pages = "-".join(map(str, sorted({table["page_start"], table["page_end"]})))
+    say(f"{table['table_name']}: {table['title']}\n{table['path']}, page {pages}")
+    say(f"{table['trust']}: {table['trust_reason']}\n")
+    rows: dict[int, list[str]] = {}
+    for cell in table["cells"]:
+        row = rows.setdefault(cell["row"], [""] * (len(table["columns"]) + 1))
+        row[cell["col"]] = cell["text"]
+        if cell["kind"] == "item" or row[-1] == "":
+            row[-1] = " " if cell["kind"] == "item" else f"[{cell['kind']}]"
+    say_columns(list(rows.values()), {c["col"] for c in table["columns"] if c["type"] == "number"})
+    say()
+    described = [
+        [
+            c["name"],
+            c["type"],
+            "varies" if c["varies"] else unit_text(c["unit"], c["scale"]),
+            c["rule"],
+        ]
+        for c in table["columns"]
+    ]
+    say_columns([["column", "type", "unit", "rule"], *described])
+    for check in table["checks"]:
+        if not check["passed"]:
+            say(f"Failed: {check['detail']}")
+    for attempt in table["attempts"]:
+        say(f"Tried {attempt['extractor']}: {attempt['outcome'].replace('_', ' ')}")
+
+
+@click.command()
+@corpus_argument
+@click.argument("statement")
+@json_option
+def sql(corpus: Path, statement: str, as_json: bool) -> None:
+    """Run one read-only SQL statement."""
+    result = opened(corpus).sql(statement)
+    say_json(result.dicts()) if as_json else say_columns([result.columns, *result.rows])
+    warn(result.notes)
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@corpus_argument
+@click.argument("text")
+@click.option("-k", default=10, show_default=True, type=click.IntRange(1), help="Pages to return.")
+@click.option("--doc", help="Search only this document; an id or a path.")
+@click.option("--rung", type=click.IntRange(1, 2), help="Only exact text (1), or only BM25 (2).")
+@json_option
+def search(
+    corpus: Path, text: str, k: int, doc: str | None, rung: int | None, as_json: bool
+) -> None:
+    """Rank pages for any text."""
+    hits = opened(corpus).search(text, k, doc=doc, rung=rung)
+    if as_json:
+        say_json(list(map(asdict, hits)))
+        return
+    from rnsr_query.answer.evidence import best_passage
+
+    for hit in hits:
+        say(f"{hit.path}, page {hit.page}\n{indented(best_passage(hit, text)[2])}\n")
+    warn([] if hits else ["no page matches"])

@@ -1,0 +1,47 @@
+"""Open a corpus for reading, or say in one line why it cannot be."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+from rnsr_query.corpus.schema import APPLICATION_ID, FORMAT_VERSION
+from rnsr_query.errors import CorpusError
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+
+
+def format_version(path: Path) -> int | None:
+    """A corpus's format version, from the file's header; None if it is some other file."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    is_corpus = header.startswith(_SQLITE_MAGIC) and header[68:] == APPLICATION_ID.to_bytes(4)
+    return int.from_bytes(header[60:64]) if is_corpus else None
+
+
+def require_known_format(path: Path, version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise CorpusError(
+            f"{path} has corpus format {version}, but this rnsr reads up to {FORMAT_VERSION};"
+            " upgrade rnsr-docdb"
+        )
+
+
+def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
+    path = Path(corpus)
+    if not path.is_file():
+        problem = "is a folder, not a corpus" if path.is_dir() else "does not exist"
+        raise CorpusError(f"{path} {problem}; make a corpus with: rnsr ingest FOLDER -o corpus.db")
+    try:
+        version = format_version(path)
+    except OSError as error:
+        raise CorpusError(f"cannot read {path}: {error.strerror}") from error
+    if version is None:
+        raise CorpusError(f"{path} is not an RNSR corpus")
+    require_known_format(path, version)
+    db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+    try:
+        db.execute("SELECT 1 FROM manifest").fetchone()
+    except sqlite3.DatabaseError as error:
+        db.close()
+        raise CorpusError(f"{path} is damaged ({error}); ingest its sources again") from error
+    return db

@@ -1,0 +1,154 @@
+"""Read a printed figure under both decimal conventions, and leave the choice to its column."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+DecimalMark = Literal[".", ","]
+
+_SYMBOLS = {
+    "$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "Rs": "INR",
+    "Rs.": "INR", "A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD",
+    "HK$": "HKD", "S$": "SGD", "R$": "BRL", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₪": "ILS",
+    "zł": "PLN", "Kč": "CZK", "Fr.": "CHF", "kr": "kr", "kr.": "kr", "Euro": "EUR",
+}  # fmt: skip
+_CODES = (
+    "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|AUD|CAD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ZAR"
+    "|AED|SAR|KRW|TRY|RUB|ILS"
+)
+DOLLARS = frozenset({"USD", "AUD", "CAD", "NZD", "HKD", "SGD", "MXN"})
+CURRENCY = "|".join([*map(re.escape, sorted(_SYMBOLS, key=len, reverse=True)), _CODES])
+DASH = r"[-−–—―‒]{1,3}"
+NIL = rf"{DASH}|(?i:n\.?/?a\.?|n\.?/?m\.?|nil|none)"
+MOST_DIGITS = 15  # what a float holds exactly; anything longer is an identifier
+
+_MAGNITUDES = {
+    "k": 10**3, "K": 10**3, "thousand": 10**3, "m": 10**6, "M": 10**6, "MM": 10**6, "mn": 10**6,
+    "million": 10**6, "Mio": 10**6, "Mio.": 10**6, "B": 10**9, "bn": 10**9, "billion": 10**9,
+    "Mrd": 10**9, "Mrd.": 10**9,
+}  # fmt: skip
+_SIGN = r"[-−–‒+]"
+_FIGURE = re.compile(
+    rf"(?P<before>(?:(?:{CURRENCY}|{_SIGN}|\() ?){{0,4}})"
+    r"(?P<digits>\d(?:[\d.,'’ ]*\d)?|[.,]\d+)(?:[.,][-–—]{1,2})?"
+    rf"(?P<after>(?: ?(?:[)%]|{_SIGN}|{CURRENCY}|[^\W\d_]{{1,10}}[.²³]?)){{0,3}}?)"
+    r"(?: ?(?:[*†‡]+|\([a-z]\)))*",
+)
+_AFFIX = re.compile(rf"(?:{CURRENCY})(?![^\W\d_])|[()%]|{_SIGN}|[^\W\d_]+[.²³]?")
+_NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?(?:%|{CURRENCY})?|[*†‡]+")
+_ZERO = re.compile(rf"(?:{CURRENCY})? ?(?:{DASH}|(?i:nil)) ?(?:%|{CURRENCY})?")
+_CURRENCY = re.compile(rf"(?<![^\W\d_])(?:{CURRENCY})(?![^\W\d_])")
+_SPACES = re.compile(r"\s+")
+
+
+def _convention(mark: str, groupers: str) -> re.Pattern[str]:
+    western = rf"[1-9]\d{{0,2}}([{groupers}])\d{{3}}(?:\2\d{{3}})*"
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    return re.compile(rf"(\d*|{western}{indian})(?:\{mark}(?P<fraction>\d+))?")
+
+
+_CONVENTIONS = _convention(".", ",'’ "), _convention(",", ".'’ ")
+
+
+class Reading(NamedTuple):
+    value: float
+    decimals: int
+
+
+class Figure(NamedTuple):
+    with_point: Reading | None
+    with_comma: Reading | None
+    unit: str  # a currency, "%", a word such as "kg", or nothing
+    scale: int  # of a suffix such as "M"; 1 if there is none
+    side: str  # "CR", "DR" or nothing
+    padded: bool  # has leading zeros, as identifiers do
+
+    def reading(self, mark: DecimalMark) -> Reading | None:
+        return self.with_point if mark == "." else self.with_comma
+
+    @property
+    def proves(self) -> DecimalMark | None:
+        """The decimal mark, if the figure makes sense under only one."""
+        return "." if self.with_comma is None else "," if self.with_point is None else None
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.proves is None and self.with_point != self.with_comma
+
+
+@lru_cache(maxsize=50_000)
+def read_figure(text: str) -> Figure | None:
+    match = _FIGURE.fullmatch(_SPACES.sub(" ", text.strip())) if len(text) < 48 else None
+    if not match:
+        return None
+    before, after = _AFFIX.findall(match["before"]), _AFFIX.findall(match["after"])
+    affixes = before + after
+    minuses = sum(affix in "-−–‒" for affix in affixes)
+    if affixes.count("(") != affixes.count(")") or minuses > 1 or "+" in after:
+        return None
+    units = [affix for affix in affixes if affix not in "()-−–‒+"]
+    sides = [unit for unit in units if unit.upper().rstrip(".") in ("CR", "DR")]
+    is_money = any(map(_CURRENCY.fullmatch, units))
+    # Without a currency, "5 m" is a length and "4B" a label.
+    scales = [unit for unit in units if unit in _MAGNITUDES and (is_money or len(unit) > 1)]
+    units = [currency_code(unit) for unit in units if unit not in sides + scales]
+    if len(set(units)) > 1 and set(units) <= DOLLARS:
+        units = [unit for unit in units if unit != "USD"]
+    glued = match["after"][:1].isalpha() and not (is_money or sides or scales)
+    if len(set(units)) > 1 or (glued and units[0] not in ("x", "kg", "h", "bps")):
+        return None
+    digits = match["digits"]
+    sign = -1 if minuses or "(" in affixes else 1
+    with_point, with_comma = (_read(digits, convention, sign) for convention in _CONVENTIONS)
+    if not (with_point or with_comma):
+        return None
+    return Figure(
+        with_point,
+        with_comma,
+        unit=units[0] if units else "",
+        scale=_MAGNITUDES[scales[0]] if scales else 1,
+        side=sides[0].upper().rstrip(".") if sides else "",
+        padded=digits[0] == "0" and digits[1:2].isdigit(),
+    )
+
+
+def _read(digits: str, convention: re.Pattern[str], sign: int) -> Reading | None:
+    match = convention.fullmatch(digits)
+    if not match:
+        return None
+    whole, fraction = re.sub(r"\D", "", match[1]), match["fraction"] or ""
+    if len(whole) > MOST_DIGITS:
+        return None
+    return Reading(sign * float(f"{whole or 0}.{fraction or 0}") + 0.0, len(fraction))
+
+
+def is_nil(text: str) -> bool:
+    """A dash, "n/a" or the like: a cell that says there is no figure."""
+    return bool(_NIL.fullmatch(text))
+
+
+def is_zero_dash(text: str) -> bool:
+    return bool(_ZERO.fullmatch(text))
+
+
+def currency_code(symbol: str) -> str:
+    return _SYMBOLS.get(symbol, symbol)
+
+
+def is_currency(unit: str) -> bool:
+    return bool(_CURRENCY.fullmatch(unit))
+
+
+def currencies_in(text: str) -> list[str]:
+    return [currency_code(symbol) for symbol in _CURRENCY.findall(text)]
+
+
+def majority_mark(votes: Iterable[DecimalMark | None]) -> DecimalMark | None:
+    """The decimal mark that at least four in five of the votes are for."""
+    counts = Counter(vote for vote in votes if vote)
+    for mark, count in counts.items():
+        if count >= 0.8 * counts.total():
+            return mark
+    return None

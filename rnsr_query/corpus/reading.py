@@ -1,0 +1,61 @@
+"""Plain look-ups in an open corpus: its manifest, pages and tables."""
+
+import json
+import sqlite3
+from typing import Any
+
+from rnsr_query.corpus.typed import columns_of
+from rnsr_query.errors import CorpusError
+
+_TABLES = """
+    SELECT table_name, doc_id, path, page_start, page_end, t.title, item_rows, trust, trust_reason,
+           extractor, family, near_duplicate_of
+    FROM source_tables t JOIN documents USING (doc_id)"""
+
+
+def records(db: sqlite3.Connection, query: str, *params: Any) -> list[dict[str, Any]]:
+    rows = db.execute(query, params)
+    names = [column[0] for column in rows.description]
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def read_manifest(db: sqlite3.Connection) -> dict[str, Any]:
+    return {key: json.loads(value) for key, value in db.execute("SELECT * FROM manifest")}
+
+
+def find_document(db: sqlite3.Connection, name: str) -> tuple[str, str]:
+    """The id and path that hold the content of a document, given its id or path."""
+    query = """
+        SELECT o.doc_id, o.path FROM documents d
+        JOIN documents o ON o.doc_id = coalesce(d.duplicate_of, d.doc_id) WHERE d.{} = ?"""
+    for column in ("doc_id", "path"):
+        if found := db.execute(query.format(column), (name,)).fetchone():
+            return found[0], found[1]
+    raise CorpusError(f"there is no document {name!r}; see: SELECT doc_id, path FROM documents")
+
+
+def page_texts(db: sqlite3.Connection, doc_id: str) -> list[str]:
+    query = "SELECT text FROM pages WHERE doc_id = ? ORDER BY page"
+    return [text for (text,) in db.execute(query, (doc_id,))]
+
+
+def list_tables(db: sqlite3.Connection, doc: str | None, trust: str | None) -> list[dict[str, Any]]:
+    doc_id = doc and find_document(db, doc)[0]
+    where = "WHERE (?1 IS NULL OR doc_id = ?1) AND (?2 IS NULL OR trust = ?2) ORDER BY table_id"
+    return records(db, f"{_TABLES} {where}", doc_id, trust)
+
+
+def describe_table(db: sqlite3.Connection, name: str) -> dict[str, Any]:
+    """One table with its columns, its cells as printed, its checks and any second attempts."""
+    found = records(db, f"{_TABLES} WHERE table_name = ?", name)
+    if not found:
+        raise CorpusError(f"there is no table {name}; list them with: rnsr tables CORPUS")
+    parts = {
+        "cells": "SELECT row, col, row_span, col_span, kind, text, value, covered, page FROM cells",
+        "checks": "SELECT kind, passed, row, col, printed, computed, tolerance, detail FROM checks",
+        "attempts": "SELECT extractor, outcome, detail FROM attempts",
+    }
+    details = {
+        key: records(db, f"{query} WHERE table_name = ?", name) for key, query in parts.items()
+    }
+    return found[0] | {"columns": [c._asdict() for c in columns_of(db, name)]} | details

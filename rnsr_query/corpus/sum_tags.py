@@ -1,0 +1,224 @@
+"""Rewrite a statement so that each sum is told the unit and kind of every figure in it."""
+
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlglot import exp, parse_one
+from sqlglot.errors import SqlglotError
+from sqlglot.optimizer.qualify import qualify
+from sqlglot.optimizer.scope import Scope, traverse_scope
+
+from rnsr_query.corpus.names import literal, quoted
+from rnsr_query.corpus.typed import columns_of
+
+_JOIN = " || char(31) || "
+_LONG_FORM = {
+    "facts": ("unit", "scale", "kind"),
+    "cells": ("unit", "scale", "kind"),
+    "table_cells": ("unit", "scale", "kind"),
+    "fields": ("unit",),
+}
+# A sum that multiplies by one of these columns is converting, and may mix what they describe.
+_DESCRIBING = {"unit": {"_currency", "unit"}, "scale": {"_scale", "scale"}}
+_PLACEHOLDER = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\?(\d*)""", re.DOTALL)
+
+
+def tagged(
+    db: sqlite3.Connection,
+    sql: str,
+    params: Sequence[Any] | Mapping[str, Any],
+    read: dict[str, set[str]],
+) -> tuple[str, Mapping[str, Any]]:
+    """Raises ValueError if the statement cannot be followed."""
+    if not isinstance(params, Mapping):
+        sql, params = _name_placeholders(sql), {f"p{n}": value for n, value in enumerate(params, 1)}
+    schema: dict[str, object] = {}
+    for name in {*read, *_LONG_FORM}:
+        if described := db.execute(f"PRAGMA table_info({quoted(name)})").fetchall():
+            schema[name] = {row[1]: "unknown" for row in described}
+    try:
+        tree = qualify(
+            parse_one(sql, read="sqlite"), "sqlite", schema=schema, validate_qualify_columns=False
+        )
+        scopes = traverse_scope(tree)
+        tracer = _Tracer(db, scopes)
+        sums = [(scope, node) for scope in scopes for node in scope.walk() if _adds(node)]
+        for scope, node in sums:
+            tracer.watch(node, scope)
+        return tree.sql("sqlite"), params
+    except SqlglotError as error:
+        raise ValueError(str(error)) from error
+
+
+def _name_placeholders(sql: str) -> str:
+    """An expression is copied when it is tagged, which would shift unnamed placeholders."""
+    highest = 0
+
+    def name(match: re.Match[str]) -> str:
+        nonlocal highest
+        if match[1] is None:
+            return match[0]
+        number = int(match[1] or highest + 1)
+        highest = max(highest, number)
+        return f":p{number}"
+
+    return _PLACEHOLDER.sub(name, sql)
+
+
+def _adds(node: Any) -> bool:
+    is_total = isinstance(node, exp.Anonymous) and node.name.lower() == "total"
+    return is_total or isinstance(node, exp.Sum | exp.Avg)
+
+
+def _argument(aggregate: Any) -> Any:
+    argument = aggregate.expressions[0] if isinstance(aggregate, exp.Anonymous) else aggregate.this
+    return argument.expressions[0] if isinstance(argument, exp.Distinct) else argument
+
+
+def _whole_call(aggregate: Any) -> Any:
+    while isinstance(aggregate.parent, exp.Filter | exp.Window) and aggregate.arg_key == "this":
+        aggregate = aggregate.parent
+    return aggregate
+
+
+def _operands(node: Any) -> Iterator[Any]:
+    """The columns, aggregates and subqueries whose values, not conditions, make up an expression."""
+    if isinstance(node, exp.Column | exp.Subquery | exp.AggFunc) or _adds(node):
+        if not isinstance(node, exp.Count):
+            yield node
+    elif isinstance(node, exp.If):
+        for branch in filter(None, (node.args.get("true"), node.args.get("false"))):
+            yield from _operands(branch)
+    elif isinstance(node, exp.Filter | exp.Window):
+        yield from _operands(node.this)
+    elif isinstance(node, exp.Case):
+        for branch in filter(None, (*node.args["ifs"], node.args.get("default"))):
+            yield from _operands(branch)
+    elif not isinstance(node, exp.Predicate | exp.Length):
+        for child in node.iter_expressions():
+            yield from _operands(child)
+
+
+class _Tracer:
+    def __init__(self, db: sqlite3.Connection, scopes: list[Scope]) -> None:
+        self.db = db
+        self.scopes = {id(scope.expression): scope for scope in scopes}
+        self.added = 0
+
+    def watch(self, aggregate: Any, scope: Scope) -> None:
+        """Have the figures that go into a sum judged, and any that are coerced from text checked."""
+        call = _whole_call(aggregate)
+        tag = self._aggregate_tag(aggregate, scope)
+        for operand in list(_operands(_argument(aggregate))):
+            coerced = isinstance(
+                operand.parent, exp.Cast | exp.Binary | exp.Neg | exp.Round | exp.Abs
+            )
+            if coerced and not isinstance(operand.parent, exp.DPipe):
+                operand.replace(exp.Anonymous(this="_numeric", expressions=[operand.copy()]))
+        # Verbatim text, so that tracing an outer sum later does not descend into it.
+        judged = exp.Add(expression=exp.Var(this=f"_judge({tag})"))
+        call.replace(exp.Paren(this=judged))
+        judged.set("this", call)
+
+    def _aggregate_tag(self, aggregate: Any, scope: Scope) -> str:
+        argument, call = _argument(aggregate), _whole_call(aggregate)
+        tag = self._tag(argument, scope)
+        probe = argument.copy()
+        # An unread cell is NULL, but must count as going into the sum.
+        for column in [o for o in _operands(probe) if isinstance(o, exp.Column)]:
+            filled = exp.Coalesce(this=column.copy(), expressions=[exp.Literal.number(1)])
+            probe = filled if column is probe else probe
+            column.replace(filled)
+        clauses = call.sql("sqlite").removeprefix(aggregate.sql("sqlite"))
+        if not isinstance(call, exp.Window):
+            return f"_tags({probe.sql('sqlite')}, {tag}){clauses}"
+        text = f"iif(typeof({argument.sql('sqlite')}) = 'text', 'text:' || {argument.sql('sqlite')}, '')"
+        counted = f"iif({probe.sql('sqlite')} != 0, {tag}{_JOIN}{text}, NULL)"
+        return f"min({counted}){clauses}{_JOIN}max({counted}){clauses}"
+
+    def _tag(self, node: Any, scope: Scope) -> str:
+        operands = list(_operands(node))
+        mentioned = {column.name for column in node.find_all(exp.Column)}
+        # A product has no one unit or scale, but must still be in one currency.
+        is_product = len(operands) > 1 and node.find(exp.Mul, exp.Div) is not None
+        converts = node.find(exp.Mul, exp.Div) is not None
+        waived = {kind for kind in ("unit", "scale") if converts and mentioned & _DESCRIBING[kind]}
+        tags = []
+        for operand in operands:
+            if isinstance(operand, exp.Column):
+                tags.append(self._column_tag(operand, scope, is_product, waived))
+            elif not isinstance(operand, exp.Subquery):
+                tags.append(self._aggregate_tag(operand, scope))
+        return _JOIN.join(f"coalesce({tag}, '')" for tag in tags if tag) or "''"
+
+    def _column_tag(self, column: Any, scope: Scope, is_product: bool, waived: set[str]) -> str:
+        source, outer = None, scope
+        while outer and source is None:
+            source, outer = outer.sources.get(column.table), outer.parent  # type: ignore[assignment]
+        alias = quoted(column.table)
+        if isinstance(source, Scope):
+            tag = self._pass_up(source, column.name)
+            tag = tag and f"{alias}.{tag}"
+        elif isinstance(source, exp.Table):
+            marks = self._marks(source.name, column.name, alias)
+            tag = _JOIN.join(f"'{kind}:' || coalesce({sql}, '')" for kind, sql in marks.items())
+        else:
+            return ""
+        if tag and is_product:
+            tag = f"_factor_tag({tag})"
+        for kind in waived:
+            tag = tag and f"replace({tag}, '{kind}:', 'waived:')"
+        return tag
+
+    def _marks(self, relation: str, name: str, alias: str) -> dict[str, str]:
+        if relation in _LONG_FORM:
+            return {kind: f"{alias}.{kind}" for kind in _LONG_FORM[relation] if name == "value"}
+        column = next((c for c in columns_of(self.db, relation) if c.name == name), None)
+        if column is None or column.type != "number":
+            return {}
+        if column.varies == "own":
+            marks = {"unit": f"{alias}.{quoted(name + '__unit')}"}
+        elif column.varies:
+            marks = {"unit": f"{alias}._currency", "scale": f"{alias}._scale"}
+        else:
+            marks = {"unit": literal(column.unit or ""), "scale": str(column.scale or 1)}
+        if column.unread:
+            raw = f"{alias}.{quoted(name + '__raw')}"
+            marks["unread"] = f"iif({alias}.{quoted(name)} IS NULL, {raw}, '')"
+        if relation.startswith("f_"):
+            marks["untrusted"] = f"iif({alias}._trust = 'untrusted', {alias}._table, '')"
+            marks["copy"] = f"iif({alias}._near_duplicate_of IS NULL, '', {alias}._table)"
+        return marks
+
+    def _pass_up(self, source: Scope, name: str) -> str:
+        """Add a column to a subquery that carries the tag of one of its columns, and name it."""
+        query: Any = source.expression
+        cte = query.find_ancestor(exp.CTE)
+        declared = cte.alias_column_names if cte and cte.this is query else []
+        names = declared or getattr(query, "named_selects", [])
+        arms = list(_arms(query))
+        if name not in names or not all(id(arm) in self.scopes for arm in arms) or _recurs(cte):
+            return ""
+        place = names.index(name)
+        tags = [self._tag(arm.expressions[place].unalias(), self.scopes[id(arm)]) for arm in arms]
+        self.added += 1
+        hidden = f"_tag_{self.added}"
+        for arm, tag in zip(arms, tags, strict=True):
+            arm.append("expressions", exp.alias_(exp.Var(this=tag), hidden))
+        if declared:
+            cte.args["alias"].append("columns", exp.to_identifier(hidden))
+        return hidden
+
+
+def _arms(query: Any) -> Iterator[Any]:
+    if isinstance(query, exp.SetOperation):
+        yield from _arms(query.left)
+        yield from _arms(query.right)
+    else:
+        yield query.unnest()
+
+
+def _recurs(cte: Any) -> bool:
+    return bool(cte) and any(table.name == cte.alias for table in cte.this.find_all(exp.Table))

@@ -1,0 +1,56 @@
+"""What both back ends promise."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, Protocol
+
+from rnsr_query.errors import RnsrError
+
+MOST_OUTPUT = 6_000  # characters of a cell's output that are shown
+MOST_MEMORY = 2 << 30
+RESTARTED = "The sandbox was restarted, so all variables are gone."
+
+Tools = dict[str, Callable[..., Any]]
+
+
+class SandboxUnavailable(RnsrError):
+    pass
+
+
+@dataclass(frozen=True)
+class CellResult:
+    output: str
+    error: str | None = None
+
+
+class Sandbox(Protocol):
+    limits: str  # what the model must know about this Python
+
+    def run(self, code: str, seconds: float) -> CellResult: ...
+
+    def close(self) -> None: ...
+
+
+def prelude() -> str:
+    return files(__package__).joinpath("prelude.txt").read_text(encoding="utf-8")
+
+
+def serve(tools: Tools, request: str) -> str:
+    """Answer one call from the child. Both are JSON, and nothing in the call is trusted."""
+    try:
+        name, arguments = json.loads(request)
+        if name not in tools:
+            raise RnsrError(f"there is no tool called {name}")
+        return json.dumps({"value": tools[name](*arguments)}, default=bytes.hex)
+    except (RnsrError, TypeError, ValueError, RecursionError) as error:
+        return json.dumps({"error": str(error)})
+
+
+def capped(output: str, length: int) -> str:
+    """`output` is the start of what was printed, which was `length` characters in all."""
+    output = output[:MOST_OUTPUT].encode(errors="replace").decode()
+    if length <= MOST_OUTPUT:
+        return output
+    return f"{output}\n[{length - MOST_OUTPUT:,} more characters were cut. Print less.]"

@@ -1,0 +1,1 @@
+"""Find the pages and figures that a question is about."""

@@ -1,0 +1,87 @@
+"""Settings come from flags, then RNSR_* variables, then rnsr.toml in the working directory."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from rnsr_query.errors import RnsrError
+
+PARSERS = ("auto", "fast")
+SANDBOXES = ("auto", "cpython", "monty")
+
+
+@dataclass(frozen=True)
+class Settings:
+    cache_dir: str = ""
+    workers: int = 0
+    parser: str = "auto"
+    chunk_size: int = 1500
+    chunk_overlap: int = 200
+    file_seconds: float = 900.0
+    vision_model: str = ""
+    root_model: str = ""
+    model_seconds: float = 120.0
+    max_turns: int = 20
+    max_seconds: float = 600.0
+    cell_seconds: float = 30.0
+    sandbox: str = "auto"
+    families: dict[str, Any] = field(default_factory=dict)
+    corpora: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, choices in (("parser", PARSERS), ("sandbox", SANDBOXES)):
+            if getattr(self, name) not in choices:
+                raise RnsrError(f"the setting {name} must be one of: {', '.join(choices)}")
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            may_be_zero = setting.name in ("workers", "chunk_overlap")
+            if isinstance(value, int | float) and not (value > 0 or (may_be_zero and value == 0)):
+                raise RnsrError(f"the setting {setting.name} must be more than zero")
+        if 2 * self.chunk_overlap >= self.chunk_size:
+            raise RnsrError("the setting chunk_overlap must be less than half of chunk_size")
+
+    @property
+    def cache(self) -> Path:
+        from platformdirs import user_cache_path
+
+        return (
+            Path(self.cache_dir).expanduser().absolute()
+            if self.cache_dir
+            else user_cache_path("rnsr")
+        )
+
+
+def config_path() -> Path:
+    return Path(os.environ.get("RNSR_CONFIG") or "rnsr.toml")
+
+
+def load_settings(**flags: Any) -> Settings:
+    """`flags` that are None were not given."""
+    types: dict[str, Any] = {f.name: get_origin(f.type) or f.type for f in fields(Settings)}
+    values = _read_file(config_path())
+    for name, kind in types.items():
+        if kind is not dict and (text := os.environ.get(f"RNSR_{name.upper()}")):
+            try:
+                values[name] = kind(text)
+            except ValueError:
+                raise RnsrError(f"RNSR_{name.upper()} must be a number, not {text!r}") from None
+    values.update({name: value for name, value in flags.items() if value is not None})
+    for name, value in values.items():
+        if name not in types:
+            hint = "".join(f"; did you mean {near}?" for near in get_close_matches(name, types, 1))
+            raise RnsrError(f"there is no setting called {name}{hint}")
+        if not isinstance(value, get_args(int | float) if types[name] is float else types[name]):
+            raise RnsrError(f"the setting {name} must be of type {types[name].__name__}")
+    return Settings(**values)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if not path.is_file() and not os.environ.get("RNSR_CONFIG"):
+        return {}
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise RnsrError(f"cannot read {path}: {error}") from error
