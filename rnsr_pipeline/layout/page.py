@@ -1,6 +1,7 @@
 """Words and drawing to page text, with the tables and headings found in it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
 from itertools import groupby
@@ -10,8 +11,10 @@ from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase, Ruling, R
 from rnsr_pipeline.layout.phrases import mark_superscripts, phrases_to_lines, words_to_lines
 from rnsr_pipeline.layout.reading_order import lines_to_regions
 from rnsr_pipeline.tables.find.aligned import find_aligned
+from rnsr_pipeline.tables.find.bodies import opens_body
 from rnsr_pipeline.tables.find.found import Found
-from rnsr_pipeline.tables.find.ruled import find_ruled
+from rnsr_pipeline.tables.find.ruled import SHORTEST_WALL, find_ruled
+from rnsr_pipeline.tables.find.worded import has_cells
 from rnsr_pipeline.tables.titles import title_above
 
 PARAGRAPH_GAP = 1.65  # between baselines, in type sizes
@@ -106,10 +109,11 @@ class PageWriter:
 def _blocks(words: list[Word], read_drawing: Callable[[], Drawing]) -> list[Line | Found]:
     mark_superscripts(words)
     lines = words_to_lines(words)
-    if sum(len(line.phrases) > 1 for line in lines) == 0:
+    if sum(map(has_cells, lines)) < 2 and not any(map(opens_body, lines)):
         regions = lines_to_regions(lines, Rulings())
         return [line for region in regions for line in region]
     drawing = read_drawing()
+    drawing.vertical = Rulings(wall for wall in drawing.vertical.all if _is_wall(wall, lines))
     stand_ins: dict[Phrase, Found] = {}
     if drawing.vertical.all:
         ruled, words = find_ruled(words, drawing)
@@ -129,6 +133,23 @@ def _blocks(words: list[Word], read_drawing: Callable[[], Drawing]) -> list[Line
                 blocks.append(Line(text, block.base, block.size))
             blocks += [stand_ins[p] for p in block.phrases if p.kind is Kind.BLOCK]
     return blocks
+
+
+def _is_wall(ruling: Ruling, lines: list[Line]) -> bool:
+    """A line that strikes through words is clipped or hidden, and parts no cells."""
+    first, end = (
+        bisect_left(lines, y, key=lambda line: line.base) for y in (ruling.start, ruling.end)
+    )
+    struck = sum(
+        any(
+            w.x0 + 2 < ruling.at < w.x1 - 2
+            for p in line.phrases
+            if p.x0 < ruling.at < p.x1
+            for w in p.words
+        )
+        for line in lines[first:end]
+    )
+    return ruling.end - ruling.start > SHORTEST_WALL and struck <= max(1, (end - first) / 8)
 
 
 def _stand_in(found: Found) -> Phrase:

@@ -1,12 +1,16 @@
 """Words on a baseline make a line, and gaps cut the line into phrases."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
 from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings, Word
+from rnsr_pipeline.tables.labels import is_bare_total
 from rnsr_query.corpus.numbers import CURRENCY, NIL
 
 # All in multiples of the type size.
@@ -14,7 +18,9 @@ SAME_BASELINE = 0.3
 WIDEST_SPACE = 0.72
 WIDEST_SPACE_IN_FIGURE = 0.36  # "1 234" is one figure; "12  345" is two
 TYPEWRITER_SPACE = 0.6
-MARK_SIZE, MARK_RISE, MARK_REACH = 0.9, 0.12, 0.7
+MARK_SIZE, MARK_REACH = 0.9, 0.7
+MARK_RISE, HIGHEST_RISE, DEEPEST_DROP = 0.12, 0.8, 0.4
+NARROWEST_SPACE = 0.06
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _PERIOD = re.compile(
@@ -33,32 +39,54 @@ _CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|(?:\([a-z]\))+")
 _DOTS = frozenset(".…·")
 _FIGURE_END, _FIGURE_START = frozenset("0123456789)%—–"), frozenset("0123456789($€£¥—–-−")
 
+_text, _is_attached, _is_raised = map(attrgetter, ("text", "attached", "raised"))
 _Placed = TypeVar("_Placed", Word, Phrase)
 
 
 def mark_superscripts(words: list[Word]) -> None:
     """Put each small raised or lowered word on the baseline of the word that it belongs to."""
-    for index, word in enumerate(words):
-        if len(word.text) > 12:
+    sizes = {word.size for word in words}
+    if not sizes or min(sizes) > MARK_SIZE * max(sizes):
+        return
+    levels: dict[tuple[float, float], list[Word]] = defaultdict(list)
+    for level, run in groupby(words, attrgetter("base", "size")):
+        levels[level] += run
+    ordered = sorted(levels)
+    for base, size in ordered:
+        low, high = (
+            bisect_left(ordered, (base - 1.5 * size,)),
+            bisect_left(ordered, (base + 1.5 * size,)),
+        )
+        hosts = [
+            host
+            for other_base, other_size in ordered[low:high]
+            if size < MARK_SIZE * other_size
+            and -DEEPEST_DROP < (rise := (other_base - base) / other_size) < HIGHEST_RISE
+            and abs(rise) > MARK_RISE
+            for host in levels[other_base, other_size]
+        ]
+        if hosts:
+            _adopt(sorted(levels[base, size], key=attrgetter("x0")), hosts)
+
+
+def _adopt(small: list[Word], hosts: list[Word]) -> None:
+    runs = [[small[0]]]
+    for previous, word in pairwise(small):
+        if word.x0 - previous.x1 < word.size:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    for run in runs:
+        x0, x1 = run[0].x0, run[-1].x1
+        if len(run) > 4 or any(len(word.text) > 12 for word in run):
             continue
-        if index:
-            host = words[index - 1]
-            if host.raised and abs(host.size - word.size) < 0.1:
-                if -1 < word.x0 - host.x1 < word.size and 0 < host.base - word.base < word.size:
-                    word.base, word.raised = host.base, True
-                    continue
-            elif word.size < MARK_SIZE * host.size and _adopt(word, host, word.x0 - host.x1):
-                continue
-        if index + 1 < len(words) and word.size < MARK_SIZE * (host := words[index + 1]).size:
-            _adopt(word, host, host.x0 - word.x1)
-
-
-def _adopt(mark: Word, host: Word, gap: float) -> bool:
-    rise = (host.base - mark.base) / host.size
-    if -0.3 * host.size < gap < MARK_REACH * host.size * 2 and MARK_RISE < abs(rise) < 0.7:
-        mark.base, mark.raised = host.base, rise > 0
-        return True
-    return False
+        # A mark follows its word more often than it leads one.
+        host = min(hosts, key=lambda h: min(abs(x0 - h.x1), abs(h.x0 - x1) + 0.5 * h.size))
+        gap = min(x0 - host.x1, host.x0 - x1, key=abs)
+        is_note = not re.search(r"[^\W\d]{3}|\d{3}|\d[.,]\d\d", "".join(map(_text, run)))
+        if -0.3 * host.size < gap < MARK_REACH * host.size * (2 if is_note else 0.3):
+            for word in run:
+                word.base, word.raised = host.base, word.base < host.base
 
 
 def words_to_lines(words: list[Word], walls: Rulings | None = None) -> list[Line]:
@@ -75,13 +103,15 @@ def make_phrase(words: list[Word]) -> Phrase:
     main = words[0] if not words[0].raised else words[-1]
     kind = Kind.TEXT
     if len(text) < 40:
-        kind = _kind(unmarked_text(words) or text)
+        kind = _kind((any(map(_is_raised, words)) and unmarked_text(words)) or text)
     elif _TYPED_RULE.fullmatch(text):
         kind = Kind.RULE
     return Phrase(words, text, words[0].x0, words[-1].x1, main.base, main.size, kind)
 
 
 def join_words(words: list[Word]) -> str:
+    if not any(map(_is_attached, words)):
+        return " ".join(map(_text, words))
     text = words[0].text
     for word in words[1:]:
         # A raised digit that touched a figure would change it.
@@ -130,24 +160,57 @@ def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
     last = row[0]
     for word in row[1:]:
         gap = (word.x0 - last.x1) / (word.size if word.size > last.size else last.size)
+        if (
+            NARROWEST_SPACE < gap < WIDEST_SPACE
+            and not walls
+            and word.text[0].isalpha()
+            and last.text[-1].isalpha()
+        ):
+            runs[-1].append(word)  # the common case, within a sentence
+            last = word
+            continue
         if gap < -0.5 and word.text == last.text and abs(word.x0 - last.x0) < 0.2 * word.size:
             continue  # printed twice, to look bold
         if (
             gap > WIDEST_SPACE
             or (last.text[-1] in _FIGURE_END and _parts_figures(last, word, gap))
-            or (last.text[-1] in _DOTS and _is_dots(last) and not _is_dots(word))
-            or (word.text[0] in _DOTS and _is_dots(word) and not _is_dots(last))
+            or (
+                last.text[-1] in _DOTS
+                and _is_dots(last)
+                and not _is_dots(word)
+                and gap > NARROWEST_SPACE
+            )
+            or (len(last.text) > 3 and last.text[-1] in _DOTS and _is_dots(last))
+            or (
+                word.text[0] in _DOTS
+                and _is_dots(word)
+                and not _is_dots(last)
+                and (gap > NARROWEST_SPACE or len(word.text) > 1)
+            )
             or (walls and gap > 0 and walls.crossing(last.x1 - 1, word.x0 + 1, word.base - 2))
         ) and not (word.raised and gap < 2 * MARK_REACH):
             runs.append([word])
         else:
-            if gap > 0.25 and word.attached:
-                word.attached = False
+            # pdfium sometimes guesses a space between letters that touch.
+            touches = abs(gap) < NARROWEST_SPACE and min(len(word.text), len(last.text)) < 3
+            word.attached = touches or (word.attached and gap < 0.25)
             runs[-1].append(word)
         last = word
+    if last.text[-1].isdigit() or last.text[-1] in ")€":
+        runs[-1:] = _part_total(runs[-1])
     if len(runs) == 1:
         return [make_phrase(runs[0])]
     return _attach_signs(_attach_leaders(runs), walls)
+
+
+def _part_total(run: list[Word]) -> list[list[Word]]:
+    """ "Subtotal $ 112.00" is a label and an amount, however close they stand."""
+    for cut in range(max(1, len(run) - 2), len(run) if len(run) < 7 else 0):
+        amount = join_words(run[cut:])
+        is_amount = _kind(amount) is Kind.FIGURE and re.search(r"\d[.,]\d\d|[$€£]", amount)
+        if is_amount and is_bare_total(join_words(run[:cut])):
+            return [run[:cut], run[cut:]]
+    return [run]
 
 
 def _is_dots(word: Word) -> bool:

@@ -94,6 +94,8 @@ def _independent(lines: list[Line], x: float, narrowest: float) -> bool:
     widths = [max(s[-1].x1 for s in side) - min(s[0].x0 for s in side) for side in (left, right)]
     if min(widths) < narrowest:
         return False
+    if len(lines) > 7 and _meet_as_prose(left, right, x):
+        return True
     left_prose, right_prose = _is_prose(left, widths[0]), _is_prose(right, widths[1])
     left_table, right_table = _is_table(left), _is_table(right)
     shared = (len(left) + len(right) - len(lines)) / min(len(left), len(right))
@@ -108,6 +110,21 @@ def _independent(lines: list[Line], x: float, narrowest: float) -> bool:
         balanced = min(widths) > 0.75 * max(widths)
         return rows < 0.3 and (shared < 0.5 or (balanced and len(lines) > 12))
     return False
+
+
+def _meet_as_prose(left: list[list[Phrase]], right: list[list[Phrase]], x: float) -> bool:
+    """Whether the two columns next to the gutter are prose, on a page that has three or more."""
+    after = [row[0] for row in right if row[0].x0 < x + 3 * row[0].size]
+    if len(after) < 6:
+        return False
+    width = sorted(p.x1 for p in after)[len(after) * 3 // 4] - x
+    before = [row[-1] for row in left if abs(x - row[-1].x0 - width) < 0.3 * width]
+    return all(
+        len(side) > 5
+        and 3 * sum(p.text[0].islower() for p in side) > len(side)
+        and _is_prose([[p] for p in side], width)
+        for side in (before, after)
+    )
 
 
 def _is_prose(side: list[list[Phrase]], width: float) -> bool:

@@ -41,27 +41,21 @@ def words_by_direction(text_page: Any) -> dict[int, list[Word]]:
     """Words by the quarter turns, anticlockwise, that their baseline makes in PDF space."""
     handle = calls.address(text_page.raw)
     text = _characters(text_page, handle)
-    spans = [match.span() for match in _WORD.finditer(text)]
+    spans = list(map(re.Match.span, _WORD.finditer(text)))
     if "...." in text or "……" in text:
         spans = [part for span in spans for part in _around_leaders(text, *span)]
-    found: dict[int, list[Word]] = defaultdict(list)
-    previous_end = -1
-    fonts: dict[int, bool] = {}
-    for (start, end), turns, word, suspect in _measure(handle, text, spans, fonts):
-        word.attached = start == previous_end
-        previous_end = end
-        if suspect:
-            letters = [(index, index + 1) for index in range(start, end)]
-            found[turns] += _regroup([row[2] for row in _measure(handle, text, letters, fonts)])
-        else:
-            found[turns].append(word)
+    found = _Ruler(handle, text).measure(spans)
     if _ODD.search(text):
-        for words in found.values():
+        for turns, words in found.items():
             for word in words:
-                word.text = _ODD.sub(
-                    lambda odd: _SPELLING.get(odd[0], "\ufffd"), _paired(word.text)
-                )
-    return {turns: kept for turns, words in found.items() if (kept := [w for w in words if w.text])}
+                if _ODD.search(word.text):
+                    word.text = _ODD.sub(_respell, _paired(word.text))
+            found[turns] = [word for word in words if word.text]
+    return {turns: words for turns, words in found.items() if words}
+
+
+def _respell(odd: re.Match[str]) -> str:
+    return _SPELLING.get(odd[0], "\ufffd")
 
 
 def _characters(text_page: Any, handle: int) -> str:
@@ -86,48 +80,65 @@ def _around_leaders(text: str, start: int, end: int) -> list[tuple[int, int]]:
     return spans
 
 
-def _measure(
-    handle: int, text: str, spans: list[tuple[int, int]], fonts: dict[int, bool]
-) -> list[tuple[tuple[int, int], int, Word, bool]]:
-    """Each span's direction and word, from its two end characters, and whether to look closer."""
-    firsts = [start for start, _ in spans]
-    measured = []
-    for span, first, last, (a, b, c, d, _, _), (x, y), size, font in zip(
-        spans,
-        calls.structs(calls.char_box, handle, firsts, 4),
-        calls.structs(calls.char_box, handle, [end - 1 for _, end in spans], 4),
-        calls.structs(calls.char_matrix, handle, firsts, 6),
-        calls.origins(handle, firsts),
-        calls.each(calls.char_size, handle, firsts),
-        map(calls.object_font, calls.each(calls.char_object, handle, firsts)),
-        strict=True,
-    ):
+class _Ruler:
+    """Measures words by their two end characters, and asks for a style only where it may change."""
+
+    def __init__(self, handle: int, text: str) -> None:
+        self.handle, self.text = handle, text
+        self._bold_fonts: dict[int, bool] = {}
+
+    def measure(self, spans: list[tuple[int, int]]) -> dict[int, list[Word]]:
+        text = self.text
+        found: dict[int, list[Word]] = defaultdict(list)
+        words = found[0]
+        turns, base, size, bold, previous_end = 0, 0.0, 0.0, True, -1
+        level, reach = (0.0, 0.0), 0.0
+        for (start, end), first, last in zip(
+            spans,
+            calls.char_boxes(self.handle, [start for start, _ in spans]),
+            calls.char_boxes(self.handle, [end - 1 for _, end in spans]),
+            strict=True,
+        ):
+            x0, top, _, bottom = first
+            _, last_top, x1, last_bottom = last
+            if bold or turns or x0 > reach or level != (top, bottom):
+                turns, base, size, bold = self._style(start, first)
+                words, level = found[turns], (top, bottom)
+                if turns:
+                    x0, top, _, bottom = upright(first, turns)
+                    _, last_top, x1, last_bottom = upright(last, turns)
+            reach = x1 + size
+            attached, previous_end = start == previous_end, end
+            even = top == last_top or _is_even(top, bottom, last_top, last_bottom)
+            if (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start)) or end - start == 1:
+                words.append(Word(text[start:end], x0, x1, base, size, bold, attached))
+            else:
+                letters = self.measure([(index, index + 1) for index in range(start, end)])
+                for direction, run in letters.items():
+                    found[direction] += _regroup(run)
+        return found
+
+    def _style(self, index: int, box: tuple[float, ...]) -> tuple[int, float, float, bool]:
+        """A character's direction, baseline, type size and weight."""
+        (a, b, c, d), (x, y), size, font = calls.char_style(self.handle, index)
         if size < 0:
             a, b, size = -a, -b, -size
         if a >= abs(b):
-            turns, base, size = 0, -y, size * abs(d)
-            x0, top, _, bottom = first
-            _, last_top, x1, last_bottom = last
+            turns, base, size, height = 0, -y, size * abs(d), box[1] - box[3]
         else:
             turns = 2 if -a >= abs(b) else 1 if b > 0 else 3
             base, size = upright((x, y, x, y), turns)[1], size * hypot(c, d)
-            x0, top, _, bottom = upright(first, turns)
-            _, last_top, x1, last_bottom = upright(last, turns)
-        height = abs(top - bottom)
+            height = box[2] - box[0] if turns % 2 else box[1] - box[3]
         if not 0.4 * height < size < 2.5 * height:  # Type 3 fonts state no usable size
-            size = height or size or 1.0
-        bold = fonts.get(font)
-        if bold is None:
-            bold = fonts[font] = _is_bold(handle, span[0])
-        start, end = span
-        suspect = end - start > 1 and (
-            abs(bottom - last_bottom) > UNEVEN_ENDS * height
-            or abs(top - last_top) > 2 * UNEVEN_ENDS * height
-            or not 0 < x1 - x0 < WIDEST_LETTER * size * (end - start)
-        )
-        word = Word(text[start:end], x0, x1 if x1 > x0 else x0, base, size, bold)
-        measured.append((span, turns, word, suspect))
-    return measured
+            size = abs(height) or size or 1.0
+        if font not in self._bold_fonts:
+            self._bold_fonts[font] = _is_bold(self.handle, index)
+        return turns, base, size, self._bold_fonts[font]
+
+
+def _is_even(top: float, bottom: float, last_top: float, last_bottom: float) -> bool:
+    allowed = UNEVEN_ENDS * abs(top - bottom)
+    return abs(bottom - last_bottom) <= allowed and abs(top - last_top) <= 2 * allowed
 
 
 def _is_bold(handle: int, index: int) -> bool:
@@ -144,7 +155,8 @@ def _regroup(letters: list[Word]) -> list[Word]:
         word = words[-1]
         size = max(word.size, letter.size)
         touching = -size < letter.x0 - word.x1 < HIDDEN_GAP * size
-        if touching and abs(letter.base - word.base) < 0.12 * size:
+        completes_pair = "\udc00" <= letter.text <= "\udfff"
+        if completes_pair or (touching and abs(letter.base - word.base) < 0.12 * size):
             word.text += letter.text
             word.x1, word.size = max(word.x1, letter.x1), size
         else:

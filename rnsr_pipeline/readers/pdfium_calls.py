@@ -5,8 +5,9 @@ costs a fraction of what pypdfium2's typed bindings do.
 """
 
 import ctypes
+import struct
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_double, c_int, c_void_p
 from itertools import repeat
 from typing import Any
@@ -23,13 +24,13 @@ def _declare(function: Any, returns: Any, *takes: Any) -> Callable[..., Any]:
     return ctypes.PYFUNCTYPE(returns, *takes)(address(function))
 
 
-char_box = _declare(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
-char_matrix = _declare(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
-char_size = _declare(raw.FPDFText_GetFontSize, c_double, c_void_p, c_int)
+_char_box = _declare(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
+_char_matrix = _declare(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
+_char_size = _declare(raw.FPDFText_GetFontSize, c_double, c_void_p, c_int)
 char_code = _declare(raw.FPDFText_GetUnicode, c_int, c_void_p, c_int)
-char_object = _declare(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
+_char_object = _declare(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
 _char_origin = _declare(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
-object_font = _declare(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
+_object_font = _declare(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
 page_object = _declare(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
 form_object = _declare(raw.FPDFFormObj_GetObject, c_void_p, c_void_p, c_int)
 object_type = _declare(raw.FPDFPageObj_GetType, c_int, c_void_p)
@@ -41,33 +42,37 @@ path_segment = _declare(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
 segment_type = _declare(raw.FPDFPathSegment_GetType, c_int, c_void_p)
 segment_point = _declare(raw.FPDFPathSegment_GetPoint, c_int, *[c_void_p] * 3)
 
+# Scratch space that can be shared, since pdfium may only be called from one thread.
+_MATRIX, _ORIGIN = array("f", [0] * 6), array("d", [0] * 2)
+_MATRIX_AT, _ORIGIN_AT = _MATRIX.buffer_info()[0], _ORIGIN.buffer_info()[0]
+
 
 def each(function: Callable[..., Any], owner: int, indexes: Sequence[int]) -> list[Any]:
     return list(map(function, repeat(owner), indexes))
 
 
-def structs(
-    function: Callable[..., Any], text_page: int, indexes: Sequence[int], floats: int
-) -> list[tuple[float, ...]]:
-    """For each character, the struct of so many floats that `function` fills."""
-    out, (slots, *_) = _outputs("f", floats, len(indexes))
-    list(map(function, repeat(text_page), indexes, slots))
-    return _rows(out, floats)
+def char_boxes(text_page: int, indexes: Sequence[int]) -> Iterator[tuple[float, ...]]:
+    """Left, top, right and bottom of each character, as wide as its advance."""
+    out, (slots, *_) = _outputs("f", 4, len(indexes))
+    list(map(_char_box, repeat(text_page), indexes, slots))
+    return struct.iter_unpack("4f", out)
 
 
-def origins(text_page: int, indexes: Sequence[int]) -> list[tuple[float, ...]]:
-    out, slots = _outputs("d", 2, len(indexes))
-    list(map(_char_origin, repeat(text_page), indexes, *slots))
-    return _rows(out, 2)
+def char_style(text_page: int, index: int) -> tuple[Sequence[float], Sequence[float], float, int]:
+    """A character's matrix, origin, font size and font."""
+    _char_matrix(text_page, index, _MATRIX_AT)
+    _char_origin(text_page, index, _ORIGIN_AT, _ORIGIN_AT + _ORIGIN.itemsize)
+    font = _object_font(_char_object(text_page, index))
+    return _MATRIX[:4], _ORIGIN[:], _char_size(text_page, index), font
 
 
 def results(
     function: Callable[..., Any], handles: Sequence[int], type_code: str, count: int
-) -> list[tuple[Any, ...]]:
+) -> Iterator[tuple[Any, ...]]:
     """For each handle, the values that `function` writes through its `count` pointers."""
     out, slots = _outputs(type_code, count, len(handles))
     list(map(function, handles, *slots))
-    return _rows(out, count)
+    return struct.iter_unpack(f"{count}{type_code}", out)
 
 
 def _outputs(type_code: str, width: int, rows: int) -> tuple["array[Any]", list[range]]:
@@ -75,7 +80,3 @@ def _outputs(type_code: str, width: int, rows: int) -> tuple["array[Any]", list[
     start, size = out.buffer_info()[0], out.itemsize
     end = start + len(out) * size
     return out, [range(start + field * size, end, width * size) for field in range(width)]
-
-
-def _rows(out: "array[Any]", width: int) -> list[tuple[Any, ...]]:
-    return list(zip(*[iter(out.tolist())] * width, strict=True))

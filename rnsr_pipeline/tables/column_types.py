@@ -117,6 +117,9 @@ def _type_numbers(
     if reason := _why_identifiers(column, col, [(cell, figure) for (_, cell), figure in read]):
         column.rule = f"kept as text: {reason}"
         return
+    odd = sum(bool(re.search(r"\d", cell.plain)) for cell in words)
+    if odd and (col == 0 or names_identifier(column.leaf) or 3 * odd > len(read) + len(dashes)):
+        is_numeric = False  # codes, ranges or ratios, of which some happen to look like numbers
     if not is_numeric and (col == 0 or not read):
         return
     mark, basis = _decimal_mark([figure for _, figure in read], table_mark, conventions)
@@ -131,7 +134,7 @@ def _type_numbers(
         number = -abs(reading.value) if figure.side == negative_side else reading.value
         table.values[index] = Value(number, reading.decimals, figure.unit, figure.scale)
     if not is_numeric:
-        column.rule = "kept as text: most of its cells are not numbers"
+        column.rule = f"kept as text: cells such as {words[0].plain[:30]!r} are not numbers"
         return
     for index in dashes:
         table.values[index] = Value(0.0)

@@ -15,8 +15,8 @@ from rnsr_query.corpus.numbers import (
     read_figure,
 )
 
-SAMPLE = 60_000  # characters of text; a document does not change its habits halfway
-MOST_CELLS = 5_000
+SAMPLE = 24_000  # characters of text; a document does not change its habits halfway
+MOST_CELLS = 1_500
 # Only amounts vote: "clause 12.3" says nothing about decimal marks.
 _AMOUNT = re.compile(
     r"[$£€] ?\d[\d.,]*\d|\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d)"
@@ -38,7 +38,7 @@ class Conventions(Struct):
 
 def conventions_of(document: Document) -> Conventions:
     share = max(1_000, SAMPLE // max(1, len(document.pages)))
-    pages = document.pages[:: max(1, len(document.pages) // 60)]
+    pages = document.pages[:: max(1, len(document.pages) // 24)]
     text = "\n".join(page.text[:share] for page in pages)
     cells = [cell.plain for grid in document.grids for cell in grid.cells[:MOST_CELLS] if cell.col]
     figures = filter(None, map(read_figure, _AMOUNT.findall(text) + cells[:MOST_CELLS]))

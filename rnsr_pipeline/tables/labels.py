@@ -1,6 +1,7 @@
 """What a row's label or a column's heading says about its figures, in the main European languages."""
 
 import re
+from functools import lru_cache
 
 _TOTAL = (
     r"(?:sub|grand|sous)?[- ]?tota(?:l|ls|le|li|les|ux|al|lt)|subtotaal|sum|summa|somme|suma|soma"
@@ -12,7 +13,8 @@ _FILLER = (
     r"net|netto|gross|brutto|ht|ttc|due|amount|invoice|payable|to pay|ex|excl|incl|excluding"
     r"|including|before|vat|tax|mwst|ust|ohne|inkl|zzgl|btw|iva|tva|général|general|[a-z]{3}|in"
 )
-_NAMES_TOTAL = re.compile(rf"(?i)^\W*(?:{_TOTAL})(?!\w)|(?<!\w)(?:{_TOTAL})\W*(?:\(.*\))?\W*$")
+_OPENS_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL})(?!\w)")
+_ENDS_TOTAL = re.compile(rf"(?i)(?<!\w)(?:{_TOTAL})\W*$")
 _BARE_TOTAL = re.compile(rf"(?i)\W*(?:(?:{_FILLER})\W+)*(?:{_TOTAL})(?:\W+(?:{_FILLER}))*\W*")
 _RESULT = re.compile(
     r"(?i)\b(?:net|netto|gross (?:profit|margin)|(?:operating|comprehensive) (?:income|profit|loss"
@@ -52,20 +54,26 @@ _PRICE = re.compile(
 _IDENTIFIER = re.compile(
     r"(?i)#|\b(?:no|nr|n°|id|ref|reference|code|sku|gtin|ean|iban|zip|postcode|phone|tel|pos)\b\.?$"
     r"|\b(?:invoice|account|order|item|part|exhibit|serial|policy|customer) number$|nummer$"
-    r"|^(?:invoice|account|order|cheque|check|notes?|exhibit)$|\bart-nr\b|^gtin\b|^pos\b"
+    r"|^(?:invoice|account|order|cheque|check|notes?|exhibit)$|\bexhibit\b|\bart-nr\b|^gtin\b|^pos\b"
 )
 
 
+@lru_cache(maxsize=20_000)
 def names_total(label: str) -> bool:
     """Whether a label begins or ends like a total's. "Total station hire" does, and is none."""
-    return len(label) < 200 and bool(_NAMES_TOTAL.search(label))
+    words = re.sub(r"\([^()]*\)\W*$", "", label).split()
+    return bool(words) and bool(
+        _OPENS_TOTAL.match(label) or _ENDS_TOTAL.search(" ".join(words[-2:]))
+    )
 
 
+@lru_cache(maxsize=20_000)
 def is_bare_total(label: str) -> bool:
     """Whether a label says "total" and nothing that could name an item."""
     return len(label) < 60 and bool(_BARE_TOTAL.fullmatch(label))
 
 
+names_change = re.compile(r"(?i)\b(?:change|growth|vs|variance|\d\d/\d\d)$").search
 names_result = _RESULT.search
 names_closing = _CLOSING.search
 names_balance = _BALANCE.search

@@ -10,6 +10,7 @@ from rnsr_pipeline.tables.labels import is_carried, names_total
 
 EDGE_LINES = 4  # at the top and bottom of a page, where running headers and footers are
 LOOSE_LINES = 2  # other short lines that may stand between two parts
+REMARK_LINES = 10
 _CONTINUED = re.compile(r"(?i)\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación|segue)")
 
 
@@ -52,16 +53,18 @@ def _continuation(
     ]
     last_row = _row(table, table.height - 1)
     announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
+    closed = any(names_total(cell.text) for cell in last_row)
     if part.header_rows:
         if _header_text(part) != _header_text(table) or part.width != table.width:
             return None
         if announced and len(loose) <= 4 * LOOSE_LINES:
             return list(range(part.width))
         has_title = any(line in above for line in loose)
-        closed = any(names_total(cell.text) for cell in last_row)
         near = len(loose) <= LOOSE_LINES and not has_title and not closed
         return list(range(part.width)) if near else None
-    if not announced and (len(loose) > LOOSE_LINES or any(len(line) > 90 for line in loose)):
+    # Wide rows that fall in the same columns belong together, even with remarks between them.
+    allowed = REMARK_LINES if part.width == table.width > 4 and not closed else LOOSE_LINES
+    if not announced and (len(loose) > allowed or any(len(line) > 90 for line in loose)):
         return None
     return _columns_in_line(table, part)
 

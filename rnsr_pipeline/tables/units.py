@@ -1,6 +1,7 @@
 """The currency, unit and scale of each figure. They are recorded, and never multiplied in."""
 
 import re
+from functools import lru_cache
 
 from rnsr_pipeline.tables.conventions import Conventions
 from rnsr_pipeline.tables.labels import names_quantity
@@ -38,6 +39,7 @@ _MONEY = re.compile(
 )
 
 
+@lru_cache(maxsize=5_000)
 def scale_in(text: str) -> int | None:
     """The first scale that a heading or note states."""
     found = [(match.start(), scale) for scale, words in _SCALES if (match := words.search(text))]

@@ -17,7 +17,7 @@ _ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento
 
 def check_row_sums(sheet: Sheet) -> list[Check]:
     table = sheet.table
-    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    amounts = sheet.amounts
     if not 3 <= len(amounts) <= WIDEST:
         return []
     ratio_rows = {
@@ -163,7 +163,7 @@ def _is_near(tried: list[Outcome]) -> bool:
 
 def check_running_balances(sheet: Sheet) -> list[Check]:
     """Each balance is the one before, plus or minus its row's movements."""
-    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    amounts = sheet.amounts
     if not 2 <= len(amounts) <= MOST_FACTOR_COLUMNS:
         return []
     balance, movements = amounts[-1], amounts[-3:-1]
@@ -181,7 +181,8 @@ def check_running_balances(sheet: Sheet) -> list[Check]:
         ]
 
     def passes(signs: tuple[int, ...]) -> int:
-        return sum(outcome.passed for outcome in outcomes(signs, steps[:SAMPLE_ROWS]))
+        tried = zip(steps, outcomes(signs, steps[:SAMPLE_ROWS]), strict=False)
+        return sum(o.passed and o.printed != sheet.number(a, balance) for (a, _), o in tried)
 
     if len(steps) < (2 if named else 4) or not (named or len(amounts) < 4):
         return []

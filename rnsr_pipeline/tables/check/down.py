@@ -32,8 +32,16 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     rows = sheet.table.rows
     series = _rows_to_series(sheet, records)
     reading = _read(series, adder, sheet)
-    weak = [s.total for s in reading.sums if s.total.cue < Cue.BARE and s.evidence < FIRM_EVIDENCE]
-    if reading.failures and weak:  # a chance match may have taken an item for a subtotal
+    blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
+    weak = [
+        found.total
+        for found in reading.sums
+        if found.total.cue < Cue.BARE
+        and not found.failures
+        and found.total in blamed
+        and (found.evidence < FIRM_EVIDENCE or any(sign < 0 for _, sign in found.terms))
+    ]
+    if weak:  # a chance match may have taken an item for a subtotal
         for row in weak:
             row.cue = Cue.NEVER
         reading = min(reading, _read(series, adder, sheet), key=lambda r: r.failures)
@@ -57,7 +65,7 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
     )
     rule_stands_out = sum(cell.overlined for cell in last_cells) <= 0.7 * len(last_cells)
     is_labelled = 2 * sum(bool(rows[row].label) for row in sheet.values) > len(last_cells)
-    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    amounts = sheet.amounts
     series: list[Series] = []
     for index, values in sheet.values.items():
         row, cells = rows[index], sheet.cells[index]

@@ -7,6 +7,7 @@ from rnsr_pipeline.document import Cell
 from rnsr_pipeline.tables.check.sums import Outcome
 from rnsr_pipeline.tables.labels import names_ratio
 from rnsr_pipeline.tables.model import Check, Table, Value
+from rnsr_query.corpus.numbers import is_currency
 
 
 class Sheet:
@@ -26,11 +27,18 @@ class Sheet:
         """For a column of rates, prices or averages: a key that it shares with its like."""
         column = self.table.columns[col]
         units = [row[col].unit for row in self.values.values() if col in row]
-        percent = 2 * units.count("%") > len(units)
+        percent = 2 * units.count("%") > len(units) or (
+            "%" in units and not any(map(is_currency, units)) and units[0] == "%"
+        )
         heading = re.sub(r"(?i)\(.*except.*\)|\byears? end\w+", "", column.heading)
         if percent or (names_ratio(heading) and not re.search(r"(?i)\d.* years?\b", column.leaf)):
             return "%" * percent + ":" + re.sub(r"[\W\d]", "", column.leaf).lower()
         return None
+
+    @property
+    def amounts(self) -> list[int]:
+        """The columns of figures that can be added."""
+        return [col for col in self.numeric if col not in self.ratio_columns]
 
     def number(self, row: int, col: int) -> float:
         value = self.values.get(row, {}).get(col)

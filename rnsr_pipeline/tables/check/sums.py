@@ -188,6 +188,8 @@ class Adder:
             if not printed and not value.decimals:  # a dash does not say how precise it is
                 tolerance = 1.5 * (tolerance - 0.5)
             outcome = Outcome(position, printed, sum(numbers), tolerance + SLACK * abs(printed))
+            if all(part.decimals == 0 for part, _ in parts) and value.decimals > 1 and printed % 1:
+                continue  # an amount per share is no sum of whole numbers
             if outcome.passed:
                 evidence[printed] = _digits_of_agreement(outcome, numbers, value.decimals)
             elif _is_average(outcome, numbers, value.decimals):

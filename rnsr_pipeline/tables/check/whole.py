@@ -4,12 +4,13 @@ import re
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import SLACK, half_unit
+from rnsr_pipeline.tables.check.sums import SLACK, half_unit, is_slip
 from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import DecimalMark, read_figure
 
 NEAREST_LINES = 4  # a total within so many lines below a table is that table's
 _SHARE = re.compile(r"(?i)\b(?:of total|share|ownership|holding|allocation|weight|anteil|mix)\b")
+_RANGE = re.compile(r"[\d%] ?(?:[-–:]|to) ?\W?\d|^[<>≤≥]")
 _LABEL_AND_AMOUNT = re.compile(
     r"(.*?[^\W\d_].*?)[\s:]+((?:\S{1,4} ?)?[-(]?\d[\d.,'’ ]*\)?(?: ?\S{1,3})?)"
 )
@@ -18,7 +19,7 @@ _LABEL_AND_AMOUNT = re.compile(
 def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
     """Percentages that make up a whole, in columns that no total covers."""
     checks = []
-    for col in sheet.ratio_columns.keys() - checked:
+    for col in sorted(sheet.ratio_columns.keys() - checked):
         rows = [row for row in sheet.items() if col in sheet.values[row]]
         values = [sheet.values[row][col] for row in rows]
         if len(rows) < 2 or any(value.unit != "%" or (value.number or 0) < 0 for value in values):
@@ -29,7 +30,9 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
         heading = sheet.table.columns[col].heading
         named = bool(_SHARE.search(heading))
         # Shares short of 100 may be only the largest; beyond it, they cannot be right.
-        if (passed and (named or computed == 100)) or (named and 100 < computed < 150):
+        if (passed and (named or computed == 100)) or (
+            named and 100 < computed < 200 and is_slip(100, computed, values[0].decimals, tolerance)
+        ):
             detail = "" if passed else f'the shares under "{heading}" add up to {computed:g}%'
             terms = [(row, col, 1) for row in rows]
             checks.append(
@@ -40,7 +43,7 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
 
 def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
     """A total of the last column of amounts, in the text that follows the table."""
-    amounts = [col for col in sheet.numeric if col not in sheet.ratio_columns]
+    amounts = sheet.amounts
     if not amounts or any(row.kind == "total" for row in sheet.table.rows):
         return []
     col = amounts[-1]
@@ -53,6 +56,8 @@ def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
     terms = [(row, col, 1) for row in rows]
     miss, extras, unexplained = None, [0.0], False
     for distance, line in enumerate(filter(None, following.split("\n"))):
+        if distance >= NEAREST_LINES and not labels.names_total(line[:40]):
+            continue
         match = _LABEL_AND_AMOUNT.fullmatch(line.strip()) if len(line) < 120 else None
         figure = match and (read_figure(match[2]) or read_figure(match[2].partition(" ")[2]))
         reading = figure and figure.reading(mark)
@@ -88,10 +93,14 @@ def check_structure(sheet: Sheet, totalled: set[int]) -> list[Check]:
         if row.kind != "header" and header[1:] and [c.plain for c in sheet.cells[index]] == header:
             row.kind = "header"
             problems.append(f"the header is repeated in row {index}, so this may be two tables")
-    for col in set(sheet.numeric) - totalled - sheet.ratio_columns.keys():
+    for col in sorted(set(sheet.amounts) - totalled):
         for index in table.columns[col].unread:
             text = next(cell.plain for cell in sheet.cells[index] if cell.col == col)
-            if table.rows[index].kind == "item" and re.search(r"\d", text):
+            if (
+                table.rows[index].kind == "item"
+                and re.search(r"\d", text)
+                and not _RANGE.search(text)
+            ):
                 name = table.columns[col].name
                 problems.append(f'"{text[:40]}" in {name} is not a number, so a sum leaves it out')
                 break

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line
-from rnsr_pipeline.tables.find.bodies import Body, opens_body, values_of
+from rnsr_pipeline.tables.find.bodies import RECORD_CELLS, Body, is_record, opens_body, values_of
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Found, Placed
 from rnsr_pipeline.tables.find.header import header_cells, header_extent
 from rnsr_pipeline.tables.find.lookalikes import is_lookalike
 from rnsr_pipeline.tables.find.rows import lines_to_rows
 from rnsr_pipeline.tables.find.worded import has_cells, row_starts, worded_extent
+from rnsr_query.corpus.numbers import read_figure
 
 FRAGMENT_LINES = 8  # a lone row so near the top may continue a table from the page before
 
@@ -63,7 +64,8 @@ def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, in
         return None
     end = _with_last_wrap(body, columns, drawing)
     inside = [line for line in lines[header_end:end] if not _is_rule(line)]
-    anchors = [line in rows or _is_worded_row(line, columns, body) for line in inside]
+    known = set(rows)
+    anchors = [line in known or _is_worded_row(line, columns, body) for line in inside]
     cells, depth = header_cells(header, columns, drawing)
     cells += _body_cells(inside, anchors, columns, drawing, depth)
     return top, end, Found(cells, depth, _strays(inside, anchors, columns), fragment)
@@ -73,6 +75,8 @@ def _is_heading_row(rows: list[Line], drawing: Drawing) -> bool:
     """A first row of figures such as 1, 2, 3 or 5%, 10%, 15% that only names the columns."""
     first = rows[0]
     values = values_of(first)
+    if values == first.phrases and not rows[1].phrases[0].is_value and len(values) > 1:
+        return not any(read_figure(value.text) for value in values)  # "12/17", "0-30"
     texts = [re.sub(r"\D", "", value.text) for value in values]
     if len(values) < 3 or not all(text and len(text) < 4 for text in texts):
         return False
@@ -89,33 +93,39 @@ def _is_worded_row(line: Line, columns: Columns, body: Body) -> bool:
 
 def _with_last_wrap(body: Body, columns: Columns, drawing: Drawing) -> int:
     """The body's end, after the lines that its last row wraps onto."""
-    lines, end = body.lines, body.end
+    lines, end, row = body.lines, body.end, body.rows[-1]
     last_figures = body.columns[-1][0]
-    is_records = len(body.rows[-1].phrases) > 3 and any(
-        phrase.kind is Kind.TEXT for phrase in body.rows[-1].phrases[1:]
-    )
+    records = len(row.phrases) >= RECORD_CELLS and is_record(row)
     while end < len(lines):
         line, above = lines[end], lines[end - 1]
         gap = (line.base - above.base) / line.size
         rule = drawing.horizontal.crossing(above.base + 2, line.middle, line.x0 + 1)
         if line.phrases[0].kind in (Kind.BLOCK, Kind.RULE) or line.phrases[0].words[0].raised:
             break
-        if rule and (rule.end > last_figures or not is_records):
+        if rule and (rule.end > last_figures or not records):
             break
-        if is_records and line.x1 < last_figures and not line.phrases[0].bold:
+        if records and line.x1 < last_figures and not line.phrases[0].bold:
             indented = line.x0 > columns[0].x0 + line.size
-            if gap > (4.5 if body.has_notes and indented else 1.5):
+            if gap > (4.5 if indented and (body.has_notes or end > body.end) else 1.5):
                 break
         else:
             within = all(
-                end - first == 1 and not columns[first].numeric
-                for first, end in (columns.overlapped(p.x0, p.x1) for p in line.phrases)
+                stop - first == 1 and not columns[first].numeric
+                for first, stop in (columns.overlapped(p.x0, p.x1) for p in line.phrases)
             )
-            goes_on = line.text[0].islower() or gap < 0.85 or line.x0 > columns[0].x1
+            set_close = len(body.rows) > 1 and gap * line.size < _tightest(body) - 1.5
+            goes_on = line.text[0].islower() or gap < 0.85 or line.x0 > columns[0].x1 or set_close
             if gap > 1.5 or not (within and goes_on):
                 break
         end += 1
     return end
+
+
+def _tightest(body: Body) -> float:
+    """The least distance from a row's figures to the line before them."""
+    lines = body.lines[body.start : body.end]
+    rows = set(body.rows)
+    return min(b.base - a.base for a, b in pairwise(lines) if b in rows)
 
 
 def _body_cells(
@@ -163,7 +173,8 @@ def _table_of_words(lines: list[Line], drawing: Drawing) -> Found | None:
     rows = [line for line in lines if len(line.phrases) > 1]
     columns = Columns(rows)
     columns.join_complements([], lines[0].size)
-    if len(columns) < 2 or is_lookalike(rows[1:], rows[0].phrases, [], drawing):
+    headed = not any(phrase.is_value for phrase in rows[0].phrases)
+    if len(columns) < 2 or is_lookalike(rows[headed:], rows[0].phrases * headed, [], drawing):
         return None
     placed = [columns.place(line) for line in lines]
     starts = row_starts(lines, columns[0].x1, drawing)

@@ -36,7 +36,7 @@ def opens_body(line: Line) -> bool:
     if len(phrases) < 2 or any(phrase.kind is Kind.BLOCK for phrase in phrases):
         return False
     values = [phrase for phrase in phrases[1:] if phrase.is_value]
-    if not values or _is_labelled_note(line) or _is_spaced_prose(line):
+    if not values or _is_labelled_note(line) or is_spaced_prose(line):
         return False
     if all(_MARKER.fullmatch(value.text) or value.text == "(%)" for value in values):
         return len(values) == len(phrases) - 1 and phrases[0].kind is not Kind.FIGURE
@@ -50,7 +50,7 @@ def _is_labelled_note(line: Line) -> bool:
     return bool(pairs) and all(b.text[0] == ":" or a.text == ":" for a, b in pairs)
 
 
-def _is_spaced_prose(line: Line) -> bool:
+def is_spaced_prose(line: Line) -> bool:
     gaps = [b.x0 - a.x1 for a, b in pairwise(line.phrases)]
     words = sum(phrase.kind is Kind.TEXT for phrase in line.phrases)
     return words > max(2, 0.6 * len(line.phrases)) and max(gaps) < min(1.3 * min(gaps), 25)
@@ -120,10 +120,17 @@ class Body:
         return matched > 0 or all(value.x0 > self.rows[-1].phrases[0].x1 for value in values)
 
     def _is_remark(self, line: Line) -> bool:
-        """An indented "Discount: 4.00" under a record, clear of the last column."""
+        """An indented "Discount: 4.00" under a record, or a figure that one wraps onto."""
+        if line.x0 < self.rows[0].x0 + line.size or not is_record(self.rows[0]):
+            return False
+        ends_in_line = (
+            abs(line.x1 - self.columns[-1][1]) < line.size
+            or line.phrases[-1].x0 < self.columns[-1][0] + line.size < line.x1
+        )
         has_colon = any(":" in phrase.text for phrase in line.phrases[:-1])
-        indented = line.x0 > self.rows[0].x0 + line.size
-        return has_colon and indented and line.x1 < self.columns[-1][0]
+        return not ends_in_line and (
+            has_colon or (all(p.is_value for p in line.phrases[:3]) and len(line.phrases) < 3)
+        )
 
     def _matches(self, line: Line) -> bool:
         """Whether a line repeats the cells of an earlier row, as the next record does."""
@@ -144,54 +151,74 @@ class Body:
         run = [self.rows[-1], *between, row]
         widest = max(b.base - a.base for a, b in pairwise(run)) / row.size
         between = [line for line in between if line.phrases[0].kind is not Kind.RULE]
-        over = [[p for p in line.phrases if self._under(p)] for line in between]
-        if not any(over) and widest <= WIDEST_GAP and len(between) <= MOST_LABEL_LINES:
-            aligned = any(self._under(value) for value in values_of(row))
-            return aligned or widest < 2.6
-        left = min(line.x0 for line in self.rows)
-        last_column = self.columns[-1][0]
-        clear = all(line.x1 < last_column + row.size for line in between)
+        above = {line.text for line in self.lines[max(0, self.start - 6) : self.start]}
+        if any(len(line.phrases) > 1 and line.text in above for line in between):
+            return False  # the header again
+        records = is_record(self.rows[0]) and len(self.rows[0].phrases) >= RECORD_CELLS
+        if records and self._matches(row) and all(map(self._is_note, between)):
+            self.has_notes |= bool(between)
+            return True
+        if widest > WIDEST_GAP or len(between) > MOST_LABEL_LINES or _is_paragraph(between):
+            return False
         if (
-            self._matches(row)
-            and clear
-            and all(
-                line.x0 > left + row.size
-                for line in between[2:]
-                if line.x1 > self.columns[0][1] + 8 * row.size
-            )
+            records
+            and len(values_of(row)) == 1
+            and len(values_of(self.rows[-1])) > 1
+            and widest > 3
         ):
-            self.has_notes |= any(over)
-            if _is_record(row):
-                return True
-        if widest > WIDEST_GAP:
-            return False
-        intruders = [(line, p) for line, p in zip(between, over, strict=True) if p]
-        if all(self._is_worded_row(line, phrases) for line, phrases in intruders):
+            return False  # totals that stand apart are a table of their own
+        stub_end = max(line.phrases[0].x1 for line in [*self.rows[-20:], row])
+        has_texts = any(map(is_record, [*self.rows[-20:], row]))
+        intruders = [
+            (line, over)
+            for line in between
+            if (
+                over := [
+                    p
+                    for p in line.phrases
+                    if self._under(p)
+                    or (p.x0 > stub_end and not has_texts and p.kind is Kind.PERIOD)
+                ]
+            )
+        ]
+        if not intruders:
+            return widest < 2.6 or any(self._under(value) for value in values_of(row))
+        if all(self._is_worded_row(line, over) for line, over in intruders):
             return widest < 2.6 or len(intruders) == 1
-        (line, phrases), *others = intruders
-        if others or len(phrases) > 1:
+        (line, over), *others = intruders
+        if others or over != line.phrases[:1] or line.phrases[1:]:
             return False
-        if phrases[0] is not line.phrases[0]:
-            return False
-        from_stub = line.x0 < self.columns[0][0] - 4 * row.size
-        if from_stub:
+        if line.x0 < self.columns[0][0] - 4 * row.size:  # a long label
+            clear = line.x1 < self.columns[-1][0] + row.size
             return clear and not line.text.endswith(".") and len(between) < 4
-        return len(self._under(phrases[0])) < len(self.columns) or len(self.columns) > 1
+        return len(self.columns) > 1  # a subheading over the figures
+
+    def _is_note(self, line: Line) -> bool:
+        """Whether a line between two records can belong to the first."""
+        if line.x1 < self.columns[-1][0] + line.size:
+            return True
+        is_header = len(line.phrases) > 2 and not re.search(r"[\d:]", line.text)
+        return line.x0 > self.rows[0].x0 + line.size and not is_header
 
     def _is_worded_row(self, line: Line, over: list[Phrase]) -> bool:
         """A row that has words or dates where others have figures, and is no header."""
         if line.phrases[0] in over or any(len(self._under(p)) > 1 for p in over):
             return False
-        if line.phrases[0].text.startswith("(") or _is_spaced_prose(line):
+        if line.phrases[0].text.startswith("(") or is_spaced_prose(line):
             return False
         dated = sum(bool(_YEAR.search(phrase.text)) for phrase in over)
         bold = all(phrase.bold for phrase in over) and not self.rows[0].phrases[-1].bold
         return not bold and (dated == 0 or (len(over) == 1 and len(self.columns) > 1))
 
 
-def _is_record(line: Line) -> bool:
+def is_record(line: Line) -> bool:
     """A row with more to it than a label and figures, such as an invoice's line."""
-    return any(phrase.kind is Kind.TEXT for phrase in line.phrases[1:]) or len(line.phrases) < 7
+    return any(phrase.kind is Kind.TEXT and len(phrase.text) > 3 for phrase in line.phrases[1:])
+
+
+def _is_paragraph(lines: list[Line]) -> bool:
+    wordy = [line for line in lines if len(line.phrases) == 1 and len(line.phrases[0].words) > 6]
+    return len(wordy) > 1 and any(line.text.endswith(".") for line in lines)
 
 
 def _is_caption_or_note(line: Line) -> bool:

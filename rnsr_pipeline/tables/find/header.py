@@ -4,6 +4,7 @@ import re
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase, Ruling
+from rnsr_pipeline.tables.find.bodies import is_spaced_prose
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Placed
 from rnsr_pipeline.tables.titles import CAPTION
@@ -33,6 +34,12 @@ def header_extent(
             return start, start
         if line.phrases[0].kind is Kind.RULE or _is_label(line, columns, edge):
             end -= 1
+        elif (
+            len(line.phrases) == 1
+            and line.x0 < stub.x0 + line.size
+            and _is_headed(lines[max(floor, end - 4) : end - 1], columns)
+        ):
+            end -= 1  # a remark between the header and the first row
         else:
             break
     top = end
@@ -47,6 +54,15 @@ def header_extent(
     while top < end and _is_loose_top(lines[top], lines[top + 1], columns, edge, top + 1 < end):
         top += 1
     return (top, end) if top < end else (start, start)
+
+
+def _is_headed(lines: list[Line], columns: Columns) -> bool:
+    return any(
+        len(line.phrases) >= max(3, len(columns) - 2)
+        and not any(phrase.is_value for phrase in line.phrases)
+        and not is_spaced_prose(line)
+        for line in lines
+    )
 
 
 def _is_near(upper: Line, lower: Line, limit: float) -> bool:
@@ -77,16 +93,18 @@ def _heads(line: Line, below: list[Line], columns: Columns, edge: float, drawing
         return False
     if line.x0 > columns[-1].x1 + 2 * line.size or any(p.text[0] == ":" for p in phrases):
         return False
-    if below and line.size > 1.25 * max(other.size for other in below):
+    if below and line.size > (1.6 if phrases[1:] else 1.25) * max(other.size for other in below):
         return False
     first = phrases[0]
     if len(phrases) > 1:
         reach = columns.overlapped(first.x0, first.x1)
         is_sentence = first.x0 < edge and reach[1] > 1 and len(first.words) > 8
+        is_sentence |= len(phrases) > len(columns) + 1 and is_spaced_prose(line)
         return not is_sentence and not (below and _closed(line, below, columns, drawing, 2))
     if first.x0 < edge - line.size:
         if _is_label(line, columns, edge):
-            return bool(below) and not _closed(line, below, columns, drawing, 1)
+            ends_text = first.text.endswith(".") and first.text[0].islower()
+            return bool(below) and not (ends_text or _closed(line, below, columns, drawing, 1))
         if len(columns.split(first)) > 1:
             return True
         indented = first.x0 > columns[0].x0 + 0.4 * (edge - columns[0].x0)

@@ -1,6 +1,7 @@
 """What stands in columns without being a table: contents pages, charts and letterheads."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase
@@ -15,9 +16,16 @@ def is_lookalike(
 ) -> bool:
     return (
         _is_contents(rows, headings, above)
+        or _is_form(rows, headings)
         or _is_chart(rows, drawing)
         or (len(headings) < 2 and _is_letterhead(rows))
     )
+
+
+def _is_form(rows: list[Line], headings: list[Phrase]) -> bool:
+    """Labels with their values beside them, as in a letter's foot, are fields."""
+    labelled = sum(bool(re.search(r"\w ?: ?\S*\d", heading.text)) for heading in headings)
+    return len(rows) < 3 and labelled > 0
 
 
 def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) -> bool:
@@ -29,10 +37,10 @@ def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) ->
         return False
     if sum(a <= b for a, b in pairwise(pages)) < 0.85 * (len(pages) - 1):
         return False
-    if headings:
+    if headings and not _PAGE_NUMBER.fullmatch(headings[-1].text):
         return any(_CONTENTS.search(heading.text) for heading in headings) or len(pages) > 11
     named = any(_CONTENTS.search(line.text) and len(line.text) < 60 for line in above)
-    return named or len(pages) > 4 or any(p.leader for p in rows[0].phrases)
+    return named or len(pages) > 4 or bool(headings) or any(p.leader for p in rows[0].phrases)
 
 
 def _is_chart(rows: list[Line], drawing: Drawing) -> bool:
@@ -43,8 +51,26 @@ def _is_chart(rows: list[Line], drawing: Drawing) -> bool:
         return True
     ticks = [re.sub(r"[^\d.]", "", row.phrases[0].text) for row in rows if row.phrases[0].is_value]
     values = [float(tick) for tick in ticks if re.fullmatch(r"\d+(?:\.\d+)?", tick)]
-    steps = {round(a - b, 6) for a, b in pairwise(values)}
-    return len(values) > max(2, 0.6 * len(rows)) and len(steps) == 1 and steps.pop() > 0
+    steps = [round(a - b, 6) for a, b in pairwise(values)]
+    is_axis = len(steps) > 2 and steps[0] > 1 and steps.count(steps[0]) >= max(3, len(steps) - 1)
+    return (is_axis and len(values) > 0.6 * len(rows)) or _is_scattered(rows)
+
+
+def _is_scattered(rows: list[Line]) -> bool:
+    """Figures that line up with no other, by either edge or their centres, label a chart's bars."""
+    figures = [p for row in rows[:60] for p in row.phrases if p.kind is Kind.FIGURE]
+    if len(figures) < 8 or len(rows) < 6:
+        return False
+    edges = [(p.x0, p.centre, p.x1) for p in figures]
+    counts = Counter((side, round(x / 2)) for edge in edges for side, x in enumerate(edge))
+    in_line = sum(
+        any(
+            sum(counts[side, round(x / 2) + step] for step in (-1, 0, 1)) > 2
+            for side, x in enumerate(edge)
+        )
+        for edge in edges
+    )
+    return in_line < 0.6 * len(figures)
 
 
 def _is_letterhead(rows: list[Line]) -> bool:

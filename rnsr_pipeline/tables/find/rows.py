@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Phrase
 from rnsr_pipeline.tables.find.found import Placed
+from rnsr_query.corpus.numbers import read_figure
 
 LOOSEST_WRAP = 1.55  # between baselines, in type sizes
 _UNFINISHED = re.compile(
@@ -21,8 +22,9 @@ def lines_to_rows(
     """`anchors` marks the lines that are certainly rows of their own: those with figures."""
     if anchors is None:
         anchors = [any(part.phrases[0].is_value for part in line) for line in lines]
+    lines, anchors = _level(lines, anchors)
     if all(anchors):
-        return [_merge([line], set()) for line in lines]
+        return [_merge([line], set(), None) for line in lines]
     numeric = _numeric_columns(lines)
     stub_end = max((line[0].phrases[0].x1 for line in lines if line[0].first == 0), default=0.0)
     is_records = _wraps_downwards(lines, anchors, numeric)
@@ -57,13 +59,33 @@ def lines_to_rows(
         if index < len(lines):
             groups.append(lines[down : index + 1])
         start = index + 1
-    return [_merge(group, numeric) for group in groups]
+    letters: Counter[int] = Counter()
+    for part in (part for line in lines for part in line if part.first not in numeric):
+        letters[part.first] += sum(map(str.isalpha, part.phrases[0].text))
+    description = max(letters, key=letters.__getitem__, default=None)
+    return [_merge(group, numeric, description) for group in groups]
+
+
+def _level(lines: list[Row], anchors: list[bool]) -> tuple[list[Row], list[bool]]:
+    """Join figures that are set a little above or below the rest of their row."""
+    joined, anchored = lines[:1], anchors[:1]
+    for line, anchor in zip(lines[1:], anchors[1:], strict=True):
+        a, b = joined[-1][0].phrases[0], line[0].phrases[0]
+        close = anchor and anchored[-1] and b.base - a.base < 0.75 * b.size
+        if close and not any(x.meets(y) for x in joined[-1] for y in line):
+            joined[-1] = sorted(joined[-1] + line, key=lambda part: part.first)
+        else:
+            joined.append(line)
+            anchored.append(anchor)
+    return joined, anchored
 
 
 def _numeric_columns(lines: list[Row]) -> set[int]:
-    figures = Counter(p.first for line in lines for p in line if p.phrases[0].is_value)
-    rows = [line for line in lines if line[-1].phrases[0].is_value]
-    cells = Counter(part.first for line in rows for part in line)
+    parts = [part for line in lines if line[-1].phrases[0].is_value for part in line]
+    cells = Counter(part.first for part in parts)
+    figures = Counter(
+        p.first for p in parts if p.phrases[0].is_value or read_figure(p.phrases[0].text)
+    )
     return {column for column, count in figures.items() if 2 * count > cells[column]}
 
 
@@ -75,12 +97,25 @@ def _wraps_downwards(lines: list[Row], anchors: list[bool], numeric: set[int]) -
         for part in line
         if anchor and part.first not in numeric
     )
-    return any(column > 0 and 2 * count > sum(anchors) for column, count in texts.items())
+    if any(column > 0 and 2 * count > sum(anchors) for column, count in texts.items()):
+        return True
+    # A first row that opens with its figures, and lines that are nearer to the row above.
+    nearer_above = [
+        b[0].phrases[0].base - a[0].phrases[0].base
+        < c[0].phrases[0].base - b[0].phrases[0].base - 1.5
+        for a, b, c, here, below in zip(
+            lines, lines[1:], lines[2:], anchors[1:], anchors[2:], strict=False
+        )
+        if below and not here
+    ]
+    return anchors[0] and bool(nearer_above) and all(nearer_above)
 
 
 def _trails(upper: Row, lower: Row, drawing: Drawing) -> bool:
     a, b = upper[0].phrases[0], lower[0].phrases[0]
-    if len(lower) == 1 and lower[0].first == 0 and (b.bold or b.base - a.base > 1.4 * b.size):
+    if len(lower) == 1 and lower[0].first == 0 and (b.bold or b.base - a.base > 1.6 * b.size):
+        return False
+    if drawing.shade_edges.crossing(a.base, b.base - 0.5 * b.size, b.x0 + 1):
         return False
     rule = drawing.horizontal.crossing(a.base + 0.3 * a.size, b.base - 0.5 * b.size, b.x0 + 1)
     return rule is None or rule.end - rule.start < 25 * b.size
@@ -131,27 +166,24 @@ def _parted(a: Phrase, b: Phrase, drawing: Drawing) -> bool:
     )
 
 
-def _merge(lines: list[Row], numeric: set[int]) -> Row:
-    """One row from its lines. A remark that runs under a column of figures joins the description."""
+def _merge(lines: list[Row], numeric: set[int], description: int | None) -> Row:
+    """One row from its lines. A remark under a column of figures joins the description."""
     cells: dict[int, Placed] = {}
-    main = max(
-        lines, key=lambda line: sum(p.phrases[0].is_value for p in line[-1:]) * 99 + len(line)
-    )
-    texts = [part for part in main if part.first not in numeric]
-    description = max(texts, key=lambda p: _letters(p.phrases[0].text)).first if texts else None
+    main = max(lines, key=lambda line: (line[-1].phrases[0].is_value, line[-1].first, len(line)))
     taken = {part.first for part in main}
     for line in lines:
         for part in line:
             column = part.first
-            is_remark = line is not main and column in numeric and description is not None
-            if is_remark and (column in taken or len(line) > 1 or not part.phrases[0].is_value):
-                column = description if description is not None else column
+            fills_hole = column not in taken and len(line) == 1 and part.phrases[0].is_value
+            if (
+                line is not main
+                and column in numeric
+                and description is not None
+                and not fills_hole
+            ):
+                column = description
             if column in cells:
                 cells[column].phrases += part.phrases
             else:
                 cells[column] = Placed(list(part.phrases), column, column + part.last - part.first)
     return [cells[column] for column in sorted(cells)]
-
-
-def _letters(text: str) -> int:
-    return sum(map(str.isalpha, text))

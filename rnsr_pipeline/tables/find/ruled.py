@@ -50,7 +50,10 @@ def find_ruled(words: list[Word], drawing: Drawing) -> tuple[list[Found], list[W
         if not _is_table(boxes) or _rows_go_on(boxes, words, extents, xs):
             continue
         cells = _boxes_to_cells(boxes, drawing)
-        tables.append(Found(cells, count_header_rows(cells)))
+        header_rows = count_header_rows(cells)
+        if not header_rows and _has_figure_columns(boxes):
+            continue  # its headings stand outside the frame, where alignment will find them
+        tables.append(Found(cells, header_rows))
         taken = {id(word) for box in boxes for word in box.words}
         words = [word for word in words if id(word) not in taken]
     return tables, words
@@ -155,11 +158,26 @@ def _is_table(boxes: list[_Box]) -> bool:
         return False
     if len(filled) < LEAST_FILLED * len(per_row) * len({box.left for box in filled}):
         return False
+    if any(_labels_several_rows(box, filled) for box in filled if box.bottom - box.top > 2):
+        return False
     # Several figures on a line in one box: the rulings do not part all the columns.
     lines = [line for box in filled for line in box.lines]
     with_figures = [line for line in lines if any(p.kind is Kind.FIGURE for p in line.phrases)]
     crowded = [line for line in with_figures if line.phrases[1:] and line.phrases[-1].is_value]
     return len(crowded) < max(2, 0.2 * len(with_figures))
+
+
+def _labels_several_rows(tall: _Box, boxes: list[_Box]) -> bool:
+    """Whether a tall box has a line of its own beside each row of figures that it spans."""
+    beside = [box for box in boxes if tall.top <= box.top <= tall.bottom and box is not tall]
+    bases = {round(box.lines[-1].base) for box in beside if box.lines[-1].phrases[-1].is_value}
+    level = sum(any(abs(line.base - base) < 2 for line in tall.lines) for base in bases)
+    return level > max(3, 0.8 * len(bases))
+
+
+def _has_figure_columns(boxes: list[_Box]) -> bool:
+    columns = Counter(box.left for box in boxes if box.lines and box.lines[0].phrases[-1].is_value)
+    return sum(count > 1 for count in columns.values()) > 1
 
 
 def _rows_go_on(boxes: list[_Box], words: list[Word], frames: list[Box], xs: list[float]) -> bool:

@@ -25,6 +25,9 @@ def worded_extent(lines: list[Line], start: int, limit: int, drawing: Drawing) -
     """Where a table of words that starts at a line ends, if one does start there."""
     gutters = [[a.x1, b.x0] for a, b in pairwise(lines[start].phrases)]
     end = start + 1
+    below = lines[start + 1 : min(limit, start + 2)]
+    if below and below[0].phrases[1:] and below[0].phrases[0].x1 < lines[start].x0:
+        gutters.insert(0, [below[0].phrases[0].x1, lines[start].x0])  # no heading over the labels
     for index in range(start + 1, limit):
         line = lines[index]
         gap = (line.base - lines[index - 1].base) / line.size
@@ -62,6 +65,9 @@ def _is_table(rows: list[Line], gutters: list[list[float]], drawing: Drawing) ->
     labelled = sum(any(_is_label(p) for p in row.phrases) for row in rows)
     if 3 * labelled > len(rows) or any("/s/" in row.text for row in rows):
         return False
+    cells = [phrase for row in rows for phrase in row.phrases]
+    if 2 * sum(len(p.words) > 3 and p.text[0].islower() for p in cells) > len(cells):
+        return False  # columns of prose
     listed = 2 * sum(bool(_MARKER.fullmatch(first.text)) for first in firsts) > len(rows)
     head = rows[0]
     bold = all(p.bold for p in head.phrases) and not all(row.phrases[-1].bold for row in rows)
