@@ -113,9 +113,10 @@ def join_words(words: list[Word]) -> str:
     if not any(map(_is_attached, words)):
         return " ".join(map(_text, words))
     text = words[0].text
-    for word in words[1:]:
+    for previous, word in pairwise(words):
         # A raised digit that touched a figure would change it.
-        touches = word.attached and not (word.text[0].isdigit() and text[-1].isdigit())
+        fuses = word.raised != previous.raised and word.text[0].isdigit() and text[-1].isdigit()
+        touches = word.attached and not fuses
         text += word.text if touches else " " + word.text
     return text
 
@@ -191,8 +192,7 @@ def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
         ) and not (word.raised and gap < 2 * MARK_REACH):
             runs.append([word])
         else:
-            # pdfium sometimes guesses a space between letters that touch.
-            touches = abs(gap) < NARROWEST_SPACE and min(len(word.text), len(last.text)) < 3
+            touches = abs(gap) < NARROWEST_SPACE and not word.attached and _is_shattered(row)
             word.attached = touches or (word.attached and gap < 0.25)
             runs[-1].append(word)
         last = word
@@ -211,6 +211,12 @@ def _part_total(run: list[Word]) -> list[list[Word]]:
         if is_amount and is_bare_total(join_words(run[:cut])):
             return [run[:cut], run[cut:]]
     return [run]
+
+
+def _is_shattered(row: list[Word]) -> bool:
+    """Whether pdfium has guessed spaces between letters that touch, as it does for some fonts."""
+    touching = [b for a, b in pairwise(row[:40]) if abs(b.x0 - a.x1) < NARROWEST_SPACE * a.size]
+    return sum(len(word.text) == 1 and not word.attached for word in touching) > (len(row) > 4)
 
 
 def _is_dots(word: Word) -> bool:

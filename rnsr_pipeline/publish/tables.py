@@ -110,7 +110,7 @@ def _write_table(writer: Writer, table_id: int, name: str, table: Table) -> None
         "table_checks",
         [
             (
-                *(table_id, c.kind, c.passed, *(c.target or (None, None))),
+                *(table_id, c.kind, c.passed, c.covers, *(c.target or (None, None))),
                 *(c.printed, c.computed, c.tolerance, _json(c.terms), c.detail or None),
             )
             for c in table.checks

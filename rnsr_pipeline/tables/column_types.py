@@ -158,7 +158,7 @@ def _why_identifiers(column: Column, col: int, read: list[tuple[Cell, Figure]]) 
             return f"identifiers, such as {cell.plain}"
     bare = all(_BARE.fullmatch(text) for text in texts)
     clauses = col == 0 and all(re.fullmatch(r"[\d.]+", text) for text in texts)
-    if (bare or clauses) and names_identifier(column.leaf):
+    if (bare or clauses or "exhibit" in column.leaf.lower()) and names_identifier(column.leaf):
         return "identifiers, by the heading"
     return None
 

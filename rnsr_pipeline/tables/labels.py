@@ -11,15 +11,18 @@ _TOTAL = (
 )
 _FILLER = (
     r"net|netto|gross|brutto|ht|ttc|due|amount|invoice|payable|to pay|ex|excl|incl|excluding"
-    r"|including|before|vat|tax|mwst|ust|ohne|inkl|zzgl|btw|iva|tva|général|general|[a-z]{3}|in"
+    r"|including|before|vat|tax|mwst|ust|ohne|inkl|zzgl|btw|iva|tva|général|general|usd|eur|gbp|chf|in"
 )
 _OPENS_TOTAL = re.compile(rf"(?i)\W*(?:{_TOTAL})(?!\w)")
 _ENDS_TOTAL = re.compile(rf"(?i)(?<!\w)(?:{_TOTAL})\W*$")
 _BARE_TOTAL = re.compile(rf"(?i)\W*(?:(?:{_FILLER})\W+)*(?:{_TOTAL})(?:\W+(?:{_FILLER}))*\W*")
 _RESULT = re.compile(
-    r"(?i)\b(?:net|netto|gross (?:profit|margin)|(?:operating|comprehensive) (?:income|profit|loss"
-    r"|earnings)|before|ebit(?:da)?|adjusted|balances?|ending|end of|closing|saldo|solde|\w*ergebnis"
-    r"|résultat|resultado|rohertrag|surplus|deficit|consolidated|outstanding)\b"
+    r"(?i)\b(?:(?:gross|operating|net|comprehensive|contribution) \(?(?:income|profit|loss|earnings"
+    r"|margin|cash|assets|debt)|before|ebit(?:da)?|balances?|ending|end of|closing|saldo|solde"
+    r"|\w*ergebnis|rohertrag|résultat|resultado|funded status)\b"
+)
+_HINTS_AT_RESULT = re.compile(
+    r"(?i)\b(?:net|netto|gross|profit|income|loss|adjusted|consolidated|outstanding|surplus)\b"
 )
 _CLOSING = re.compile(r"(?i)\b(?:ending|end of|closing|endbestand|schlusssaldo|nouveau solde)\b")
 _BALANCE = re.compile(r"(?i)\b(?:balances?|saldo|solde|kontostand|opening|beginning)\b")
@@ -73,7 +76,8 @@ def is_bare_total(label: str) -> bool:
     return len(label) < 60 and bool(_BARE_TOTAL.fullmatch(label))
 
 
-names_change = re.compile(r"(?i)\b(?:change|growth|vs|variance|\d\d/\d\d)$").search
+names_change = re.compile(r"(?i)\b(?:change|growth|vs\b.*|variance|\d\d/\d\d)$").search
+hints_at_result = _HINTS_AT_RESULT.search
 names_result = _RESULT.search
 names_closing = _CLOSING.search
 names_balance = _BALANCE.search

@@ -43,6 +43,8 @@ class Check(Struct, array_like=True):
     computed: float | None = None
     tolerance: float | None = None
     detail: str = ""  # in words; always given for a failure
+    # False if one misread digit would hide the relation instead of failing it.
+    covers: bool = True
 
 
 class Attempt(Struct):
@@ -66,7 +68,7 @@ class Table(Struct):
         return [check for check in self.checks if not check.passed]
 
     def covered(self) -> set[tuple[int, int]]:
-        """The cells that take part in a check that passed."""
-        passed = [check for check in self.checks if check.passed]
+        """The cells in which a misread digit would have failed a check."""
+        passed = [check for check in self.checks if check.passed and check.covers]
         terms = {(row, col) for check in passed for row, col, _ in check.terms}
         return terms | {check.target for check in passed if check.target}

@@ -63,7 +63,9 @@ DATA_TABLES = {
         ("table_id", "row", "col"),
     ),
     "table_checks": Relation(
-        _columns("table_id# kind passed# row# col# printed~ computed~ tolerance~ terms detail"),
+        _columns(
+            "table_id# kind passed# covers# row# col# printed~ computed~ tolerance~ terms detail"
+        ),
         indexes=(("table_id",),),
     ),
     "attempts": Relation(_columns("table_name extractor outcome detail")),
@@ -99,8 +101,8 @@ DATA_VIEWS = {
         JOIN table_columns k ON k.table_name = t.table_name AND k.col = c.col
         WHERE c.value IS NOT NULL""",
     "checks": """
-        SELECT t.table_name, c.kind, c.passed, c.row, c.col, c.printed, c.computed, c.tolerance,
-               c.terms, c.detail
+        SELECT t.table_name, c.kind, c.passed, c.covers, c.row, c.col, c.printed, c.computed,
+               c.tolerance, c.terms, c.detail
         FROM source_tables t JOIN table_checks c USING (table_id)""",
     "gaps": """
         SELECT doc_id, path, NULL AS page, NULL AS table_name, error AS cause

@@ -34,12 +34,21 @@ def check_row_sums(sheet: Sheet) -> list[Check]:
         if len(rows) > SAMPLE_ROWS:
             terms = [(_column(sheet, term.index, rows), sign) for term, sign in found.terms]
             found = adder.add(_column(sheet, found.total.index, rows), terms)
+            found.firm = True
         col = found.total.index
         table.columns[col].is_total = all(sign > 0 for _, sign in found.terms)
         for outcome in found.outcomes:
             row = outcome.position
             cells = [(row, term.index, sign) for term, sign in found.terms if row in term.values]
-            checks.append(sheet.check("row_total", (row, col), cells, outcome, "its row gives"))
+            check = sheet.check(
+                "row_total", (row, col), cells, outcome, "its row gives", found.firm
+            )
+            # A row may follow another pattern, as when it prints a total and only some parts.
+            is_sparse = len(cells) < len(found.terms) or not outcome.printed
+            is_exception = outcome.printed == -outcome.computed or (
+                is_sparse and not outcome.is_slip
+            )
+            checks += [check] if outcome.passed or not is_exception else []
     return checks
 
 
@@ -48,10 +57,15 @@ def _column(sheet: Sheet, col: int, rows: list[int]) -> Series:
     values = {row: sheet.values[row][col] for row in rows if col in sheet.values[row]}
     cue = Cue.NONE
     if re.search(r"(?i)\btotal\b", column.heading) or labels.names_total(column.leaf):
-        cue = Cue.STYLE if len(values) > 1 else Cue.NAMED
-    elif labels.names_result(column.leaf) or _RESULT.search(column.heading):
+        cue = Cue.RESULT
+    elif (
+        labels.names_result(column.leaf)
+        or labels.hints_at_result(column.leaf)
+        or _RESULT.search(column.heading)
+    ):
         cue = Cue.STYLE
-    return Series(col, cue, values, {row: value.number or 0.0 for row, value in values.items()})
+    numbers = {row: value.number or 0.0 for row, value in values.items()}
+    return Series(col, cue, values, numbers, is_column=True)
 
 
 def _column_sums(sheet: Sheet, columns: list[Series], adder: Adder) -> list[Sum]:
@@ -63,13 +77,16 @@ def _column_sums(sheet: Sheet, columns: list[Series], adder: Adder) -> list[Sum]
         candidates = [adder.explain(column, open_columns, [])]
         if len(namesakes) > 1:
             candidates.append(adder.explain(column, namesakes, []))
-        if column.cue > Cue.NONE and not any(candidates):
+        if labels.names_total(leaves[column]) and not any(candidates):
             candidates.append(adder.explain_from_below(column, columns[index + 1 :]))
         held = [found for found in candidates if found and _holds(found)]
         if held:
             sums.append(min(held, key=lambda found: found.failures))
-            taken = {term for term, _ in sums[-1].terms}
+            is_total = all(sign > 0 for _, sign in sums[-1].terms)
+            taken = {term for term, _ in sums[-1].terms if is_total}
             open_columns = [other for other in open_columns if other not in taken]
+            if not is_total and labels.names_change(sheet.table.columns[column.index].heading):
+                continue  # a change between two columns is no term of the next change
         open_columns.append(column)
     return sums
 

@@ -3,13 +3,18 @@
 They also decide which rows are items, and so what a plain SUM() adds up.
 """
 
-import re
-
 from msgspec import Struct
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import Adder, Cue, Series, Sum, is_slip
+from rnsr_pipeline.tables.check.sums import (
+    SLIP_DIGITS,
+    Adder,
+    Cue,
+    Series,
+    Sum,
+    Terms,
+)
 from rnsr_pipeline.tables.model import Check, RowKind
 
 NEAR = 0.1  # a named total so close to the sum of its block was meant to be that sum
@@ -44,7 +49,10 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     if weak:  # a chance match may have taken an item for a subtotal
         for row in weak:
             row.cue = Cue.NEVER
-        reading = min(reading, _read(series, adder, sheet), key=lambda r: r.failures)
+        second = _read(series, adder, sheet)
+        failed = {found.total for found in reading.sums if found.failures}
+        if not second.failures and failed <= {found.total for found in second.sums}:
+            reading = second
     used = {term for found in reading.sums for term, _ in found.terms}
     for found in reading.sums:
         rows[found.total.index].kind = "total"
@@ -81,8 +89,10 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
             cue = Cue.BARE
         elif labels.names_total(row.label):
             cue = Cue.NAMED
+        elif labels.names_result(row.label):
+            cue = Cue.RESULT
         elif (
-            labels.names_result(row.label)
+            labels.hints_at_result(row.label)
             or (bold_stands_out and cells[0].bold)
             or (rule_stands_out and cells[-1].overlined)
         ):
@@ -110,9 +120,22 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
     doubted: dict[Series, Sum] = {}
     for row in series:
         found = adder.explain(row, open_rows, totals)
+        if (
+            found
+            and _may_be_chance(found)
+            and found.terms not in (blocks := _blocks(open_rows, totals))
+        ):
+            plain = _miss(row, blocks, adder, sheet)
+            is_exact = all(outcome.is_exact for outcome in found.outcomes)
+            is_loose = found.evidence < 1 and not (is_exact and found.penalty == 0)
+            found = None if is_loose or (plain and plain.is_slip) else found
         if found:
             reading.sums.append(found)
-        elif row.cue >= Cue.STYLE and (found := _miss(row, open_rows, totals, adder, sheet)):
+            if not found.firm and _would_be_missed(found, sheet):
+                found.firm = found.terms in _blocks(open_rows, totals)
+        elif row.cue >= Cue.STYLE and (
+            found := _miss(row, _blocks(open_rows, totals), adder, sheet)
+        ):
             doubted[row] = found
         if found and row not in doubted:
             taken = {term for term, _ in found.terms}
@@ -126,6 +149,7 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
             totals.append(row)
         open_rows.append(row)
     explained = {found.total for found in reading.sums}
+    explained |= {row for row, found in doubted.items() if found.is_slip}
     reading.sums += _totals_first(series, explained, reading, adder)
     explained = {found.total for found in reading.sums}
     # A later total that counts a row beside the rows above it shows that row to be an item.
@@ -154,18 +178,50 @@ def _is_stated_total(row: Series, series: list[Series], sheet: Sheet) -> bool:
     )
 
 
-def _miss(
-    row: Series, open_rows: list[Series], totals: list[Series], adder: Adder, sheet: Sheet
-) -> Sum | None:
-    """The sum that an unexplained row was evidently meant to be, if there is one."""
-    label = sheet.table.rows[row.index].label
+def _may_be_chance(found: Sum) -> bool:
+    telling = [outcome for outcome in found.outcomes if outcome.printed or outcome.computed]
+    return found.penalty >= 1 or (
+        len(telling) == 1 and (found.evidence < SLIP_DIGITS or not telling[0].is_exact)
+    )
+
+
+def _blocks(open_rows: list[Series], totals: list[Series]) -> list[Terms]:
+    """What a total can be expected to add: the rows since a heading or an earlier total."""
     since = totals[-1].index if totals else -1
-    starts = {0} | {i for i, r in enumerate(open_rows) if r.opens_block or r.index == since}
-    starts |= {i + 1 for i, r in enumerate(open_rows) if r.index == since}
+    recent = range(max(0, len(open_rows) - LONG_TABLE), len(open_rows))
+    starts = {0} | {i for i in recent if open_rows[i].opens_block or open_rows[i].index == since}
+    starts |= {i + 1 for i in recent if open_rows[i].index == since}
     blocks = [open_rows[start:] for start in sorted(starts)[-6:] if start < len(open_rows)]
     choices = [[(term, 1) for term in block] for block in blocks]
-    choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 4]
-    sums = [found for terms in choices if (found := adder.add(row, terms)).failures]
+    choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 5]
+    deducting = [block for block in blocks if any(term.deducted for term in block)]
+    return choices + [[(term, -1 if term.deducted else 1) for term in b] for b in deducting]
+
+
+def _must_add_up(row: Series, sheet: Sheet) -> bool:
+    label = sheet.table.rows[row.index].label
+    ends_table = row.index == len(sheet.table.rows) - 1 and sheet.cells[row.index][-1].overlined
+    return labels.is_bare_total(label) or (
+        not label and ends_table and len(row.values) == len(sheet.numeric)
+    )
+
+
+def _would_be_missed(found: Sum, sheet: Sheet) -> bool:
+    """Whether `_miss` would report a sum that had a digit wrong, given that it tries these terms."""
+    if len(found.outcomes) != 1 or found.total.cue < Cue.STYLE or len(found.terms) < 2:
+        return _must_add_up(found.total, sheet)
+    outcome = found.outcomes[0]
+    digits = len(
+        str(round(max(abs(outcome.printed), abs(outcome.computed)) * 10**outcome.decimals))
+    )
+    is_amount = outcome.position not in sheet.ratio_columns
+    long_enough = digits > (2 if found.total.cue >= Cue.RESULT else 3)
+    return (_must_add_up(found.total, sheet) and digits > 1) or (is_amount and long_enough)
+
+
+def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum | None:
+    """The sum that an unexplained row was evidently meant to be, if there is one."""
+    sums = [found for terms in blocks if (found := adder.add(row, terms)).failures]
     if not sums:
         return None
 
@@ -173,17 +229,13 @@ def _miss(
         return max(abs(o.printed - o.computed) / (abs(o.printed) or 1) for o in found.outcomes)
 
     for found in sums:
-        outcome, *others = found.outcomes
-        decimals = row.values[outcome.position].decimals
-        digits = re.sub(r"\D", "", f"{outcome.printed:.{decimals}f}").strip("0")
-        long_enough = len(digits) > (2 if row.cue >= Cue.NAMED else 3) and len(found.terms) > 1
-        if not others and long_enough and is_slip(outcome.printed, outcome.computed, decimals):
+        if found.is_slip and _would_be_missed(found, sheet):
             return found
     nearest = min(sums, key=distance)
-    if labels.is_bare_total(label):
+    if _must_add_up(row, sheet):
         return nearest
-    must_add = row.cue >= Cue.NAMED or labels.names_closing(label)
-    return nearest if must_add and len(nearest.terms) > 1 and distance(nearest) < NEAR else None
+    is_named = row.cue >= Cue.NAMED or labels.names_closing(sheet.table.rows[row.index].label)
+    return nearest if is_named and len(nearest.terms) > 1 and distance(nearest) < NEAR else None
 
 
 def _totals_first(
@@ -256,6 +308,7 @@ def _checks(found: Sum, sheet: Sheet) -> list[Check]:
             ],
             outcome,
             source,
+            found.firm and Adder(sheet.ratio_columns).is_enforced(outcome, found.outcomes),
         )
         for outcome in found.outcomes
     ]
@@ -271,7 +324,9 @@ def _carried(sheet: Sheet) -> list[Check]:
     for index, values in sheet.values.items():
         row = Series(index, Cue.BARE, values, {c: v.number or 0.0 for c, v in values.items()})
         if rows[index].kind == "carried" and so_far:
-            checks += _checks(adder.add(row, [(term, 1) for term in so_far]), sheet)
+            found = adder.add(row, [(term, 1) for term in so_far])
+            found.firm = True
+            checks += _checks(found, sheet)
         elif rows[index].kind in ("item", "carried"):
             so_far.append(row)
     return checks

@@ -54,10 +54,12 @@ class Sheet:
         terms: list[tuple[int, int, int]],
         outcome: Outcome,
         source: str,
+        covers: bool = True,
     ) -> Check:
         """`source` says what gives the computed figure: "the 3 rows above it give"."""
         computed, tolerance = round(outcome.computed, 8), round(outcome.tolerance, 6)
         check = Check(kind, outcome.passed, target, terms, outcome.printed, computed, tolerance)
+        check.covers = covers
         if not outcome.passed:
             row, col = target
             decimals = self.values[row][col].decimals

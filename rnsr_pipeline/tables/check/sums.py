@@ -1,6 +1,5 @@
 """Which earlier series add up to this one? A series is a row, or, turned round, a column."""
 
-import re
 from collections.abc import Iterator
 from enum import IntEnum
 from math import log10
@@ -13,6 +12,9 @@ SLACK = 1e-9  # relative; floating point only
 UNCUED_REACH = 40  # how far back a series with no sign of being a total may look
 SIGNED_REACH = 6  # how many series are tried with every choice of plus, minus and left out
 MOST_SKIPPED = 4
+KIN_EVIDENCE = 1.5  # digits by which like rates must add up before each of them has to
+SAMPLED_POSITIONS = 60
+SLIP_DIGITS = 2.0  # about a hundred figures lie within one changed digit of any figure
 
 
 class Cue(IntEnum):
@@ -20,13 +22,22 @@ class Cue(IntEnum):
 
     NEVER = 0
     NONE = 1
-    STYLE = 2  # bold, under a rule, or named like a result
-    NAMED = 3  # "Total current assets"
-    BARE = 4  # "Total", or no label at all
+    STYLE = 2  # bold, under a rule, or with a word such as "net" in its label
+    RESULT = 3  # "Gross profit", "Closing balance"
+    NAMED = 4  # "Total current assets"
+    BARE = 5  # "Total", or no label at all
 
 
 # Digits of agreement that a sum needs before it is believed rather than put down to chance.
-NEEDED = {Cue.NONE: 3.8, Cue.STYLE: 1.0, Cue.NAMED: 0.0, Cue.BARE: 0.0}
+NEEDED = {Cue.NONE: 3.8, Cue.STYLE: 1.0, Cue.RESULT: 0.0, Cue.NAMED: 0.0, Cue.BARE: 0.0}
+# And those that it needs to be believed although one of its figures is a digit out.
+NEEDED_DESPITE_SLIP = {
+    Cue.NONE: 4.2,
+    Cue.STYLE: 2.0,
+    Cue.RESULT: 1.0,
+    Cue.NAMED: 0.6,
+    Cue.BARE: 0.0,
+}
 
 
 class Series(Struct, eq=False):
@@ -36,6 +47,7 @@ class Series(Struct, eq=False):
     numbers: dict[int, float]
     deducted: bool = False  # labelled "less ..."
     opens_block: bool = False  # the first after a section label
+    is_column: bool = False
 
 
 Terms = list[tuple[Series, int]]
@@ -46,17 +58,51 @@ class Outcome(Struct, gc=False):
     printed: float
     computed: float
     tolerance: float
+    decimals: int = 0
+    agreement: float = 0.0  # in digits, had it passed
 
     @property
     def passed(self) -> bool:
         return abs(self.printed - self.computed) <= self.tolerance
+
+    @property
+    def is_exact(self) -> bool:
+        return abs(self.printed - self.computed) < 10.0**-self.decimals / 2
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is out by as much as one misread digit would make it."""
+        unit = 10.0**-self.decimals
+        difference, tolerance = abs(self.printed - self.computed) / unit, self.tolerance / unit
+        power = 10.0 ** (len(str(int(difference + tolerance))) - 1)
+        return (
+            abs(difference - round(difference / power) * power) <= min(tolerance, power / 2) + 0.01
+        )
 
 
 class Sum(Struct):
     total: Series
     terms: Terms
     outcomes: list[Outcome]
-    evidence: float
+    penalty: float = 0.0  # digits, for having been picked from many combinations
+    firm: bool = False  # would still be found, and fail, if one digit in it were misread
+
+    @property
+    def evidence(self) -> float:
+        """Digits of agreement. Positions that repeat each other count once."""
+        return sum({o.printed: o.agreement for o in self.outcomes if o.passed}.values())
+
+    @property
+    def is_slip(self) -> bool:
+        return self.failures == 1 and all(o.passed or o.is_slip for o in self.outcomes)
+
+    def withstands_slip(self, slipped: Outcome) -> bool:
+        others = {o.printed: o.agreement for o in self.outcomes if o is not slipped and o.passed}
+        evidence = sum(others.values()) + max(0.0, slipped.agreement - SLIP_DIGITS)
+        cue = self.total.cue
+        if len(self.terms) == 1:
+            return cue is Cue.BARE and self.terms[0][0].opens_block
+        return any(others) and evidence >= NEEDED_DESPITE_SLIP[cue] + self.penalty
 
     @property
     def failures(self) -> int:
@@ -68,14 +114,6 @@ def half_unit(value: Value) -> float:
     return 0.5 * 10.0**-value.decimals if value.number else 0.0
 
 
-def is_slip(printed: float, computed: float, decimals: int, tolerance: float = 0.0) -> bool:
-    """Whether two figures differ as they would if one digit had been misread."""
-    difference = abs(printed - computed) * 10**decimals
-    power = 10 ** max(0, len(str(round(difference * 1.05))) - 1)
-    allowed = min(tolerance * 10**decimals, power / 50) + 0.01
-    return bool(abs(difference - round(difference / power) * power) <= allowed)
-
-
 class Adder:
     """Finds sums among series. `ratios` maps each position of rates or averages to its kin."""
 
@@ -84,22 +122,19 @@ class Adder:
 
     def explain(self, total: Series, before: list[Series], totals: list[Series]) -> Sum | None:
         """The best sum for `total` from the open series before it, or from earlier totals."""
-        leads = self._leads(total)
-        if total.cue is Cue.NEVER or not before:
-            return None
-        if not leads:
+        if total.cue is Cue.NEVER or not before or not (leads := self._leads(total)):
             return None
         best = self._best(total, self._runs(total, before, leads), penalty=0)
         if total.cue is Cue.NONE or (best and not best.failures):
             return best
         searches = [(self._skipping(total, before, leads), 1.0)]
-        searches.append((self._signed(total, before[-SIGNED_REACH:], leads), 1.6))
-        if totals:
+        if total.cue >= Cue.RESULT or total.is_column:
+            searches.append((self._signed(total, before[-SIGNED_REACH:], leads), 1.6))
             recent = sorted({*totals[-4:], *before[-2:]}, key=lambda series: series.index)
-            searches.append((self._signed(total, recent, leads), 2.0))
+            searches.append((self._signed(total, recent if totals else [], leads), 2.0))
         for candidates, penalty in searches:
             other = self._best(total, candidates, penalty)
-            if other and (best is None or other.failures < best.failures):
+            if other and (best is None or _displaces(other, best)):
                 best = other
             if best and not best.failures:
                 break
@@ -165,53 +200,68 @@ class Adder:
                 sums += [s + number for s in sums] + [s - number for s in sums]
             wanted = total.numbers[lead]
             margin = 1.5 * 10.0 ** -total.values[lead].decimals
-            for code in [c for c, value in enumerate(sums) if abs(value - wanted) <= margin][:30]:
+            for code in [c for c, value in enumerate(sums) if abs(value - wanted) <= 2 * margin][
+                :30
+            ]:
                 digits = [code // 3**place % 3 for place in range(len(pool))]
                 terms = [(s, 1 if d == 1 else -1) for s, d in zip(pool, digits, strict=True) if d]
-                if len(terms) > 1:
+                precisions = {s.values[lead].decimals for s, _ in terms if s.numbers.get(lead)}
+                distinct = {tuple(series.numbers.values()) for series, _ in terms}
+                if len(terms) == len(distinct) > 1 and len(precisions) == 1:
                     yield terms
 
     def _best(self, total: Series, candidates: Iterator[Terms], penalty: float) -> Sum | None:
-        sums = [self.add(total, terms) for terms in candidates]
-        believed = [found for found in sums if _is_believed(found, penalty)]
-        return max(believed, key=_rank, default=None)
+        sums = [self.add(total, terms, penalty) for terms in candidates]
+        best = max(filter(_is_believed, sums), key=_rank, default=None)
+        if best:
+            best.firm = all(map(best.withstands_slip, best.outcomes[:SAMPLED_POSITIONS]))
+        return best
 
-    def add(self, total: Series, terms: Terms) -> Sum:
-        outcomes, evidence = [], {}
+    def add(self, total: Series, terms: Terms, penalty: float = 0.0) -> Sum:
+        outcomes = []
         for position, value in total.values.items():
             parts = [(s.values[position], sign) for s, sign in terms if position in s.values]
-            printed = total.numbers[position]
-            if not parts:
+            printed, decimals = total.numbers[position], value.decimals
+            # An amount per share is no sum of whole numbers.
+            if not parts or (
+                decimals > 1
+                and printed % 1
+                and not any(p.decimals for p, _ in parts)
+                and abs(printed) < 100
+            ):
                 continue
             numbers = [sign * (part.number or 0.0) for part, sign in parts]
-            tolerance = sum([half_unit(part) for part, _ in parts], 0.5 * 10.0**-value.decimals)
-            if not printed and not value.decimals:  # a dash does not say how precise it is
-                tolerance = 1.5 * (tolerance - 0.5)
-            outcome = Outcome(position, printed, sum(numbers), tolerance + SLACK * abs(printed))
-            if all(part.decimals == 0 for part, _ in parts) and value.decimals > 1 and printed % 1:
-                continue  # an amount per share is no sum of whole numbers
-            if outcome.passed:
-                evidence[printed] = _digits_of_agreement(outcome, numbers, value.decimals)
-            elif _is_average(outcome, numbers, value.decimals):
-                continue
-            outcomes.append(outcome)
+            decimals = max(decimals, *(part.decimals for part, _ in parts))
+            own = half_unit(value) if printed else 0.5 * 10.0**-decimals
+            tolerance = sum([half_unit(part) for part, _ in parts], own) + SLACK * abs(printed)
+            outcome = Outcome(position, printed, sum(numbers), tolerance, decimals)
+            outcome.agreement = _digits_of_agreement(outcome, numbers)
+            if outcome.passed or not _is_average(outcome, numbers):
+                outcomes.append(outcome)
         kept = [outcome for outcome in outcomes if self._binds(outcome, outcomes)]
-        return Sum(total, terms, kept, sum(evidence.values()))
+        return Sum(total, terms, kept, penalty + 0.5 * any(sign < 0 for _, sign in terms))
 
     def _binds(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
-        """Rates need not add up, unless they are shares of 100 or their like do add up."""
+        """Whether an outcome counts. A rate that does not add up is usually no fault."""
+        if self.is_enforced(outcome, outcomes):
+            return (
+                outcome.position not in self.ratios
+                or outcome.printed == 100
+                or outcome.passed
+                or outcome.is_slip
+            )
+        return outcome.passed and all(other.position in self.ratios for other in outcomes)
+
+    def is_enforced(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
+        """Amounts must add up. Rates must if they are shares of 100, or if their like do."""
         kin = self.ratios.get(outcome.position)
         if kin is None or (outcome.printed == 100 and 5 < outcome.computed < 195):
             return True
-        if outcome.computed == 100 != outcome.printed:
-            return is_slip(outcome.printed, 100, 1)
+        if abs(outcome.computed - 100) <= outcome.tolerance and outcome.printed > 100:
+            return True
         alike = [o for o in outcomes if o is not outcome and self.ratios.get(o.position) == kin]
-        if not alike:
-            return len(outcomes) == 1 and outcome.passed
-        passing = sum(other.passed for other in alike)
-        return 2 * passing > len(alike) - outcome.passed and (
-            outcome.passed or len(self.ratios) == len(outcomes)
-        )
+        agreement = {other.printed: other.agreement for other in alike}
+        return all(other.passed for other in alike) and sum(agreement.values()) > KIN_EVIDENCE
 
 
 def _signs(run: list[Series], shape: str, lead: int) -> Terms:
@@ -221,47 +271,65 @@ def _signs(run: list[Series], shape: str, lead: int) -> Terms:
     return [(s, -1 if flips and s.deducted and s.numbers.get(lead, 0) > 0 else 1) for s in run]
 
 
-def _digits_of_agreement(outcome: Outcome, numbers: list[float], decimals: int) -> float:
-    """How unlikely the match is by chance. Round or repeated terms make it likelier."""
-    sizes = sorted({round(abs(number) * 10**decimals) for number in numbers if number})
+def _digits_of_agreement(outcome: Outcome, numbers: list[float]) -> float:
+    """How unlikely a match is by chance. Round or repeated terms make it likelier."""
+    sizes = sorted({round(abs(number) * 10**outcome.decimals) for number in numbers if number})
     if len(sizes) < 2:
         return 0.5 if sizes and len(numbers) > 1 and sizes[0] > 9 else 0.0
-    error = round(abs(outcome.printed - outcome.computed) * 10**decimals)
-    zeros = min(len(re.split("[1-9]", str(size))[-1]) for size in sizes)
-    return max(0.0, log10(max(1, sizes[-2]) / (4 * error if error else 10**zeros)))
+    error = round(abs(outcome.printed - outcome.computed) * 10**outcome.decimals) * outcome.passed
+    step = 10 ** min(len(str(size)) - len(str(size).rstrip("0")) for size in sizes)
+    return max(0.0, log10(max(1, sizes[-2]) / (4 * error or step)))
 
 
-def _is_average(outcome: Outcome, numbers: list[float], decimals: int) -> bool:
+def _is_average(outcome: Outcome, numbers: list[float]) -> bool:
     """A figure that lies among its supposed terms is their average, not their sum."""
     nonzero = [number for number in numbers if number]
-    if len(nonzero) < 2 or not 0 < min(nonzero) <= outcome.printed <= max(nonzero):
-        return False
-    return decimals > 0 and not is_slip(
-        outcome.printed, outcome.computed, decimals, outcome.tolerance
-    )
+    among = len(nonzero) > 1 and 0 < min(nonzero) <= outcome.printed <= max(nonzero)
+    return among and outcome.decimals > 0 and not outcome.is_slip
 
 
-def _is_believed(found: Sum, penalty: float) -> bool:
-    cue = found.total.cue
+def _is_believed(found: Sum) -> bool:
+    cue, terms = found.total.cue, found.terms
     failed = [outcome for outcome in found.outcomes if not outcome.passed]
     passes = len(found.outcomes) - len(failed)
     if not passes:
         return False
-    if len(found.terms) == 1:
-        only = found.terms[0][0]
-        return cue >= Cue.NAMED and (not failed or (only.opens_block and passes >= len(failed)))
-    needed = NEEDED[cue] + penalty + 0.5 * any(sign < 0 for _, sign in found.terms)
+    if len(terms) == 1:
+        fits = cue is Cue.BARE and terms[0][0].opens_block and passes >= len(failed)
+        restates = terms[0][0].opens_block or terms[0][0].cue > Cue.NONE or passes > 1
+        return cue >= Cue.NAMED and (fits or (not failed and restates))
+    # "The whole, less all its parts but the last" is the last part, and no total.
+    subtracted = sum(sign < 0 and not term.deducted for term, sign in terms)
+    if (
+        cue < Cue.RESULT
+        and not found.total.is_column
+        and subtracted > (3 if cue is Cue.STYLE else 0)
+    ):
+        return False
     if not failed:
-        return found.evidence >= needed
-    first = failed[0]
-    decimals = found.total.values[first.position].decimals
-    if len(failed) == 1 and is_slip(first.printed, first.computed, decimals, first.tolerance):
-        return found.evidence >= max(0.5 * needed + 0.5 * penalty, 0.5 * (cue < Cue.BARE))
-    return passes >= len(failed) * (1 if cue >= Cue.NAMED else 3) and found.evidence >= needed + 2.5
+        return found.evidence >= NEEDED[cue] + found.penalty * (
+            cue < Cue.RESULT or found.penalty > 0.5
+        )
+    if len(failed) == 1 and failed[0].is_slip and found.withstands_slip(failed[0]):
+        return True
+    most_pass = passes >= len(failed) * (1 if cue >= Cue.NAMED else 3)
+    return not found.penalty and most_pass and found.evidence >= NEEDED[cue] + 2.5
 
 
-def _rank(found: Sum) -> tuple[int, float, bool, int]:
+def _displaces(other: Sum, plain: Sum) -> bool:
+    """A contrived sum beats a plain one that fails, unless that is merely a digit out."""
+    return other.failures < plain.failures and not (plain.is_slip and plain.evidence > 1)
+
+
+def _rank(found: Sum) -> tuple[int, int, float, bool, int]:
     error = sum(
         abs(o.printed - o.computed) / (o.tolerance or 1) for o in found.outcomes if o.passed
     )
-    return -found.failures, -round(error, 3), found.terms[0][0].opens_block, len(found.terms)
+    passes = len(found.outcomes) - found.failures
+    return (
+        passes,
+        -found.failures,
+        -round(error, 3),
+        found.terms[0][0].opens_block,
+        len(found.terms),
+    )

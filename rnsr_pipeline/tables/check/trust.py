@@ -11,7 +11,6 @@ from rnsr_pipeline.tables.check.across import (
 )
 from rnsr_pipeline.tables.check.down import check_down
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import is_slip
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
 from rnsr_pipeline.tables.model import Check, Table
 
@@ -43,11 +42,13 @@ def check_table(typed: Table, following: str = "") -> Table:
     records = _priced_rows(sheet) | {check.target[0] for check in balances if check.target}
     down = check_down(sheet, records)
     totalled = {check.target[1] for check in down if check.target}
-    table.checks = [*down, *products, *balances, *_without_exceptions(across, down, sheet)]
+    table.checks = [*down, *products, *balances, *_unless_proven(across, down)]
     table.checks += check_shares(sheet, totalled)
     if not balances:
         table.checks += check_total_apart(sheet, following)
     table.checks += check_structure(sheet, totalled)
+    if len(table.checks) == 1 and abs(table.checks[0].printed or 0) >= 100:
+        table.checks[0].covers = True  # without it the table is not trusted, so it hides nothing
     if failures := table.failures:
         more = f" (and {len(failures) - 1} more)" if failures[1:] else ""
         table.trust, table.trust_reason = "untrusted", failures[0].detail + more
@@ -59,29 +60,13 @@ def check_table(typed: Table, following: str = "") -> Table:
     return table
 
 
-def _without_exceptions(across: list[Check], down: list[Check], sheet: Sheet) -> list[Check]:
-    """A row may not follow its table's pattern, as when it prints a total and only some parts.
-
-    That is no fault if the row has blanks, or if the sums down the columns prove its figures,
-    unless it is out by one digit.
-    """
-    proven = {(row, col) for c in down if c.passed for row, col, _ in c.terms}
-    proven |= {check.target for check in down if check.passed and check.target}
-    widest = {
-        c.target[1]: len(c.terms) for c in sorted(across, key=lambda c: len(c.terms)) if c.target
+def _unless_proven(across: list[Check], down: list[Check]) -> list[Check]:
+    """A row that breaks its table's pattern is no fault if the columns' sums prove its figures."""
+    sound = [check for check in down if check.computed == check.printed and check.covers]
+    proven = {check.target for check in sound} | {
+        term[:2] for check in sound for term in check.terms
     }
-
-    def is_exception(check: Check) -> bool:
-        assert check.target and check.printed is not None and check.computed is not None
-        row, col = check.target
-        cells = {check.target, *((row, term) for _, term, _ in check.terms)}
-        if cells <= proven or not check.printed or check.printed == -check.computed:
-            return True
-        decimals = sheet.values[row][col].decimals
-        slip = is_slip(check.printed, check.computed, decimals, check.tolerance or 0)
-        return len(check.terms) < widest[col] and not slip
-
-    return [check for check in across if check.passed or not is_exception(check)]
+    return [c for c in across if c.passed or not {c.target, *(t[:2] for t in c.terms)} <= proven]
 
 
 def _priced_rows(sheet: Sheet) -> set[int]:

@@ -4,12 +4,12 @@ import re
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import SLACK, half_unit, is_slip
+from rnsr_pipeline.tables.check.sums import SLACK, Outcome, half_unit
 from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import DecimalMark, read_figure
 
 NEAREST_LINES = 4  # a total within so many lines below a table is that table's
-_SHARE = re.compile(r"(?i)\b(?:of total|share|ownership|holding|allocation|weight|anteil|mix)\b")
+_SHARE = re.compile(r"(?i)\b(?:of total|ownership|holding|allocation|weight|anteil|mix)\b")
 _RANGE = re.compile(r"[\d%] ?(?:[-–:]|to) ?\W?\d|^[<>≤≥]")
 _LABEL_AND_AMOUNT = re.compile(
     r"(.*?[^\W\d_].*?)[\s:]+((?:\S{1,4} ?)?[-(]?\d[\d.,'’ ]*\)?(?: ?\S{1,3})?)"
@@ -26,17 +26,18 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
             continue
         computed = round(sum(sheet.number(row, col) for row in rows), 8)
         tolerance = round(sum(map(half_unit, values)), 8)
-        passed = abs(computed - 100) <= tolerance
+        outcome = Outcome(col, 100, computed, tolerance, max(value.decimals for value in values))
+        passed = outcome.passed
         heading = sheet.table.columns[col].heading
         named = bool(_SHARE.search(heading))
         # Shares short of 100 may be only the largest; beyond it, they cannot be right.
         if (passed and (named or computed == 100)) or (
-            named and 100 < computed < 200 and is_slip(100, computed, values[0].decimals, tolerance)
+            named and 100 < computed < 200 and outcome.is_slip
         ):
             detail = "" if passed else f'the shares under "{heading}" add up to {computed:g}%'
             terms = [(row, col, 1) for row in rows]
             checks.append(
-                Check("percentages", passed, None, terms, 100, computed, tolerance, detail)
+                Check("percentages", passed, None, terms, 100, computed, tolerance, detail, False)
             )
     return checks
 
@@ -71,7 +72,15 @@ def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
                 extras += [extra + sign * printed for extra in extras for sign in (1, -1)]
         elif any(abs(computed + extra - printed) <= allowed for extra in extras) and printed:
             words = f'"{label}", printed apart from the table'
-            return [Check("total_apart", True, None, terms, printed, computed, allowed, words)]
+            binds = (
+                miss is None
+                and distance < NEAREST_LINES
+                and not unexplained
+                and labels.is_bare_total(label)
+            )
+            return [
+                Check("total_apart", True, None, terms, printed, computed, allowed, words, binds)
+            ]
         elif miss is None and distance < NEAREST_LINES and not unexplained:
             words = (
                 f'"{label}" below the table is printed as {printed:,.{reading.decimals}f},'

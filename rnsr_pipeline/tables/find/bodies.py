@@ -13,7 +13,7 @@ MOST_LABEL_LINES = 9
 RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
 
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
-_MARKER = re.compile(r"\(?\w{1,2}[.)]|\(\w{1,4}\)|[^\w\s]")
+_MARKER = re.compile(r"\(?\w{1,2}[.)]|\([a-z]{1,4}\)|[^\w\s]")
 
 
 def values_of(line: Line) -> list[Phrase]:
@@ -28,7 +28,9 @@ def values_of(line: Line) -> list[Phrase]:
 
 
 def _numbers_row(line: Line) -> bool:
-    return line.phrases[0].text.rstrip(".").isdigit() and len(line.phrases[0].text) <= 3
+    first, second = line.phrases[:2]
+    far = second.x0 - first.x1 > 1.5 * (line.x1 - second.x0) / max(1, len(line.phrases) - 2)
+    return first.text.rstrip(".").isdigit() and len(first.text) <= 3 and far
 
 
 def opens_body(line: Line) -> bool:
@@ -103,7 +105,7 @@ class Body:
         values = values_of(line)
         if not values or _is_labelled_note(line):
             return False
-        if len(line.phrases) > 1 and not opens_body(line) and not self._matches(line):
+        if values != line.phrases and not opens_body(line) and not self._matches(line):
             return False
         counts = [len(self._under(value)) for value in values]
         matched = counts.count(1)

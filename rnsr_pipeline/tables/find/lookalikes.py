@@ -35,7 +35,7 @@ def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) ->
     pages = [int(match[1]) for match in matches if match]
     if len(pages) < 0.8 * len(rows):
         return False
-    if sum(a <= b for a, b in pairwise(pages)) < 0.85 * (len(pages) - 1):
+    if sum(a > b for a, b in pairwise(pages)) > 0.15 * len(pages) + (len(pages) > 4):
         return False
     if headings and not _PAGE_NUMBER.fullmatch(headings[-1].text):
         return any(_CONTENTS.search(heading.text) for heading in headings) or len(pages) > 11

@@ -158,21 +158,26 @@ def _is_table(boxes: list[_Box]) -> bool:
         return False
     if len(filled) < LEAST_FILLED * len(per_row) * len({box.left for box in filled}):
         return False
-    if any(_labels_several_rows(box, filled) for box in filled if box.bottom - box.top > 2):
+    if any(_labels_several_rows(box, filled) for box in filled if box.bottom > box.top):
         return False
     # Several figures on a line in one box: the rulings do not part all the columns.
     lines = [line for box in filled for line in box.lines]
     with_figures = [line for line in lines if any(p.kind is Kind.FIGURE for p in line.phrases)]
     crowded = [line for line in with_figures if line.phrases[1:] and line.phrases[-1].is_value]
-    return len(crowded) < max(2, 0.2 * len(with_figures))
+    only_headings = (
+        len(per_row) < 4
+        and not with_figures
+        and any(line.phrases[1:] and line.phrases[-1].kind is Kind.PERIOD for line in lines)
+    )
+    return len(crowded) < max(2, 0.2 * len(with_figures)) and not only_headings
 
 
 def _labels_several_rows(tall: _Box, boxes: list[_Box]) -> bool:
     """Whether a tall box has a line of its own beside each row of figures that it spans."""
     beside = [box for box in boxes if tall.top <= box.top <= tall.bottom and box is not tall]
-    bases = {round(box.lines[-1].base) for box in beside if box.lines[-1].phrases[-1].is_value}
+    bases = {round(n.base) for box in beside for n in box.lines if n.phrases[-1].is_value}
     level = sum(any(abs(line.base - base) < 2 for line in tall.lines) for base in bases)
-    return level > max(3, 0.8 * len(bases))
+    return level > max(3, 0.6 * len(bases))
 
 
 def _has_figure_columns(boxes: list[_Box]) -> bool:
