@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def key_of(*parts: Any) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
 
 
 class Store:

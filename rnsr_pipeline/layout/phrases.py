@@ -10,7 +10,6 @@ from operator import attrgetter
 from typing import TypeVar
 
 from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings, Word
-from rnsr_pipeline.tables.labels import is_bare_total
 from rnsr_query.corpus.numbers import CURRENCY, NIL
 
 # All in multiples of the type size.
@@ -196,21 +195,9 @@ def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
             word.attached = touches or (word.attached and gap < 0.25)
             runs[-1].append(word)
         last = word
-    if last.text[-1].isdigit() or last.text[-1] in ")€":
-        runs[-1:] = _part_total(runs[-1])
     if len(runs) == 1:
         return [make_phrase(runs[0])]
     return _attach_signs(_attach_leaders(runs), walls)
-
-
-def _part_total(run: list[Word]) -> list[list[Word]]:
-    """ "Subtotal $ 112.00" is a label and an amount, however close they stand."""
-    for cut in range(max(1, len(run) - 2), len(run) if len(run) < 7 else 0):
-        amount = join_words(run[cut:])
-        is_amount = _kind(amount) is Kind.FIGURE and re.search(r"\d[.,]\d\d|[$€£]", amount)
-        if is_amount and is_bare_total(join_words(run[:cut])):
-            return [run[:cut], run[cut:]]
-    return [run]
 
 
 def _is_shattered(row: list[Word]) -> bool:

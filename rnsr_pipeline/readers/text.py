@@ -1,15 +1,20 @@
 """Plain text, kept as it is. A form feed starts a new page."""
 
-from charset_normalizer import from_bytes
+import chardet
 
 from rnsr_pipeline.document import Document, Page, Unreadable
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data).best()
-    if match is None:
-        raise Unreadable("not text in any known encoding")
-    text = str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(
+        data, encoding_era=era, max_bytes=len(data) or 1, prefer_superset=True
+    )["encoding"]
+    try:
+        text = data.decode(encoding or "")
+    except (LookupError, UnicodeDecodeError) as error:
+        raise Unreadable("not text in any known encoding") from error
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\0", "\ufffd")  # SQLite's string functions stop at a NUL
 
 

@@ -7,7 +7,13 @@ from rnsr_pipeline.document import Cell, Document, Grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
 from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.tables.headings import name_columns
-from rnsr_pipeline.tables.labels import names_identifier, names_quantity, names_total
+from rnsr_pipeline.tables.labels import (
+    is_carried,
+    names_identifier,
+    names_quantity,
+    names_surcharge,
+    names_total,
+)
 from rnsr_pipeline.tables.model import Column, Row, Table, Value
 from rnsr_pipeline.tables.stitch import stitch
 from rnsr_pipeline.tables.units import Units
@@ -43,6 +49,9 @@ def type_grid(grid: Grid, conventions: Conventions) -> Table:
     cells_in_row = Counter(cell.row for cell in grid.cells)
     body: list[list[Entry]] = [[] for _ in columns]
     for index, cell in enumerate(grid.cells):
+        opens_row = index == 0 or grid.cells[index - 1].row != cell.row
+        if opens_row and cell.col and cells_in_row[cell.row] > 1 and _is_summary_label(cell.plain):
+            continue  # "VAT 20%" beside its amount is the row's label, whatever column it is in
         alone = cells_in_row[cell.row] == 1 and len(columns) > 1
         if cell.row not in headers and cell.plain and (not alone or (cell.col and _figure(cell))):
             body[cell.col].append((index, cell))
@@ -58,6 +67,10 @@ def type_grid(grid: Grid, conventions: Conventions) -> Table:
     table.rows = _rows(table, headers, cells_in_row)
     _give_units(table, body, notes, conventions)
     return table
+
+
+def _is_summary_label(text: str) -> bool:
+    return bool(names_total(text) or names_surcharge(text) or is_carried(text))
 
 
 def _figure(cell: Cell, heading: str = "") -> Figure | None:

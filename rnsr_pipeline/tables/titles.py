@@ -10,6 +10,7 @@ CAPTION = re.compile(
     r" [A-Z]{0,3}[-.]?(?:\d|[IVX]+\b|[A-Z]\b)"
 )
 NOTE = re.compile(r"(?i:sources?|notes?|quelle|abbreviations?) ?:")
+_FIELD = re.compile(r"^[^:]{2,25}: .{1,60}$")
 _ASIDE = re.compile(r"\(.*\)|(?i:(?:amounts |dollars |\$ )?in (?:thousands|millions|billions).*)")
 
 
@@ -19,6 +20,8 @@ def title_above(lines: list[Line]) -> str:
         if CAPTION.match(lines[index].text) and len(lines) - index <= 4:
             return _joined(lines[index : index + 2])
     lines = [line for line in lines if not _ASIDE.fullmatch(line.text)]
+    if lines and _FIELD.search(lines[-1].text):  # a letterhead; its heading is further up
+        lines = [line for line in lines if line.phrases[0].bold and not _FIELD.search(line.text)]
     if not lines:
         return ""
     start = len(lines) - 1
@@ -29,7 +32,7 @@ def title_above(lines: list[Line]) -> str:
         return paragraph[-LONGEST_TITLE:]
     sentence = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)[-1]
     heading = lines[start - 1] if start and lines[start - 1].phrases[0].bold else None
-    return (f"{heading.text}: {sentence}" if heading else sentence)[:LONGEST_TITLE]
+    return (f"{heading.text.rstrip(':')}: {sentence}" if heading else sentence)[:LONGEST_TITLE]
 
 
 def _runs_on(upper: Line, lower: Line) -> bool:

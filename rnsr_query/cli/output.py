@@ -13,6 +13,8 @@ from rnsr_query.corpus.describe import printable
 if TYPE_CHECKING:
     from rnsr_query.api import Corpus
 
+WIDEST_COLUMN = 100
+
 corpus_argument = click.argument("corpus", type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -40,7 +42,11 @@ def warn(notes: Iterable[str]) -> None:
 
 def say_columns(rows: Sequence[Sequence[Any]], to_right: set[int] | None = None) -> None:
     texts = [[_shown(value) for value in row] for row in rows]
-    widths = [min(60, max(map(len, column))) for column in zip(*texts, strict=True)]
+    # A long text, such as a page, is printed whole but does not widen its column.
+    widths = [
+        max((len(text) for text in column if len(text) <= WIDEST_COLUMN), default=0)
+        for column in zip(*texts, strict=True)
+    ]
     if to_right is None:
         to_right = {i for row in rows for i, v in enumerate(row) if isinstance(v, int | float)}
     lines = (

@@ -1,5 +1,6 @@
 """Monty, an interpreter for a subset of Python, wherever CPython cannot be confined."""
 
+import ast
 import re
 import time
 from contextlib import ExitStack
@@ -67,7 +68,9 @@ class MontySandbox:
 
         try:
             lookup = {"_ask_parent": self._serve}
-            value = self._session.feed_run(code, external_lookup=lookup, print_callback=collect)
+            value = self._session.feed_run(
+                _without_doc_subscripts(code), external_lookup=lookup, print_callback=collect
+            )
             if value is not None:
                 collect("stdout", f"{value!r}\n")
         except (MontyRuntimeError, MontySyntaxError) as raised:
@@ -88,3 +91,20 @@ class MontySandbox:
     def close(self) -> None:
         self._seconds = 0.0
         self._stack.close()
+
+
+class _DocSubscripts(ast.NodeTransformer):
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        reads_doc = getattr(node.value, "id", None) == "doc" and isinstance(node.ctx, ast.Load)
+        if reads_doc and not isinstance(node.slice, ast.Slice):
+            return ast.Call(ast.Name("_item"), [node.value, node.slice], [])
+        return node
+
+
+def _without_doc_subscripts(code: str) -> str:
+    """Monty cannot call the parent from `__getitem__`, so `doc[x]` becomes a plain call."""
+    try:
+        return ast.unparse(_DocSubscripts().visit(ast.parse(code))) if "doc[" in code else code
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return code

@@ -3,6 +3,8 @@
 They also decide which rows are items, and so what a plain SUM() adds up.
 """
 
+from bisect import bisect_left
+
 from msgspec import Struct
 
 from rnsr_pipeline.tables import labels
@@ -118,6 +120,7 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
     open_rows: list[Series] = []
     totals: list[Series] = []
     doubted: dict[Series, Sum] = {}
+    partial: dict[Series, Sum] = {}  # totals of only the last few rows, and the sum of them all
     for row in series:
         found = adder.explain(row, open_rows, totals)
         if (
@@ -129,6 +132,10 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
             is_exact = all(outcome.is_exact for outcome in found.outcomes)
             is_loose = found.evidence < 1 and not (is_exact and found.penalty == 0)
             found = None if is_loose or (plain and plain.is_slip) else found
+        if found and _stops_short(found, sheet):
+            blocks = _blocks(open_rows, totals)
+            if found.terms not in blocks and (whole := _miss(row, blocks, adder, sheet)):
+                partial[found.total] = whole
         if found:
             reading.sums.append(found)
             if not found.firm and _would_be_missed(found, sheet):
@@ -155,6 +162,13 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
     # A later total that counts a row beside the rows above it shows that row to be an item.
     items = {t for s in reading.sums if not s.failures for t, _ in s.terms[1:]}
     used = {term for found in reading.sums for term, _ in found.terms}
+    reading.sums = [
+        whole
+        if (whole := partial.get(found.total))
+        and any(t not in used and t not in explained for t, _ in whole.terms)
+        else found
+        for found in reading.sums
+    ]
     for row, found in doubted.items():
         if row not in explained and not (row in items and found.terms[-1][0] in used):
             reading.sums.append(found)
@@ -169,13 +183,26 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
 
 def _is_stated_total(row: Series, series: list[Series], sheet: Sheet) -> bool:
     """Whether a row that is named like a total, and proves to be no sum, is still one."""
-    label = sheet.table.rows[row.index].label
-    if not label or row.cue is Cue.BARE:
-        return bool(label)
-    above = [other for other in series if row.index - 12 < other.index < row.index]
-    return bool(above) and all(
-        abs(number) >= abs(above[-1].numbers.get(col, 0)) for col, number in row.numbers.items()
+    rows, cells = sheet.table.rows, sheet.cells[row.index]
+    if not rows[row.index].label or row.cue is Cue.BARE:
+        return bool(rows[row.index].label)
+    place = bisect_left(series, row.index, key=lambda other: other.index)
+    ends_block = row is series[-1] or series[place + 1].opens_block
+    is_set_off = ends_block or cells[0].bold or cells[-1].overlined or len(row.values) > 2
+    return (
+        place > 0
+        and is_set_off
+        and all(
+            abs(number) >= abs(series[place - 1].numbers.get(col, 0))
+            for col, number in row.numbers.items()
+        )
     )
+
+
+def _stops_short(found: Sum, sheet: Sheet) -> bool:
+    """Whether a plain "Total" rests on one column, where leaving out rows could go unseen."""
+    is_bare = labels.is_bare_total(sheet.table.rows[found.total.index].label)
+    return is_bare and len(found.outcomes) == 1 and found.penalty == 0
 
 
 def _may_be_chance(found: Sum) -> bool:
@@ -232,7 +259,15 @@ def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum |
         if found.is_slip and _would_be_missed(found, sheet):
             return found
     nearest = min(sums, key=distance)
-    if _must_add_up(row, sheet):
+    ends_list = row.index == len(sheet.table.rows) - 1 and len(row.values) == 1
+    outweighs = all(
+        abs(o.printed) >= abs(t.numbers.get(o.position, 0))
+        for t, _ in nearest.terms
+        for o in nearest.outcomes
+    )
+    if _must_add_up(row, sheet) or (
+        row.cue is Cue.NAMED and ends_list and outweighs and nearest.terms[1:]
+    ):
         return nearest
     is_named = row.cue >= Cue.NAMED or labels.names_closing(sheet.table.rows[row.index].label)
     return nearest if is_named and len(nearest.terms) > 1 and distance(nearest) < NEAR else None
@@ -260,33 +295,20 @@ def _totals_first(
 
 def _mark_adjustments(sheet: Sheet, records: set[int]) -> None:
     """Tax, carriage and payments between an invoice's lines and its last total are not lines."""
-    rows = sheet.table.rows
-    if len(sheet.numeric) - len(sheet.ratio_columns) > 1 and not records:
-        return
-    items = sheet.items()
-    last_total = max((row for row in sheet.values if rows[row].kind == "total"), default=-1)
+    rows, items = sheet.table.rows, sheet.items()
     tail: list[int] = []
-    while (
-        items
-        and items[-1] not in records
-        and (records or labels.names_surcharge(rows[items[-1]].label))
-    ):
+    while items and items[-1] not in records:
+        if not records and not labels.names_surcharge(rows[items[-1]].label):
+            break
         tail.insert(0, items.pop())
-    if not items:
+    if not items or not (records or all(len(sheet.values[row]) < 3 for row in tail)):
         return
-    subtotal = next(
-        (
-            r
-            for r in sheet.values
-            if r > items[-1]
-            and rows[r].kind == "total"
-            and (records or labels.is_bare_total(rows[r].label))
-        ),
-        None,
-    )
-    for row in tail:
-        after_subtotal = subtotal is not None and row > subtotal
-        if after_subtotal or (row < last_total and labels.is_sales_tax(rows[row].label)):
+    totals = [row for row in sheet.values if row > items[-1] and rows[row].kind == "total"]
+    totals = [row for row in totals if records or labels.is_bare_total(rows[row].label)]
+    for row in tail if totals else ():
+        if row > totals[0] or (
+            labels.is_sales_tax(rows[row].label) and len(sheet.values[row]) == 1
+        ):
             rows[row].kind = "adjustment"
 
 

@@ -306,6 +306,8 @@ def _is_believed(found: Sum) -> bool:
         and subtracted > (3 if cue is Cue.STYLE else 0)
     ):
         return False
+    if cue >= Cue.NAMED and subtracted and len(found.outcomes) == 1 and found.evidence < 3:
+        return False  # a total that subtracts is rare, and one column can show it by chance
     if not failed:
         return found.evidence >= NEEDED[cue] + found.penalty * (
             cue < Cue.RESULT or found.penalty > 0.5

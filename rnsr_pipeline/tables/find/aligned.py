@@ -5,13 +5,21 @@ from itertools import pairwise
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line
-from rnsr_pipeline.tables.find.bodies import RECORD_CELLS, Body, is_record, opens_body, values_of
+from rnsr_pipeline.tables.find.bodies import (
+    RECORD_CELLS,
+    Body,
+    is_record,
+    is_spaced_prose,
+    opens_body,
+    values_of,
+)
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Found, Placed
 from rnsr_pipeline.tables.find.header import header_cells, header_extent
 from rnsr_pipeline.tables.find.lookalikes import is_lookalike
 from rnsr_pipeline.tables.find.rows import lines_to_rows
 from rnsr_pipeline.tables.find.worded import has_cells, row_starts, worded_extent
+from rnsr_pipeline.tables.labels import names_total
 from rnsr_query.corpus.numbers import read_figure
 
 FRAGMENT_LINES = 8  # a lone row so near the top may continue a table from the page before
@@ -52,6 +60,10 @@ def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, in
         return None
     top, header_end = header_extent(lines, floor, start, columns, drawing)
     top = min(top, body.start)
+    while header_end - top > 1 and _is_first_row(
+        lines[header_end - 2 : header_end + 1], columns, drawing
+    ):
+        header_end -= 1
     header = [line for line in lines[top:header_end] if not _is_rule(line)]
     headings = [phrase for line in header for phrase in line.phrases]
     widest = max(reversed(header), key=lambda line: len(line.phrases)).phrases if header else []
@@ -85,6 +97,35 @@ def _is_heading_row(rows: list[Line], drawing: Drawing) -> bool:
     return bool(ruled) and steps == {1}
 
 
+def _is_first_row(lines: list[Line], columns: Columns, drawing: Drawing) -> bool:
+    """Whether the middle one of three lines is a row such as "Rent  TBD" under a whole header."""
+    header, line, below = lines
+    if not _fills_row(line, columns) or len(header.phrases) != len(columns):
+        return False
+    if any(
+        phrase.kind is Kind.PERIOD or phrase.bold or phrase.text[0] == "("
+        for phrase in line.phrases
+    ):
+        return False
+    ruled = [
+        bool(drawing.horizontal.crossing(a.base, b.middle, b.x1 - 1)) for a, b in pairwise(lines)
+    ]
+    evenly_spaced = (
+        abs(2 * line.base - header.base - below.base) < 2
+        and line.base - header.base > 1.35 * line.size
+    )
+    return (
+        header.phrases[-1].bold or ruled[0] > ruled[1] or (evenly_spaced and ruled[0] == ruled[1])
+    )
+
+
+def _fills_row(line: Line, columns: Columns) -> bool:
+    """Whether a line has a label, and ends in line with the last column."""
+    last, column = line.phrases[-1], columns[-1]
+    in_line = min(abs(last.x1 - column.x1), abs(last.x0 - column.x0)) < 0.5 * line.size
+    return len(line.phrases) > 1 and in_line and abs(line.x0 - columns[0].x0) < 2 * line.size
+
+
 def _is_worded_row(line: Line, columns: Columns, body: Body) -> bool:
     if len(line.phrases) < 2 or line.x0 > columns[0].x1 or body.has_notes:
         return False
@@ -102,6 +143,9 @@ def _with_last_wrap(body: Body, columns: Columns, drawing: Drawing) -> int:
         rule = drawing.horizontal.crossing(above.base + 2, line.middle, line.x0 + 1)
         if line.phrases[0].kind in (Kind.BLOCK, Kind.RULE) or line.phrases[0].words[0].raised:
             break
+        if _is_last_row(line, above, body, columns):
+            end += 1
+            continue
         if rule and (rule.end > last_figures or not records):
             break
         if records and line.x1 < last_figures and not line.phrases[0].bold:
@@ -119,6 +163,20 @@ def _with_last_wrap(body: Body, columns: Columns, drawing: Drawing) -> int:
                 break
         end += 1
     return end
+
+
+def _is_last_row(line: Line, above: Line, body: Body, columns: Columns) -> bool:
+    """A row at the foot that has words where the others have figures."""
+    if len(body.rows) < 2 or not _fills_row(line, columns) or line.phrases[-1].bold:
+        return False
+    is_heading = any(p.kind is Kind.PERIOD or p.text[0] == "(" for p in line.phrases)
+    in_step = abs(line.base - above.base - _tightest(body)) < 1.5
+    return (
+        in_step
+        and not is_heading
+        and not names_total(above.phrases[0].text)
+        and not is_spaced_prose(line)
+    )
 
 
 def _tightest(body: Body) -> float:

@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 
 from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
+from rnsr_pipeline.layout.phrases import make_phrase
+from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax
 from rnsr_pipeline.tables.titles import CAPTION, NOTE
 
 # In type sizes, between baselines.
@@ -70,6 +72,7 @@ class Body:
         for index in range(start + 1, len(lines)):
             if self._stops_at(index):
                 break
+            self._part_total(lines[index])
             if self._fits(lines[index]):
                 if not self._bridges(lines[self.end : index], lines[index]):
                     break
@@ -100,6 +103,19 @@ class Body:
         if any(phrase.kind is Kind.BLOCK for phrase in line.phrases):
             return True
         return not first.leader and len(line.phrases) < 3 and _is_caption_or_note(line)
+
+    def _part_total(self, line: Line) -> None:
+        """Under the last column, "Subtotal $ 112.00" is a label and an amount however close."""
+        last = line.phrases[-1]
+        if last.kind is not Kind.TEXT or abs(last.x1 - self.columns[-1][1]) > 0.5 * last.size:
+            return
+        for cut in range(max(1, len(last.words) - 2), len(last.words)):
+            label, amount = make_phrase(last.words[:cut]), make_phrase(last.words[cut:])
+            if amount.kind is Kind.FIGURE and (
+                is_bare_total(label.text) or is_sales_tax(label.text)
+            ):
+                line.phrases[-1:] = [label, amount]
+                return
 
     def _fits(self, line: Line) -> bool:
         values = values_of(line)

@@ -17,6 +17,7 @@ MOST_SECTION_LINES = 5
 MOST_HEADER_LINES = 10
 
 _PERIOD = re.compile(r"\b(?:19|20)\d\d\b|(?i:\bended\b|\bas of\b|[a-z] \d\d?,$)")
+_AMOUNT = re.compile(r"\d[.,]\d\d")
 _SCALE_NOTE = re.compile(r"\(.*(?i:thousands|millions|billions|000s?\b).*\)")
 
 
@@ -96,6 +97,8 @@ def _heads(line: Line, below: list[Line], columns: Columns, edge: float, drawing
     if below and line.size > (1.6 if phrases[1:] else 1.25) * max(other.size for other in below):
         return False
     first = phrases[0]
+    if len(phrases) < 3 and phrases[-1].kind is Kind.FIGURE and _AMOUNT.search(phrases[-1].text):
+        return False
     if len(phrases) > 1:
         reach = columns.overlapped(first.x0, first.x1)
         is_sentence = first.x0 < edge and reach[1] > 1 and len(first.words) > 8

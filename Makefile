@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo install test lint dagster pins
+
+demo: install
+	$(BIN)/rnsr ingest examples/matter -o matter.db
+	$(BIN)/rnsr sql matter.db "SELECT SUM(amount) AS unpaid FROM f_invoice_lines \
+	  JOIN fields ON doc_id = _doc_id AND name = 'invoice_no' \
+	  WHERE text NOT IN (SELECT invoice_no FROM f_remittance)"
+	$(BIN)/rnsr query matter.db "What is the supplier's limit of liability now?"
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements-dev.txt --editable '.[dev]'
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dagster: install
+	DAGSTER_HOME=$(CURDIR)/dagster_home $(BIN)/dagster dev
+
+# Needs uv.
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+	  pyproject.toml --output-file requirements-dev.txt

@@ -1,0 +1,89 @@
+"""Make small PDFs and Markdown tables, and read them without a corpus."""
+
+import io
+
+from reportlab.pdfgen.canvas import Canvas
+
+from rnsr_pipeline.readers.markdown import read_markdown
+from rnsr_pipeline.readers.pdf import read_pdf
+from rnsr_pipeline.tables.check.trust import check_tables
+from rnsr_pipeline.tables.column_types import type_tables
+
+HEIGHT = 842
+PROSE = (
+    "the parties agree that each of them will act in good faith and will do what is needed to"
+    " complete the work by the date that they have set down in writing"
+)
+
+
+class Pdf:
+    """Positions are points from the top left corner."""
+
+    def __init__(self, **options):
+        self.buffer = io.BytesIO()
+        self.canvas = Canvas(self.buffer, pagesize=(595, HEIGHT), invariant=True, **options)
+
+    def text(self, x, y, text, size=10, bold=False, align="left"):
+        self.canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size)
+        draw = {"left": "drawString", "right": "drawRightString", "centre": "drawCentredString"}
+        getattr(self.canvas, draw[align])(x, HEIGHT - y, text)
+        return self
+
+    def rule(self, x0, y0, x1, y1):
+        self.canvas.line(x0, HEIGHT - y0, x1, HEIGHT - y1)
+        return self
+
+    def rows(self, y, rows, xs=(60, 340, 430, 520), left=1, step=16):
+        """The first `left` columns start at their x; the others end there."""
+        for number, row in enumerate(rows):
+            for col, text in enumerate(row):
+                self.text(xs[col], y + step * number, text, align="left" if col < left else "right")
+        return self
+
+    def grid(self, xs, ys):
+        for x in xs:
+            self.rule(x, ys[0], x, ys[-1])
+        for y in ys:
+            self.rule(xs[0], y, xs[-1], y)
+        return self
+
+    def page(self):
+        self.canvas.showPage()
+        return self
+
+    def bytes(self):
+        self.canvas.save()
+        return self.buffer.getvalue()
+
+    def read(self):
+        return read_pdf(self.bytes())
+
+
+def markdown(rows, above="", below=""):
+    lines = ["| " + " | ".join(row) + " |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]]
+    return f"{above}\n\n" + "\n".join(lines) + f"\n\n{below}\n"
+
+
+def tables_of(document):
+    return check_tables(document, type_tables(document))
+
+
+def checked(rows, above="", below=""):
+    (table,) = tables_of(read_markdown(markdown(rows, above, below).encode()))
+    return table
+
+
+def printed(table):
+    rows = [[""] * table.grid.width for _ in range(table.grid.height)]
+    for cell in table.grid.cells:
+        rows[cell.row][cell.col] = cell.text
+    return rows
+
+
+def column(table, col=-1, field="number"):
+    """A column's typed values in the item rows."""
+    return [
+        value and getattr(value, field)
+        for cell, value in zip(table.grid.cells, table.values, strict=True)
+        if cell.col == col % table.grid.width and table.rows[cell.row].kind == "item"
+    ]

@@ -1,0 +1,171 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.documents import checked, column
+
+
+def rows(text):
+    return [line.split("|") for line in text.strip().split("\n")]
+
+
+# Each table, the kind of check that proves it, its items, and a misprint that must fail it.
+PROVEN = {
+    "nested subtotals": (
+        "Item|2023\nCash|1,210\nStock|3,457\nTotal current|4,667\nLand|9,003\nPlant|812\n"
+        "Total fixed|9,815\nTotal assets|14,482",
+        "total",
+        [1210, 3457, 9003, 812],
+        ("3,457", "3,467"),
+    ),
+    "German": (
+        "Posten|Betrag\nMiete|1.200,50\nStrom|99,90\nGesamtsumme|1.300,40",
+        "total",
+        [1200.5, 99.9],
+        ("99,90", "89,90"),
+    ),
+    "French": (
+        "Poste|Montant\nLoyer|1 200,50\nEau|99,90\nTotal TTC|1 300,40",
+        "total",
+        [1200.5, 99.9],
+        ("99,90", "12,34"),
+    ),
+    "unlabelled": (
+        "Item|Cost\nRent|1,217\nRates|345\n|1,562",
+        "total",
+        [1217, 345],
+        ("345", "845"),
+    ),
+    "total first": (
+        "Area|2023|2022\nTotal|5,731|4,129\nNorth|2,417|1,814\nSouth|3,314|2,315",
+        "total",
+        [1814, 2315],
+        ("2,417", "2,917"),
+    ),
+    "difference": (
+        "|2023\nRevenue|1,000\nCost of sales|600\nGross profit|400",
+        "difference",
+        [1000, 600],
+        ("600", "700"),
+    ),
+    "roll-forward": (
+        "|2023\nOpening balance|5,120\nAdditions|733\nLess disposals|210\nClosing balance|5,643",
+        "roll_forward",
+        [5120, 733, 210],
+        ("733", "783"),
+    ),
+    "running balance": (
+        "Entry|Out|In|Balance\nStart|||500.00\nRent|120.50||379.50\nSale||80.25|459.75\nFee|9.00||450.75",
+        "running_balance",
+        [500, 379.5, 459.75, 450.75],
+        ("80.25", "30.25"),
+    ),
+    "row totals": (
+        "Area|Q1|Q2|Total\nNorth|121|234|355\nSouth|417|132|549",
+        "row_total",
+        [355, 549],
+        ("132", "182"),
+    ),
+    "net and tax": (
+        "Invoice|Net|VAT|Gross\nA-1|120.45|24.09|144.54\nA-2|310.10|62.02|372.12",
+        "row_total",
+        [144.54, 372.12],
+        ("62.02", "68.02"),
+    ),
+    "quantity x price": (
+        "Item|Qty|Unit price|Amount\nSand|3|12.50|37.50\nLime|2|8.00|16.00",
+        "product",
+        [37.5, 16],
+        ("37.50", "39.50"),
+    ),
+    "shares": (
+        "Holder|Ownership\nAlpha|33.3%\nBeta|41.2%\nGamma|25.5%",
+        "percentages",
+        [33.3, 41.2, 25.5],
+        ("41.2", "47.2"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PROVEN)
+def test_arithmetic_proves_a_table_and_catches_a_misprint(name):
+    text, kind, items, misprint = PROVEN[name]
+    table = checked(rows(text))
+    assert (table.trust, column(table)) == ("trusted", items)
+    assert kind in {check.kind for check in table.checks}
+    assert checked(rows(text.replace(*misprint))).trust == "untrusted"
+
+
+def test_a_wrong_total_is_explained_and_still_left_out_of_the_items():
+    table = checked(rows("Item|Amount\nRent|100.00\nRates|250.00\nTotal|999.00"))
+    assert column(table) == [100, 250]
+    assert table.trust_reason == (
+        '"Total" under "Amount" is printed as 999.00, but the 2 rows above it give 350.00'
+    )
+
+
+@pytest.mark.parametrize("total", ["Total|2,023.57", "Total fees|9,000.00"])
+def test_a_total_that_is_not_the_sum_of_all_its_rows_is_untrusted(total):
+    table = checked(rows(f"Item|Amount\nSurvey|500.00\nRent|1,234.56\nRates|789.01\n{total}"))
+    assert (table.trust, column(table)) == ("untrusted", [500, 1234.56, 789.01])
+
+
+def test_a_table_without_redundancy_is_unchecked():
+    table = checked(rows("Item|Amount\nRent|100\nRates|200\nRepairs|300"))
+    assert (table.trust, column(table)) == ("unchecked", [100, 200, 300])
+
+
+@pytest.mark.parametrize("amount", [45, 300, 950])
+@pytest.mark.parametrize("totalled", [True, False])
+def test_total_station_hire_is_an_item(amount, totalled):
+    text = f"Item|Amount\nPegs|100\nPaint|200\nTotal station hire|{amount}\nLabour|70"
+    table = checked(rows(text + f"\nTotal|{370 + amount}" * totalled))
+    if totalled or amount != 300:  # with no later total, 100 + 200 = 300 is a subtotal
+        assert column(table) == [100, 200, amount, 70]
+    assert table.trust != "untrusted"
+
+
+def test_tax_and_payments_after_the_subtotal_are_not_lines():
+    text = "Item|Qty|Price|Amount\nSand|3|10.00|30.00\nLime|2|35.00|70.00\n||Subtotal|100.00\n"
+    table = checked(
+        rows(text + "||VAT 20%|20.00\n||Total|120.00\n||Paid|50.00\n||Balance due|70.00")
+    )
+    assert (table.trust, column(table), column(table, 2)) == ("trusted", [30, 70], [10, 35])
+
+
+def test_tolerance_comes_from_printed_precision():
+    def trust(terms, total):
+        return checked([["Item", "Amount"], *(["Part", t] for t in terms), ["Total", total]]).trust
+
+    assert trust(["1,000,001", "2,000,002"], "3,000,004") == "trusted"
+    assert trust(["1,000,001", "2,000,002"], "3,000,005") == "untrusted"
+    assert trust(["100.10", "200.20"], "300.32") == "untrusted"
+
+
+def test_rates_and_averages_need_not_add_up():
+    text = "Loan|Principal|Rate\nA|1,217|4.5%\nB|3,340|6.0%\nTotal|4,557|5.6%"
+    assert checked(rows(text)).trust == "trusted"
+
+
+def test_a_total_printed_below_the_table():
+    lines = rows("Item|Amount\nRent|100.00\nRates|250.50")
+    assert checked(lines, below="Total: $350.50").trust == "trusted"
+    assert checked(lines, below="VAT: $70.10\n\nTotal due: $420.60").trust == "trusted"
+    assert checked(lines, below="Total: $380.50").trust == "untrusted"
+
+
+def test_a_header_in_the_body_fails_the_structure():
+    table = checked(rows("Item|Amount\nRent|10\nItem|Amount\nRates|25"))
+    assert "header is repeated" in table.trust_reason
+
+
+@given(st.lists(st.integers(1, 10**7), min_size=2, max_size=25), st.integers(30, 10**6), st.data())
+def test_any_list_of_amounts_sums_to_its_total_and_no_change_passes(cents, change, data):
+    def table(amounts):
+        lines = [["Goods", f"{amount / 100:,.2f}"] for amount in amounts]
+        return checked([["Item", "Amount"], *lines, ["Total", f"{sum(cents) / 100:,.2f}"]])
+
+    assert (table(cents).trust, column(table(cents))) == ("trusted", [c / 100 for c in cents])
+    changed = list(cents)
+    changed[data.draw(st.integers(0, len(cents) - 1))] += change
+    assert table(changed).trust == "untrusted"
