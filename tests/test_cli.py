@@ -12,6 +12,7 @@ from PIL import Image
 
 from rnsr_query import RnsrError, load_settings, open_corpus
 from tests.conftest import write_files
+from tests.documents import PROSE
 
 
 def test_search_ranks_pages_with_stemming(rnsr, matter_db):
@@ -45,7 +46,7 @@ def test_sql_and_manifest_as_json(rnsr, matter_db):
 
 
 def test_a_folder_is_ingested_through_the_store(rnsr, drive):
-    write_files(drive, {"a.txt": "The rent is due \x1b[2J monthly."})
+    write_files(drive, {"a.txt": f"The rent is due \x1b[2J monthly, and {PROSE}."})
     result = rnsr("query", drive, "When is the rent due?")
     assert "monthly" in result.stdout and "\x1b" not in result.stdout
     assert [path.name for path in drive.iterdir()] == ["a.txt"]

@@ -19,12 +19,12 @@ WIDEST_SPACE_IN_FIGURE = 0.36  # "1 234" is one figure; "12  345" is two
 TYPEWRITER_SPACE = 0.6
 MARK_SIZE, MARK_REACH = 0.9, 0.7
 MARK_RISE, HIGHEST_RISE, DEEPEST_DROP = 0.12, 0.8, 0.4
-NARROWEST_SPACE = 0.06
+NARROWEST_SPACE = 0.1
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _PERIOD = re.compile(
     r"(?:19|20)\d\d(?: ?[-–—/] ?(?:19|20)?\d\d)?\*{0,3}|\d\d?[./-]\d\d?[./-](?:19|20)?\d\d"
-    rf"|\d{{4}}-\d\d-\d\d|{_MONTH} \d\d?, \d{{4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
+    rf"|\d{{4}}-\d\d-\d\d|(?:{_MONTH} )?\d\d?, \d{{4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
     re.IGNORECASE,
 )
 _FIGURE = re.compile(

@@ -56,7 +56,10 @@ def _clear_runs(lines: list[Line], x: float, rules: Rulings) -> list[tuple[int, 
         if any(phrase.x0 < x and phrase.x1 > edge for phrase in line.phrases):
             runs.append((first, index))
             first = index + 1
-        elif index and rules.crossing(lines[index - 1].base, line.base, (x + edge) / 2 - 2):
+        elif index and any(
+            r.start < edge - line.size and r.end > x
+            for r in rules.between(lines[index - 1].base, line.base)
+        ):
             runs.append((first, index))
             first = index
     return [run for run in [*runs, (first, len(lines))] if run[1] - run[0] > 2]

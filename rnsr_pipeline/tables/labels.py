@@ -39,7 +39,10 @@ _SALES_TAX = re.compile(
     r"(?i)^\W*(?:(?:plus|add|zzgl|\d[\d.,]* ?%)\W*)*(?:vat|gst|hst|(?:sales )?tax|mwst|ust|tva|iva|btw"
     r"|moms|umsatzsteuer|mehrwertsteuer)\b(?:\W|\d|at|on)*$"
 )
-_DEDUCTION = re.compile(r"(?i)^\W*(?:less|minus|deduct|abzüglich|abzgl|moins|menos)\b")
+_DEDUCTION = re.compile(
+    r"(?i)^\W*(?:less|minus|deduct|abzüglich|abzgl|moins|menos|discount|rabatt|skonto|remise"
+    r"|(?:amount )?paid|payments?|deposit|anzahlung\w*|acompte)\b"
+)
 _PART_OF = re.compile(
     r"(?i)^\W*(?:of which|thereof|including|davon|darunter|dont|di cui|waarvan)\b"
 )

@@ -15,7 +15,11 @@ _ASIDE = re.compile(r"\(.*\)|(?i:(?:amounts |dollars |\$ )?in (?:thousands|milli
 
 
 def title_above(lines: list[Line]) -> str:
-    lines = [line for line in lines if re.search(r"\w{3}", line.text)]
+    lines = [
+        line
+        for line in lines
+        if re.search(r"\w{3}", line.text) and line.text.lower() != "table of contents"
+    ]
     for index in reversed(range(len(lines))):
         if CAPTION.match(lines[index].text) and len(lines) - index <= 4:
             return _joined(lines[index : index + 2])

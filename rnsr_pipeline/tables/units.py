@@ -47,7 +47,8 @@ def scale_in(text: str) -> int | None:
 
 
 def is_scale_note(text: str) -> bool:
-    return bool(re.match(r"(?i)\(|(?:\w+ |\$ )?in ", text) and scale_in(text))
+    is_aside = re.match(r"(?i)\(|(?:\w+ |\$ )?in ", text)
+    return bool(is_aside and (scale_in(text) or text.lower() == "(unaudited)"))
 
 
 class Units:

@@ -4,8 +4,10 @@ They also decide which rows are items, and so what a plain SUM() adds up.
 """
 
 from bisect import bisect_left
+from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
@@ -18,6 +20,7 @@ from rnsr_pipeline.tables.check.sums import (
     Terms,
 )
 from rnsr_pipeline.tables.model import Check, RowKind
+from rnsr_query.corpus.numbers import is_currency
 
 NEAR = 0.1  # a named total so close to the sum of its block was meant to be that sum
 FIRM_EVIDENCE = 4.0
@@ -64,7 +67,28 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
         if not among_terms or row.cue is Cue.BARE:
             rows[row.index].kind = "total"
     _mark_adjustments(sheet, records)
+    _excuse_rates(reading.sums, sheet)
+    fragile = {found.total for found in reading.sums if not found.firm}
+    for found in reading.sums:  # a misread subtotal that is not recognised can be stepped over
+        found.firm &= fragile.isdisjoint(term for term, _ in found.terms)
     return [check for found in reading.sums for check in _checks(found, sheet)] + _carried(sheet)
+
+
+def _excuse_rates(sums: list[Sum], sheet: Sheet) -> None:
+    """A column that fails sum after sum which hold in the others is of rates, however it is headed."""
+    shown = [found for found in sums if found.failures < len(found.outcomes)]
+    failed = Counter(o.position for found in shown for o in found.outcomes if not o.passed)
+    far_out = {o.position for found in shown for o in found.outcomes if not (o.passed or o.is_slip)}
+    passed = Counter(o.position for found in shown for o in found.outcomes if o.passed)
+    rates = {
+        col
+        for col, count in failed.items()
+        if count > 1 + passed[col]
+        and (col in far_out or count > 3)
+        and not any(is_currency(v[col].unit) for v in sheet.values.values() if col in v)
+    }
+    for found in shown:
+        found.outcomes = [outcome for outcome in found.outcomes if outcome.position not in rates]
 
 
 def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
@@ -138,7 +162,12 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
                 partial[found.total] = whole
         if found:
             reading.sums.append(found)
-            if not found.firm and _would_be_missed(found, sheet):
+            is_exact = all(outcome.is_exact for outcome in found.outcomes)
+            if (
+                not found.firm
+                and _would_be_missed(found, sheet)
+                and (is_exact or _must_add_up(row, sheet))
+            ):
                 found.firm = found.terms in _blocks(open_rows, totals)
         elif row.cue >= Cue.STYLE and (
             found := _miss(row, _blocks(open_rows, totals), adder, sheet)
@@ -200,9 +229,9 @@ def _is_stated_total(row: Series, series: list[Series], sheet: Sheet) -> bool:
 
 
 def _stops_short(found: Sum, sheet: Sheet) -> bool:
-    """Whether a plain "Total" rests on one column, where leaving out rows could go unseen."""
+    """Whether a plain "Total" rests on one column, where rows left out could go unseen."""
     is_bare = labels.is_bare_total(sheet.table.rows[found.total.index].label)
-    return is_bare and len(found.outcomes) == 1 and found.penalty == 0
+    return is_bare and len(found.outcomes) == 1
 
 
 def _may_be_chance(found: Sum) -> bool:
@@ -223,6 +252,17 @@ def _blocks(open_rows: list[Series], totals: list[Series]) -> list[Terms]:
     choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 5]
     deducting = [block for block in blocks if any(term.deducted for term in block)]
     return choices + [[(term, -1 if term.deducted else 1) for term in b] for b in deducting]
+
+
+def _is_clean_slip(found: Sum) -> bool:
+    """Out by one digit exactly, with no allowance for rounding, among figures of one precision."""
+    (outcome,) = [replace(o, tolerance=0) for o in found.outcomes if not o.passed]
+    precisions = {
+        t.values[outcome.position].decimals
+        for t, _ in found.terms
+        if t.numbers.get(outcome.position)
+    }
+    return outcome.is_slip and len(precisions) == 1
 
 
 def _must_add_up(row: Series, sheet: Sheet) -> bool:
@@ -248,7 +288,10 @@ def _would_be_missed(found: Sum, sheet: Sheet) -> bool:
 
 def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum | None:
     """The sum that an unexplained row was evidently meant to be, if there is one."""
-    sums = [found for terms in blocks if (found := adder.add(row, terms)).failures]
+    sums = [found for terms in blocks if (found := adder.add(row, terms)).outcomes]
+    if not sums or any(not found.failures and found.terms[1:] for found in sums):
+        return None
+    sums = [found for found in sums if found.failures]
     if not sums:
         return None
 
@@ -256,7 +299,11 @@ def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum |
         return max(abs(o.printed - o.computed) / (abs(o.printed) or 1) for o in found.outcomes)
 
     for found in sums:
-        if found.is_slip and _would_be_missed(found, sheet):
+        if (
+            found.is_slip
+            and _would_be_missed(found, sheet)
+            and (_must_add_up(row, sheet) or _is_clean_slip(found))
+        ):
             return found
     nearest = min(sums, key=distance)
     ends_list = row.index == len(sheet.table.rows) - 1 and len(row.values) == 1
@@ -270,7 +317,8 @@ def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum |
     ):
         return nearest
     is_named = row.cue >= Cue.NAMED or labels.names_closing(sheet.table.rows[row.index].label)
-    return nearest if is_named and len(nearest.terms) > 1 and distance(nearest) < NEAR else None
+    only_adds = len(nearest.terms) > 1 and all(sign > 0 or t.deducted for t, sign in nearest.terms)
+    return nearest if is_named and only_adds and distance(nearest) < NEAR else None
 
 
 def _totals_first(
@@ -330,7 +378,7 @@ def _checks(found: Sum, sheet: Sheet) -> list[Check]:
             ],
             outcome,
             source,
-            found.firm and Adder(sheet.ratio_columns).is_enforced(outcome, found.outcomes),
+            found.firm and outcome.enforced,
         )
         for outcome in found.outcomes
     ]

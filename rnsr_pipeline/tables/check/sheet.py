@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.tables.check.sums import Outcome
-from rnsr_pipeline.tables.labels import names_ratio
+from rnsr_pipeline.tables.labels import names_change, names_ratio
 from rnsr_pipeline.tables.model import Check, Table, Value
 from rnsr_query.corpus.numbers import is_currency
 
@@ -27,9 +27,10 @@ class Sheet:
         """For a column of rates, prices or averages: a key that it shares with its like."""
         column = self.table.columns[col]
         units = [row[col].unit for row in self.values.values() if col in row]
-        percent = 2 * units.count("%") > len(units) or (
-            "%" in units and not any(map(is_currency, units)) and units[0] == "%"
+        leads = (
+            units[:1] == ["%"] or 2 * units.count("%") > len(units) or names_change(column.heading)
         )
+        percent = bool(leads) and "%" in units and not any(map(is_currency, set(units)))
         heading = re.sub(r"(?i)\(.*except.*\)|\byears? end\w+", "", column.heading)
         if percent or (names_ratio(heading) and not re.search(r"(?i)\d.* years?\b", column.leaf)):
             return "%" * percent + ":" + re.sub(r"[\W\d]", "", column.leaf).lower()

@@ -12,7 +12,7 @@ SLACK = 1e-9  # relative; floating point only
 UNCUED_REACH = 40  # how far back a series with no sign of being a total may look
 SIGNED_REACH = 6  # how many series are tried with every choice of plus, minus and left out
 MOST_SKIPPED = 4
-KIN_EVIDENCE = 1.5  # digits by which like rates must add up before each of them has to
+KIN_EVIDENCE = 2.5  # digits by which like rates must add up before each of them has to
 SAMPLED_POSITIONS = 60
 SLIP_DIGITS = 2.0  # about a hundred figures lie within one changed digit of any figure
 
@@ -32,7 +32,7 @@ class Cue(IntEnum):
 NEEDED = {Cue.NONE: 3.8, Cue.STYLE: 1.0, Cue.RESULT: 0.0, Cue.NAMED: 0.0, Cue.BARE: 0.0}
 # And those that it needs to be believed although one of its figures is a digit out.
 NEEDED_DESPITE_SLIP = {
-    Cue.NONE: 4.2,
+    Cue.NONE: 5.5,
     Cue.STYLE: 2.0,
     Cue.RESULT: 1.0,
     Cue.NAMED: 0.6,
@@ -60,6 +60,7 @@ class Outcome(Struct, gc=False):
     tolerance: float
     decimals: int = 0
     agreement: float = 0.0  # in digits, had it passed
+    enforced: bool = True  # False for a rate that happens to add up
 
     @property
     def passed(self) -> bool:
@@ -238,12 +239,14 @@ class Adder:
             outcome.agreement = _digits_of_agreement(outcome, numbers)
             if outcome.passed or not _is_average(outcome, numbers):
                 outcomes.append(outcome)
+        for outcome in outcomes if self.ratios else ():
+            outcome.enforced = self._is_enforced(outcome, outcomes)
         kept = [outcome for outcome in outcomes if self._binds(outcome, outcomes)]
         return Sum(total, terms, kept, penalty + 0.5 * any(sign < 0 for _, sign in terms))
 
     def _binds(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
         """Whether an outcome counts. A rate that does not add up is usually no fault."""
-        if self.is_enforced(outcome, outcomes):
+        if outcome.enforced:
             return (
                 outcome.position not in self.ratios
                 or outcome.printed == 100
@@ -252,7 +255,7 @@ class Adder:
             )
         return outcome.passed and all(other.position in self.ratios for other in outcomes)
 
-    def is_enforced(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
+    def _is_enforced(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
         """Amounts must add up. Rates must if they are shares of 100, or if their like do."""
         kin = self.ratios.get(outcome.position)
         if kin is None or (outcome.printed == 100 and 5 < outcome.computed < 195):

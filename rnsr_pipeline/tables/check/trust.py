@@ -45,7 +45,7 @@ def check_table(typed: Table, following: str = "") -> Table:
     table.checks = [*down, *products, *balances, *_unless_proven(across, down)]
     table.checks += check_shares(sheet, totalled)
     if not balances:
-        table.checks += check_total_apart(sheet, following)
+        table.checks += check_total_apart(sheet, following, priced=bool(records))
     table.checks += check_structure(sheet, totalled)
     if len(table.checks) == 1 and abs(table.checks[0].printed or 0) >= 100:
         table.checks[0].covers = True  # without it the table is not trusted, so it hides nothing

@@ -42,7 +42,7 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
     return checks
 
 
-def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
+def check_total_apart(sheet: Sheet, following: str, priced: bool) -> list[Check]:
     """A total of the last column of amounts, in the text that follows the table."""
     amounts = sheet.amounts
     if not amounts or any(row.kind == "total" for row in sheet.table.rows):
@@ -86,7 +86,14 @@ def check_total_apart(sheet: Sheet, following: str) -> list[Check]:
                 f'"{label}" below the table is printed as {printed:,.{reading.decimals}f},'
                 f" but the {len(rows)} rows give {computed:,.{reading.decimals}f}"
             )
-            if labels.is_bare_total(label):
+            # Under a list that is no invoice's lines, a total far from its sum is something else's.
+            outcome = Outcome(col, printed, computed, allowed, reading.decimals)
+            is_near = outcome.is_slip or abs(printed - computed) < 0.5 * max(
+                abs(printed), abs(computed)
+            )
+            if labels.is_bare_total(label) and (
+                priced or is_near or (distance == 0 and len(sheet.numeric) == 1)
+            ):
                 miss = Check("total_apart", False, None, terms, printed, computed, allowed, words)
     return [miss] if miss else []
 

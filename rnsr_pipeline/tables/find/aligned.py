@@ -8,6 +8,7 @@ from rnsr_pipeline.layout.geometry import Drawing, Kind, Line
 from rnsr_pipeline.tables.find.bodies import (
     RECORD_CELLS,
     Body,
+    heads_figures,
     is_record,
     is_spaced_prose,
     opens_body,
@@ -30,7 +31,9 @@ def find_aligned(lines: list[Line], drawing: Drawing) -> list[Line | Found]:
     blocks: list[Line | Found] = []
     done = index = 0
     while index < len(lines):
-        if not opens_body(lines[index]):
+        if not opens_body(lines[index]) or heads_figures(
+            lines[index], lines[index + 1 : index + 4]
+        ):
             index += 1
             continue
         body = Body(lines, index)
@@ -143,6 +146,8 @@ def _with_last_wrap(body: Body, columns: Columns, drawing: Drawing) -> int:
         rule = drawing.horizontal.crossing(above.base + 2, line.middle, line.x0 + 1)
         if line.phrases[0].kind in (Kind.BLOCK, Kind.RULE) or line.phrases[0].words[0].raised:
             break
+        if opens_body(line) and line.x0 < columns[0].x1:
+            break
         if _is_last_row(line, above, body, columns):
             end += 1
             continue
@@ -206,7 +211,7 @@ def _strays(lines: list[Line], anchors: list[bool], columns: Columns) -> list[st
     return [
         phrase.text
         for line, anchor in zip(lines, anchors, strict=True)
-        if column and not anchor
+        if column and not anchor and line.size > 0.8 * lines[0].size
         for phrase in line.phrases
         if phrase.kind is Kind.FIGURE and abs(phrase.x1 - column.x1) < phrase.size
     ]

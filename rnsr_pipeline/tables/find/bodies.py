@@ -60,6 +60,14 @@ def is_spaced_prose(line: Line) -> bool:
     return words > max(2, 0.6 * len(line.phrases)) and max(gaps) < min(1.3 * min(gaps), 25)
 
 
+def heads_figures(line: Line, following: list[Line]) -> bool:
+    """Whether a line with a stray figure, such as a wrapped "Level 2", is words over figures."""
+    row = next(filter(opens_body, following), None)
+    values = values_of(row) if row else []
+    over = [p for p in line.phrases if any(p.overlap(value.x0, value.x1) > 0 for value in values)]
+    return sum(phrase.kind is Kind.TEXT for phrase in over) > max(2, 0.6 * len(over))
+
+
 class Body:
     """Grows downwards from one row, for as long as lines fit its columns of figures."""
 
@@ -130,7 +138,8 @@ class Body:
         if len(self.rows[0].phrases) >= RECORD_CELLS and self._is_remark(line):
             return False
         if len(line.phrases) == 1:
-            return matched == 1 and line.base - self.rows[-1].base < 2.6 * line.size
+            is_mark = line.size < 0.8 * self.rows[-1].size
+            return matched == 1 and not is_mark and line.base - self.rows[-1].base < 2.6 * line.size
         # Text that runs across a column of figures, up to a later figure, is prose.
         for phrase in line.phrases:
             if phrase.kind is Kind.TEXT and len(self._under(phrase)) > 1:
@@ -176,15 +185,20 @@ class Body:
         if records and self._matches(row) and all(map(self._is_note, between)):
             self.has_notes |= bool(between)
             return True
-        if widest > WIDEST_GAP or len(between) > MOST_LABEL_LINES or _is_paragraph(between):
-            return False
         if (
-            records
-            and len(values_of(row)) == 1
-            and len(values_of(self.rows[-1])) > 1
-            and widest > 3
+            widest > WIDEST_GAP
+            or len(between) > MOST_LABEL_LINES
+            or _is_paragraph([n for n in between if n.x0 < self.columns[0][0]])
         ):
-            return False  # totals that stand apart are a table of their own
+            return False
+        if len(values_of(row)) == 1 < len(values_of(self.rows[-1])) and row.phrases[1:]:
+            inset = row.phrases[-2].x0 > self.columns[0][0]
+            if (records or inset) and (
+                widest > 3
+                or (between and between[-1].text.endswith(":"))
+                or (row.phrases[0].text.endswith(":") and row.phrases[2:])
+            ):
+                return False  # totals that stand apart are a table of their own
         stub_end = max(line.phrases[0].x1 for line in [*self.rows[-20:], row])
         has_texts = any(map(is_record, [*self.rows[-20:], row]))
         intruders = [

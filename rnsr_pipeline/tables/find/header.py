@@ -18,7 +18,7 @@ MOST_HEADER_LINES = 10
 
 _PERIOD = re.compile(r"\b(?:19|20)\d\d\b|(?i:\bended\b|\bas of\b|[a-z] \d\d?,$)")
 _AMOUNT = re.compile(r"\d[.,]\d\d")
-_SCALE_NOTE = re.compile(r"\(.*(?i:thousands|millions|billions|000s?\b).*\)")
+_SCALE_NOTE = re.compile(r"\(.*(?i:thousands|millions|billions|000s?\b|unaudited).*\)")
 
 
 def header_extent(
@@ -52,8 +52,15 @@ def header_extent(
         if not _heads(line, lines[top:end], columns, edge, drawing):
             break
         top -= 1
-    while top < end and _is_loose_top(lines[top], lines[top + 1], columns, edge, top + 1 < end):
-        top += 1
+    # Labels at the top are a title, unless they wrap into the heading of the first column.
+    first = top
+    while first < end and (
+        lines[first].phrases[0].kind is Kind.RULE or _is_label(lines[first], columns, edge)
+    ):
+        first += 1
+    while top < first < end and _wraps_into_line(lines[first - 1], lines[first], edge):
+        first -= 1
+    top = first
     return (top, end) if top < end else (start, start)
 
 
@@ -76,14 +83,10 @@ def _is_label(line: Line, columns: Columns, edge: float) -> bool:
     return len(line.phrases) == 1 and line.x0 < edge - line.size and fits
 
 
-def _is_loose_top(line: Line, below: Line, columns: Columns, edge: float, more: bool) -> bool:
-    """A line at the top that has only a label is a title, unless it wraps into the next."""
-    if line.phrases[0].kind is Kind.RULE:
-        return True
-    if not _is_label(line, columns, edge):
-        return False
-    wraps = more and below.x0 < edge and _is_near(line, below, 1.3)
-    return not (wraps and line.phrases[0].bold == below.phrases[0].bold and line.size == below.size)
+def _wraps_into_line(line: Line, below: Line, edge: float) -> bool:
+    alike = line.phrases[0].bold == below.phrases[0].bold and line.size == below.size
+    is_text = line.phrases[0].kind is not Kind.RULE and not line.text.endswith(":")
+    return is_text and alike and below.x0 < edge and _is_near(line, below, 1.3)
 
 
 def _heads(line: Line, below: list[Line], columns: Columns, edge: float, drawing: Drawing) -> bool:

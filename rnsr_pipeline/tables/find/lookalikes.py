@@ -37,6 +37,7 @@ def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) ->
         return False
     if sum(a > b for a, b in pairwise(pages)) > 0.15 * len(pages) + (len(pages) > 4):
         return False
+    headings = [heading for heading in headings if heading.x1 > rows[0].phrases[-1].x0]
     if headings and not _PAGE_NUMBER.fullmatch(headings[-1].text):
         return any(_CONTENTS.search(heading.text) for heading in headings) or len(pages) > 11
     named = any(_CONTENTS.search(line.text) and len(line.text) < 60 for line in above)

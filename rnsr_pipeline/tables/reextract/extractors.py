@@ -34,6 +34,7 @@ def crop(pdf: Any, region: Region) -> bytes:
             (right - x1, bottom + y0, right - x0, bottom + y1),
             (right - y1, top - x1, right - y0, top - x0),
         )[shown]
+        _remove_outside(page, box)
         page.set_mediabox(*box)
         page.set_cropbox(*box)
         page.set_rotation((shown - region.turns) % 4 * 90)
@@ -42,14 +43,26 @@ def crop(pdf: Any, region: Region) -> bytes:
         return out.getvalue()
 
 
+def _remove_outside(page: Any, box: tuple[float, ...]) -> None:
+    """The other extractors' time goes on parsing, so they are given no more than the table."""
+    left, bottom, right, top = box
+    for shape in list(page.get_objects(max_depth=1)):
+        x0, y0, x1, y1 = shape.get_bounds()
+        if x1 < left or x0 > right or y1 < bottom or y0 > top:
+            page.remove_obj(shape)
+            shape.close()
+    page.gen_content()
+
+
 def by_pdfplumber(page_pdf: bytes) -> Iterator[Rows]:
     import pdfplumber
 
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     with pdfplumber.open(io.BytesIO(page_pdf)) as pdf:
         page = pdf.pages[0].crop(pdf.pages[0].bbox)
-        for columns, rows in (("text", "text"), ("lines", "lines"), ("lines", "text")):
-            settings = {"vertical_strategy": columns, "horizontal_strategy": rows}
+        walls = [edge for edge in page.lines + page.rects if edge["width"] < 3 < edge["height"] / 2]
+        for strategy in ("lines", "text") if walls else ("text",):
+            settings = {"vertical_strategy": strategy, "horizontal_strategy": strategy}
             table = page.extract_table({**settings, "min_words_vertical": 2, "text_x_tolerance": 2})
             if table:
                 yield [[cell or "" for cell in row] for row in table]

@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"(?:[-−–(] ?(?:[$€£] ?)?)?\d(?:[\d.,'’]*\d)?(?: ?\
 
 
 class NotPrinted(Exception):
-    """A candidate holds a number that is not on the page."""
+    """A candidate holds a number or a word that is not on the page."""
 
 
 def rows_to_grid(
@@ -71,6 +71,7 @@ def _locate(rows: Rows, first_row: int, region: Region, text: str, original: Gri
     unused: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for match in _TOKEN.finditer(text, region.char_start, region.char_end):
         unused[_key(match[0])].append(match.span())
+    words = set(unused)  # a word may be repeated, as a spanning heading is; a number may not
     printed = [cell for cell in original.cells if cell.page == region.page]
     cells, position = [], region.char_start
     for row, texts in enumerate(rows, first_row):
@@ -82,7 +83,7 @@ def _locate(rows: Rows, first_row: int, region: Region, text: str, original: Gri
                     spans.append(min(places, key=lambda s: (s[0] < position, abs(s[0] - position))))
                     places.remove(spans[-1])
                     position = spans[-1][1]
-                elif any(map(str.isdigit, token)):
+                elif any(map(str.isdigit, token)) or (token.isalpha() and _key(token) not in words):
                     raise NotPrinted(token)
             if spans:
                 start, end = min(spans)[0], max(spans)[1]
