@@ -18,7 +18,7 @@ def some(items: Sequence[str], most: int) -> str:
 
 
 def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str]:
-    statuses = {**manifest["documents_by_status"], "duplicates": manifest["duplicates"]}
+    statuses = {**manifest["documents_by_status"], "duplicate": manifest["duplicates"]}
     lines = [
         f"Documents: {manifest['documents']:,} ({_counts(statuses)})",
         f"Pages:     {manifest['pages']:,}",
