@@ -26,6 +26,10 @@ if TYPE_CHECKING:
     help="fast: word geometry alone. auto (the default): also retry tables that fail a check.",
 )
 @click.option("--no-ocr", is_flag=True, help="List scanned pages as unread. There is no OCR yet.")
+@click.option("--include", multiple=True, metavar="GLOB", help="Read only files that match.")
+@click.option(
+    "--exclude", multiple=True, metavar="GLOB", help="Leave out files and folders that match."
+)
 @click.option("--workers", type=click.IntRange(1), help="Processes to use. Default: one a core.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if any file or page was not read.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
@@ -34,13 +38,16 @@ def ingest(
     output: Path,
     parser: str | None,
     no_ocr: bool,
+    include: tuple[str, ...],
+    exclude: tuple[str, ...],
     workers: int | None,
     strict: bool,
     as_json: bool,
 ) -> None:
     """Read files and folders into a corpus."""
     started = time.perf_counter()
-    result = _ingest(list(paths), output, load_settings(parser=parser, workers=workers))
+    patterns = {"include": list(include) or None, "exclude": list(exclude) or None}
+    result = _ingest(list(paths), output, load_settings(parser=parser, workers=workers, **patterns))
     if as_json:
         work = {"computed": result.computed, "reused": result.reused, "rewritten": result.rewritten}
         click.echo(json.dumps({"corpus": str(output), **work, **result.manifest}, indent=2))

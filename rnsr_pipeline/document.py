@@ -23,6 +23,9 @@ class Cell(Struct, array_like=True, gc=False):
     unmarked: str | None = None  # the text without its raised footnote marks, if it has any
     bold: bool = False
     overlined: bool = False  # a rule is drawn just above, as over a total
+    exact: bool = False  # a stored number that we wrote out, with a decimal point
+    address: str | None = None  # in a sheet
+    hidden: bool = False
 
     @property
     def plain(self) -> str:
@@ -73,9 +76,19 @@ class Page(Struct):
     text: str
     extractor: str
     gap: str | None = None  # why the page was not read properly
+    deleted_from: int | None = None  # where tracked deletions, which come last, begin
 
 
 class Document(Struct):
     pages: list[Page]
     grids: list[Grid] = []
     headings: list[Heading] = []
+    title: str = ""  # if the format states one
+
+
+class Member(Struct):
+    """A file inside an archive or a message."""
+
+    name: str
+    data: bytes = b""
+    error: str | None = None

@@ -10,8 +10,9 @@ from typing import Any
 from rnsr_pipeline.executor import Progress, run_steps
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import manifest_of, publish, require_replaceable
+from rnsr_pipeline.sources.unpack import unpack
 from rnsr_pipeline.sources.walk import Drive, walk
-from rnsr_pipeline.steps import STEPS
+from rnsr_pipeline.steps import READING
 from rnsr_pipeline.tables.families import read_mappings
 from rnsr_query.errors import RnsrError
 from rnsr_query.settings import Settings, config_path, load_settings
@@ -41,7 +42,8 @@ def list_sources(paths: Sequence[Path], output: Path, settings: Settings) -> Dri
     """The files to read, once it is clear that they can be published."""
     require_replaceable(output)
     read_mappings(settings.families)
-    return walk(paths, leave_out=[output, settings.cache, config_path()])
+    own = [output, settings.cache, config_path()]
+    return unpack(walk(paths, own, settings.include, settings.exclude), settings)
 
 
 def ingest(
@@ -56,7 +58,7 @@ def ingest(
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     try:
         drive = list_sources(given, corpus, settings)
-        run = run_steps(list(STEPS.values()), drive, settings, progress)
+        run = run_steps(READING, drive, settings, progress)
         rewritten = publish(Plan(run.drive, corpus, settings))
     except (OSError, sqlite3.OperationalError) as error:
         raise RnsrError(f"{corpus} was not published: {error}") from error

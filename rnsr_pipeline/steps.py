@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Document
+from rnsr_pipeline.sources.members import Packed, store_members
 from rnsr_pipeline.sources.walk import SourceFile
 from rnsr_pipeline.store import Store, key_of
 from rnsr_pipeline.tables.check.trust import check_tables
@@ -84,6 +85,11 @@ def _parse(job: Job) -> Document:
     return readers.read(job.file.reader, job.file.read_bytes())
 
 
+def _unpack(job: Job) -> list[Packed]:
+    assert job.file.reader
+    return store_members(readers.members(job.file.reader, job.file.read_bytes()), job.store)
+
+
 def _reextract(job: Job) -> dict[int, Table]:
     rungs = rungs_for(job.settings) if job.file.reader == "pdf" else []
     return reextract_tables(
@@ -96,6 +102,7 @@ def _chunk(job: Job) -> list[Chunk]:
     return build_chunks(job.run(PARSED), job.run(OUTLINE), size, overlap)
 
 
+UNPACKED = Step("members", 1, list[Packed], _unpack)
 PARSED = Step("parsed_pages", 1, Document, _parse)
 TYPED = Step("typed_tables", 1, list[Table], lambda job: type_tables(job.run(PARSED)), (PARSED,))
 CHECKED = Step(
@@ -124,6 +131,5 @@ CHUNKS = Step(
     (OUTLINE,),
     reads=lambda settings: (settings.chunk_size, settings.chunk_overlap),
 )
-STEPS: dict[str, Step[Any]] = {
-    step.name: step for step in (PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, OUTLINE, CHUNKS)
-}
+READING: list[Step[Any]] = [PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, OUTLINE, CHUNKS]
+STEPS: dict[str, Step[Any]] = {step.name: step for step in (UNPACKED, *READING)}

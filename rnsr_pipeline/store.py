@@ -36,12 +36,15 @@ class Store:
             return None
 
     def put(self, shelf: str, key: str, value: Any) -> None:
+        self.put_bytes(shelf, key, msgspec.msgpack.encode(value))
+
+    def put_bytes(self, shelf: str, key: str, data: bytes) -> None:
         path = self.path(shelf, key)
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent)
         try:
             with os.fdopen(handle, "wb") as file:
-                file.write(msgspec.msgpack.encode(value))
+                file.write(data)
             Path(draft).replace(path)
         except BaseException:
             Path(draft).unlink()

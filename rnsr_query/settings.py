@@ -18,6 +18,8 @@ class Settings:
     cache_dir: str = ""
     workers: int = 0
     parser: str = "auto"
+    include: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
     chunk_size: int = 1500
     chunk_overlap: int = 200
     file_seconds: float = 900.0
@@ -40,6 +42,8 @@ class Settings:
             may_be_zero = setting.name in ("workers", "chunk_overlap")
             if isinstance(value, int | float) and not (value > 0 or (may_be_zero and value == 0)):
                 raise RnsrError(f"the setting {setting.name} must be more than zero")
+        if not all(isinstance(pattern, str) for pattern in self.include + self.exclude):
+            raise RnsrError("the settings include and exclude must be lists of patterns")
         if 2 * self.chunk_overlap >= self.chunk_size:
             raise RnsrError("the setting chunk_overlap must be less than half of chunk_size")
 
@@ -65,7 +69,7 @@ def load_settings(**flags: Any) -> Settings:
     for name, kind in types.items():
         if kind is not dict and (text := os.environ.get(f"RNSR_{name.upper()}")):
             try:
-                values[name] = kind(text)
+                values[name] = text.split(",") if kind is list else kind(text)
             except ValueError:
                 raise RnsrError(f"RNSR_{name.upper()} must be a number, not {text!r}") from None
     values.update({name: value for name, value in flags.items() if value is not None})

@@ -22,7 +22,9 @@ def write_text(writer: Writer, plan: Plan) -> None:
         pages, sections, chunks = job.run(PARSED).pages, job.run(OUTLINE), job.run(CHUNKS)
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (*_status(pages), title, len(pages))
-        writer.insert("pages", [(doc_id, p.number, p.text, p.extractor, p.gap) for p in pages])
+        writer.insert(
+            "pages", [(doc_id, p.number, p.text, p.extractor, p.gap, p.deleted_from) for p in pages]
+        )
         writer.insert(
             "sections",
             [
@@ -50,11 +52,12 @@ def write_text(writer: Writer, plan: Plan) -> None:
         first_section += len(sections)
         first_chunk += len(chunks)
     documents = []
+    ids = {entry.file.path: entry.doc_id for entry in plan.entries}
     for entry in plan.entries:
         file = entry.file
         outcome = read.get(entry.duplicate_of or entry.doc_id, (file.status, file.error, None, 0))
         identity = entry.doc_id, file.path, file.source, file.sha256, file.size
-        documents.append((*identity, None, entry.duplicate_of, *outcome))
+        documents.append((*identity, ids.get(file.parent or ""), entry.duplicate_of, *outcome))
     writer.insert("documents", documents)
 
 

@@ -97,6 +97,7 @@ def _write_table(writer: Writer, table_id: int, name: str, table: Table) -> None
                 "total" if kind == "item" and table.columns[c.col].is_total else kind,
                 *(c.text, value.number, value.date, value.unit or None, scale),
                 *((c.row, c.col) in covered, c.page, c.char_start, c.char_end),
+                *(c.address, c.hidden),
             )
         )
     writer.insert("table_cells", cells)

@@ -1,17 +1,31 @@
 """One module for each family of formats. Each turns a file's bytes into a `Document`."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import PurePath
 
-from rnsr_pipeline.document import Document
+from rnsr_pipeline.document import Document, Member
 
-_READERS = {
-    ".pdf": "pdf",
-    ".txt": "text",
-    ".text": "text",
-    ".md": "markdown",
-    ".markdown": "markdown",
+_EXTENSIONS = {
+    "archive": "zip",
+    "delimited": "csv tsv",
+    "html": "html htm xhtml",
+    "mail": "eml",
+    "mailbox": "mbox",
+    "markdown": "md markdown",
+    "pdf": "pdf",
+    "slides": "pptx",
+    "text": "txt text",
+    "word": "docx docm",
+    "workbook": "xlsx xlsm",
 }
+_READERS = {f".{ext}": reader for reader, names in _EXTENSIONS.items() for ext in names.split()}
+CONTAINERS = ("archive", "mail", "mailbox")
+
+
+def no_reader(name: str) -> str:
+    suffix = PurePath(name).suffix.lower()
+    return f"no reader for {suffix} files" if suffix else "no reader for files with no extension"
 
 
 def reader_for(name: str) -> str | None:
@@ -22,3 +36,9 @@ def read(reader: str, data: bytes) -> Document:
     # Imported on use, so that a process pays only for the parsers that it needs.
     document: Document = getattr(import_module(f"{__name__}.{reader}"), f"read_{reader}")(data)
     return document
+
+
+def members(reader: str, data: bytes) -> Iterator[Member]:
+    """What a container holds."""
+    found: Iterator[Member] = import_module(f"{__name__}.{reader}").members(data)
+    return found

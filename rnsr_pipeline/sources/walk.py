@@ -7,15 +7,16 @@ import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
 from rnsr_pipeline.document import Unreadable
-from rnsr_pipeline.readers import reader_for
+from rnsr_pipeline.readers import no_reader, reader_for
 from rnsr_query.errors import RnsrError
 
 LARGEST_FILE = 1 << 30
-_LITTER = re.compile(r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git")
+LITTER = re.compile(r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git")
 
 
 @dataclass
@@ -28,6 +29,7 @@ class SourceFile:
     reader: str | None = None
     status: Literal["ok", "failed", "skipped"] = "ok"
     error: str | None = None
+    parent: str | None = None  # the path of the archive or message that holds it
 
     def read_bytes(self) -> bytes:
         try:
@@ -52,7 +54,12 @@ def merge_failures(drives: Iterable[Drive]) -> Drive:
     return Drive(first.folders, [max(same, key=lambda f: f.status != "ok") for same in versions])
 
 
-def walk(paths: Sequence[Path], leave_out: Sequence[Path] = ()) -> Drive:
+def walk(
+    paths: Sequence[Path],
+    leave_out: Sequence[Path] = (),
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+) -> Drive:
     """`leave_out` names our own files, in case the output or the store is inside the input."""
     for path in paths:
         if not path.exists():
@@ -72,11 +79,21 @@ def walk(paths: Sequence[Path], leave_out: Sequence[Path] = ()) -> Drive:
             file = SourceFile(str(location), name, folders.index(str(folder)))
             if problem:
                 file.status, file.error = "failed", problem
+            elif _matches(name, exclude) or (include and not _matches(name, include)):
+                continue
             else:
                 _examine(file, root if root.is_dir() else None)
             files.append(file)
     _tell_apart(files, folders)
     return Drive(list(map(_printable, folders)), sorted(files, key=lambda file: file.path))
+
+
+def _matches(path: str, patterns: Sequence[str]) -> bool:
+    """A pattern may match the whole path, or any one name in it, in any letter case."""
+    names = [path.lower(), *path.lower().split("/")]
+    return any(
+        fnmatchcase(name, pattern.lower().rstrip("/")) for pattern in patterns for name in names
+    )
 
 
 def _entries(root: Path, own: set[str]) -> Iterator[tuple[Path, str | None]]:
@@ -93,7 +110,7 @@ def _entries(root: Path, own: set[str]) -> Iterator[tuple[Path, str | None]]:
         for entry in entries:
             if (
                 entry.path in own
-                or _LITTER.fullmatch(entry.name)
+                or LITTER.fullmatch(entry.name)
                 or entry.name.endswith(".rnsr-draft")
             ):
                 continue
@@ -112,14 +129,7 @@ def _examine(file: SourceFile, root: Path | None) -> None:
         elif not stat.S_ISREG(found.st_mode):
             file.status, file.error = "skipped", "a link to a folder, or not a regular file"
         elif (reader := reader_for(file.path)) is None:
-            kind = (
-                f"{location.suffix.lower()} files" if location.suffix else "files with no extension"
-            )
-            file.size, file.status, file.error = (
-                found.st_size,
-                "skipped",
-                f"no reader for {_printable(kind)}",
-            )
+            file.size, file.status, file.error = found.st_size, "skipped", no_reader(file.path)
         elif found.st_size > LARGEST_FILE:
             file.size, file.status, file.error = (
                 found.st_size,

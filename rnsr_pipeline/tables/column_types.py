@@ -135,17 +135,22 @@ def _type_numbers(
         is_numeric = False  # codes, ranges or ratios, of which some happen to look like numbers
     if not is_numeric and (col == 0 or not read):
         return
-    mark, basis = _decimal_mark([figure for _, figure in read], table_mark, conventions)
+    printed = [figure for (_, cell), figure in read if not cell.exact]
+    mark, basis = _decimal_mark(printed, table_mark, conventions)
     if mark is None:
         column.rule = f"kept as text: {basis.format(_example(read))}"
         return
     sides = {figure.side for _, figure in read}
     negative_side = "DR" if sides == {"DR", ""} else "CR"
-    for (index, _), figure in read:
-        reading = figure.reading(mark)
+    stored_decimals = max(
+        (f.with_point.decimals for (_, c), f in read if c.exact and f.with_point), default=0
+    )
+    for (index, cell), figure in read:
+        reading = figure.with_point if cell.exact else figure.reading(mark)
         assert reading is not None
+        decimals = stored_decimals if cell.exact else reading.decimals
         number = -abs(reading.value) if figure.side == negative_side else reading.value
-        table.values[index] = Value(number, reading.decimals, figure.unit, figure.scale)
+        table.values[index] = Value(number, decimals, figure.unit, figure.scale)
     if not is_numeric:
         column.rule = f"kept as text: cells such as {words[0].plain[:30]!r} are not numbers"
         return

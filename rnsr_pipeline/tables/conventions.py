@@ -40,7 +40,12 @@ def conventions_of(document: Document) -> Conventions:
     share = max(1_000, SAMPLE // max(1, len(document.pages)))
     pages = document.pages[:: max(1, len(document.pages) // 24)]
     text = "\n".join(page.text[:share] for page in pages)
-    cells = [cell.plain for grid in document.grids for cell in grid.cells[:MOST_CELLS] if cell.col]
+    cells = [
+        cell.plain
+        for grid in document.grids
+        for cell in grid.cells[:MOST_CELLS]
+        if cell.col and not cell.exact
+    ]
     figures = filter(None, map(read_figure, _AMOUNT.findall(text) + cells[:MOST_CELLS]))
     dates = filter(None, (read_date(match[0]) for match in NUMERIC_DATE.finditer(text)))
     orders = {date.proves for date in dates if date.proves}

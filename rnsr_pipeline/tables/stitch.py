@@ -44,7 +44,7 @@ def _continuation(
 ) -> list[int] | None:
     """For each column of `part`, the column of `table` that it continues, if it continues it."""
     before, after = table.regions[-1], part.regions[0]
-    if after.page != before.page + 1:
+    if after.page != before.page + 1 or after.box is None:  # sheets and slides stand alone
         return None
     below, above = texts[before.page][before.char_end :], texts[after.page][: after.char_start]
     between = [line for line in f"{below}\n{above}".split("\n") if line.strip()]

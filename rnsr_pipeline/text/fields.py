@@ -12,7 +12,7 @@ from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.tables.model import Value
 from rnsr_query.corpus.numbers import is_currency, read_figure
 
-LONGEST_VALUE = 100
+LONGEST_VALUE = 200
 LONGEST_LINE = 240
 
 _PIECE = re.compile(r"\S+(?: \S+)*")  # two spaces or a tab end a piece
@@ -49,7 +49,10 @@ def find_fields(document: Document) -> list[Field]:
             found += _form_pairs(grid)
     for page in document.pages:
         start = 0
-        for low, high in [*sorted(tabled[page.number]), (len(page.text), 0)]:
+        for low, high in [
+            *sorted(tabled[page.number]),
+            (len(page.text) if page.deleted_from is None else page.deleted_from, 0),
+        ]:
             found += [(page.number, *pair) for pair in _text_pairs(page.text, start, low)]
             start = high
     fields = []

@@ -26,6 +26,7 @@ def build_outline(document: Document) -> list[Section]:
     last_page = len(document.pages)
     opening = [heading for heading in headings if heading.page == 1][:5]
     title = min(opening, key=lambda heading: heading.level).title if opening else ""
+    title = document.title or title
     sections = [Section(title, 0, None, 1, 0, last_page)]
     path: list[tuple[int, int]] = []  # the open sections: heading level, and place in the list
     for heading in headings:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rnsr_query.answer.result import Citation
 from rnsr_query.corpus.describe import some
-from rnsr_query.corpus.reading import find_document, page_texts
+from rnsr_query.corpus.reading import find_document
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.search.terms import any_of, words_of
 
@@ -100,7 +100,10 @@ def _candidates(db: sqlite3.Connection, text: str) -> list[str]:
 def _in_document(
     db: sqlite3.Connection, doc_id: str, pattern: re.Pattern[str], page: Any
 ) -> list[Citation] | None:
-    pages = page_texts(db, doc_id)
+    standing = "SELECT substr(text, 1, coalesce(deleted_from, length(text))) FROM pages"
+    pages = [
+        text for (text,) in db.execute(f"{standing} WHERE doc_id = ? ORDER BY page", (doc_id,))
+    ]
     for match in pattern.finditer("\n".join(pages)):
         path = find_document(db, doc_id)[1]
         citations = [

@@ -25,7 +25,9 @@ TEXT_TABLES = {
         ),
         ("doc_id",),
     ),
-    "pages": Relation(_columns("doc_id page# text extractor gap"), ("doc_id", "page")),
+    "pages": Relation(
+        _columns("doc_id page# text extractor gap deleted_from#"), ("doc_id", "page")
+    ),
     "sections": Relation(
         _columns("section_id# doc_id parent_id# level# title page_start# page_end# char_start#"),
         ("section_id",),
@@ -58,7 +60,7 @@ DATA_TABLES = {
     "table_cells": Relation(
         _columns(
             "table_id# row# col# row_span# col_span# kind text value~ date unit scale# covered#"
-            " page# char_start# char_end#"
+            " page# char_start# char_end# address hidden#"
         ),
         ("table_id", "row", "col"),
     ),
@@ -89,7 +91,8 @@ TEXT_VIEWS = {
 DATA_VIEWS = {
     "cells": """
         SELECT t.table_name, t.doc_id, c.row, c.col, c.row_span, c.col_span, c.kind, c.text,
-               c.value, c.date, c.unit, c.scale, c.covered, c.page, c.char_start, c.char_end
+               c.value, c.date, c.unit, c.scale, c.covered, c.page, c.char_start, c.char_end,
+               c.address, c.hidden
         FROM source_tables t JOIN table_cells c USING (table_id)""",
     "facts": """
         SELECT t.doc_id, t.table_name, t.title, r.section, r.label AS row_label,

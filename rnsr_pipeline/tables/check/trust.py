@@ -23,8 +23,10 @@ def check_tables(document: Document, tables: list[Table]) -> list[Table]:
 
 def text_after(document: Document, grid: Grid) -> str:
     end = grid.regions[-1]
-    page, *later = document.pages[end.page - 1 : end.page + 1]
-    rest = page.text[end.char_end : end.char_end + FOLLOWING_TEXT]
+    page, *later = document.pages[end.page - 1 : end.page + (end.box is not None)]
+    rest = page.text[
+        end.char_end : min(end.char_end + FOLLOWING_TEXT, page.deleted_from or len(page.text))
+    ]
     return (rest + "".join(f"\n{other.text}" for other in later))[:FOLLOWING_TEXT]
 
 

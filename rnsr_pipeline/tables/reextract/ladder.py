@@ -36,7 +36,7 @@ def rungs_for(settings: Settings) -> list[str]:
 def awaits_retry(retried: dict[int, Table]) -> bool:
     """Whether a model could not be reached, so that the next run should ask again."""
     return any(
-        attempt.outcome == "error" and attempt.extractor == "vision"
+        attempt.outcome == "error" and attempt.extractor in ("docling", "vision")
         for table in retried.values()
         for attempt in table.attempts
     )

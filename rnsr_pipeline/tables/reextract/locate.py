@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rnsr_pipeline.document import Cell, Grid, Region
 from rnsr_pipeline.tables.header_rows import count_header_rows
 from rnsr_pipeline.tables.reextract.extractors import Rows
-from rnsr_query.corpus.numbers import is_currency
+from rnsr_pipeline.tables.tidy import tidy
 
 # A figure with its sign is one token, so that neither part of one nor a changed sign is found.
 _TOKEN = re.compile(r"(?:[-−–(] ?(?:[$€£] ?)?)?\d(?:[\d.,'’]*\d)?(?: ?\)|-(?!\w))?|[^\W\d_]+|[—–-]")
@@ -43,22 +43,17 @@ def rows_to_grid(
 
 
 def _tidy(rows: Rows) -> Rows:
-    """Join a `$` or `)` in a cell of its own to its figure, and drop empty rows and columns."""
-    width = max(map(len, rows), default=0)
-    rows = [[" ".join(cell.split()) for cell in row] + [""] * (width - len(row)) for row in rows]
-    for row in rows:
-        for col in range(width - 1):
-            later = next((c for c in range(col + 1, width) if row[c]), None)
-            if later is None or not row[col]:
-                continue
-            if is_currency(row[col]):
-                row[col], row[later] = "", f"{row[col]} {row[later]}"
-            elif row[col].endswith(" $"):
-                row[col], row[later] = row[col][:-2], f"$ {row[later]}"
-            elif row[later] in (")", "%", ")%", "%)"):
-                row[col], row[later] = row[col] + row[later], ""
-    used = [col for col in range(width) if any(row[col] for row in rows)]
-    return [[row[col] for col in used] for row in rows if any(row)]
+    texts = [
+        (row, col, " ".join(text.split()))
+        for row, line in enumerate(rows)
+        for col, text in enumerate(line)
+    ]
+    cells = tidy([Cell(*found) for found in texts])
+    width = 1 + max((cell.col for cell in cells), default=0)
+    tidied = [[""] * width for _ in range(cells[-1].row + 1 if cells else 0)]
+    for cell in cells:
+        tidied[cell.row][cell.col] = cell.text
+    return tidied
 
 
 def _key(token: str) -> str:

@@ -1,0 +1,28 @@
+"""HTML, as one page. Nothing that it links to is fetched."""
+
+from rnsr_pipeline.document import Document
+from rnsr_pipeline.readers.docling_adapter import convert, write_items
+from rnsr_pipeline.readers.flow import Flow
+
+
+def read_html(data: bytes) -> Document:
+    flow = Flow("docling")
+    write_html(flow, data)
+    return flow.end_page()
+
+
+def write_html(flow: Flow, markup: bytes | str) -> None:
+    from bs4 import BeautifulSoup
+    from docling.backend.html_backend import HTMLDocumentBackend
+
+    soup = BeautifulSoup(markup, "lxml")
+    for table in soup.find_all("table"):
+        if table.find("table"):  # a frame around other tables is only layout
+            for part in table.find_all(["tr", "td", "th", "tbody", "thead", "tfoot"]):
+                if part.find_parent("table") is table:
+                    part.name = "div"
+            table.name = "div"
+    for inline in soup.find_all(["a", "b", "strong", "i", "em", "u", "span", "font"]):
+        inline.unwrap()  # Docling would put a space on each side, even within a word
+    if soup.get_text(strip=True):
+        write_items(flow, convert(soup.encode("utf-8"), "page.html", HTMLDocumentBackend, "html"))

@@ -1,0 +1,144 @@
+"""Find the titles, tables and notes in a sheet's cells."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from rnsr_pipeline.document import Cell, Unreadable
+from rnsr_pipeline.readers.flow import Flow
+from rnsr_pipeline.tables.dates import read_date
+from rnsr_pipeline.tables.header_rows import count_header_rows
+from rnsr_pipeline.tables.labels import names_total
+from rnsr_query.corpus.numbers import read_figure
+
+MOST_CELLS = 10_000_000
+MOST_COLUMNS = 600  # SQLite allows 2,000, and a typed column can take three
+LOOK_AHEAD = 30  # rows
+
+Row = list[Cell]  # the filled cells of one row
+
+
+def require_within_limit(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise Unreadable(f"more than the limit of {MOST_CELLS:,} cells")
+
+
+def write_sheet(flow: Flow, rows: list[Row]) -> str | None:
+    """Returns why part of the sheet was kept only as text, if it was."""
+    gap = None
+    for block in _blocks([row for row in rows if row]):
+        for part in _side_by_side(block):
+            start, end = _table_extent(part)
+            if (
+                len({cell.col for row in part[start : start + LOOK_AHEAD] for cell in row})
+                > MOST_COLUMNS
+            ):
+                start, gap = (
+                    end,
+                    f"a table of more than {MOST_COLUMNS} columns is kept only as text",
+                )
+            _write_text(flow, part[:start])
+            if start < end:
+                flow.table(
+                    [cell for row in part[start:end] for cell in row], _header_rows(part[start:end])
+                )
+            _write_text(flow, part[end:])
+    return gap
+
+
+def _write_text(flow: Flow, rows: list[Row]) -> None:
+    for row in rows:
+        flow.paragraph(
+            "  ".join(cell.text for cell in row) + "  [hidden]" * all(c.hidden for c in row)
+        )
+
+
+def _is_datum(cell: Cell) -> bool:
+    is_year = re.fullmatch(r"(?:19|20)\d\d", cell.text)
+    return bool(read_date(cell.text) or (read_figure(cell.text) and not is_year))
+
+
+def _is_heading_row(row: Row) -> bool:
+    return len(row) > 1 and not any(map(_is_datum, row))
+
+
+def _blocks(rows: list[Row]) -> list[list[Row]]:
+    """An empty row parts two tables only if a new heading follows it."""
+    starts = [0]
+    for index in range(1, len(rows)):
+        if rows[index][0].row == rows[index - 1][0].row + 1:
+            continue
+        before = rows[max(starts[-1], index - LOOK_AHEAD) : index]
+        heading = next((row for row in rows[index : index + 4] if len(row) > 1), None)
+        if heading is None or not _is_heading_row(heading):
+            continue
+        data_columns = {cell.col for row in before for cell in row if _is_datum(cell)}
+        columns = {cell.col for row in before for cell in row}
+        own = {cell.col for cell in heading}
+        is_titled = heading is not rows[index] and any(len(row) > 1 for row in before)
+        if own & data_columns or not own <= columns or (is_titled and not data_columns):
+            starts.append(index)
+    return [rows[start:end] for start, end in pairwise([*starts, len(rows)]) if start < end]
+
+
+def _side_by_side(rows: list[Row]) -> list[list[Row]]:
+    """An empty column parts two tables only if each side has labels and figures of its own."""
+    columns = sorted({cell.col for row in rows for cell in row})
+    cuts = [right for left, right in pairwise(columns) if right > left + 1]
+    sample = [cell for row in rows[1:LOOK_AHEAD] for cell in row] if cuts else []
+    data = Counter(cell.col for cell in sample if _is_datum(cell))
+    numeric = {
+        col for col, count in Counter(c.col for c in sample).items() if 2 * data[col] > count
+    }
+    for cut in cuts:
+        if cut not in numeric and cut - 2 in numeric and any(col > cut for col in numeric):
+            left = [kept for row in rows if (kept := [c for c in row if c.col < cut])]
+            right = [kept for row in rows if (kept := [c for c in row if c.col >= cut])]
+            return [*_blocks(left), *(p for block in _blocks(right) for p in _side_by_side(block))]
+    return [rows]
+
+
+def _table_extent(rows: list[Row]) -> tuple[int, int]:
+    """Leave out the titles and labelled values above a table, and the notes below it."""
+    width = max(map(len, rows[:LOOK_AHEAD]))
+    if width == 1:
+        is_column = len(rows) > 2 and not _is_datum(rows[0][0]) and _is_datum(rows[1][0])
+        return (0, len(rows)) if is_column else (0, 0)
+    start, end = 0, len(rows)
+    while _is_preamble(rows[start], rows[start + 1 : start + 8], width):
+        start += 1
+    while end > start and len(rows[end - 1]) == 1 and rows[end - 1][0].col <= rows[start][0].col:
+        is_apart = rows[end - 1][0].row > rows[end - 2][0].row + 1 or len(rows[end - 2]) == 1
+        if not (is_apart or " " in rows[end - 1][0].text or names_total(rows[end - 1][0].text)):
+            break
+        end -= 1
+    return start, end
+
+
+def _is_preamble(row: Row, below: list[Row], width: int) -> bool:
+    if len(row) == 1:
+        spans_figures = below and row[0].col_span > 1 and row[0].col > below[0][0].col
+        return not spans_figures
+    is_short = 2 * len(row) <= width + 1 and len(row) < width and all(c.col_span == 1 for c in row)
+    is_field = row[0].text.endswith(":") or (is_short and not all(c.col > 0 for c in row))
+    return is_field and any(
+        _is_heading_row(later) and len(later) >= width - 1 and len(later) >= len(row)
+        for later in below
+    )
+
+
+def _header_rows(rows: list[Row]) -> int:
+    top = [
+        Cell(n, c.col, c.text, c.row_span, c.col_span)
+        for n, row in enumerate(rows[:7])
+        for c in row
+    ]
+    left = min(cell.col for cell in top)
+    for cell in top:
+        cell.col -= left
+    if _is_heading_row(rows[0]) or len(rows[0]) == 1:
+        return max(1, count_header_rows(top))
+    only_dates = all(read_date(cell.text) for cell in rows[0][1:])
+    return int(
+        only_dates and len(rows) > 1 and not any(read_date(cell.text) for cell in rows[1][1:])
+    )

@@ -1,0 +1,84 @@
+"""What an XLSX sheet shows beyond its values: units, hidden cells and formulas with no result."""
+
+import posixpath
+import re
+import zipfile
+from dataclasses import dataclass, field
+
+from rnsr_pipeline.readers.office_zip import read_xml
+from rnsr_query.corpus.numbers import currencies_in
+
+_BUILT_IN = {"5": "$", "6": "$", "7": "$", "8": "$", "9": "%", "10": "%", "42": "$", "44": "$"}
+_TAG = rb"<(?:\w+:)?"
+_UNCOMPUTED = re.compile(
+    _TAG
+    + rb'c\b(?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*>\s*'
+    + _TAG
+    + rb"f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)\s*"
+    rb"(?:" + _TAG + rb"v\s*/>|" + _TAG + rb"v></[\w:]+>)?\s*</(?:\w+:)?c>"
+)
+_HIDDEN = re.compile(_TAG + rb'(row|col)\b([^>]*\bhidden="(?:1|true)"[^>]*)>')
+
+
+@dataclass
+class SheetStyles:
+    formats: dict[str, str] = field(default_factory=dict)  # by address: "%", a currency, or zeros
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    uncomputed: list[str] = field(default_factory=list)
+
+
+class WorkbookStyles:
+    def __init__(self, package: zipfile.ZipFile) -> None:
+        self.package = package
+        links = read_xml(package, "xl/_rels/workbook.xml.rels")
+        targets = {link.get("Id"): posixpath.join("/xl", link.get("Target"))[1:] for link in links}
+        self.parts = {
+            sheet.get("name"): next(targets[v] for k, v in sheet.items() if k.endswith("}id"))
+            for sheet in read_xml(package, "xl/workbook.xml").iter("{*}sheet")
+        }
+        self.formats: dict[bytes, str] = {}
+        if "xl/styles.xml" in package.namelist():
+            styles = read_xml(package, "xl/styles.xml")
+            codes = _BUILT_IN | {
+                n.get("numFmtId"): n.get("formatCode") for n in styles.iterfind("{*}numFmts/*")
+            }
+            for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+                if meaning := _meaning(codes.get(style.get("numFmtId"), "")):
+                    self.formats[str(index).encode()] = meaning
+
+    def of(self, sheet: str) -> SheetStyles:
+        # Searched, not parsed: a tree of a large sheet would take ten times its size in memory.
+        xml = self.package.read(self.parts[sheet])
+        found = SheetStyles()
+        if self.formats:
+            styled = (
+                _TAG + rb'c\b(?=[^>]*\bs="(' + b"|".join(self.formats) + rb')")[^>]*?\br="(\w+)"'
+            )
+            found.formats = {m[2].decode(): self.formats[m[1]] for m in re.finditer(styled, xml)}
+        if re.search(rb"[<:]f[ >/]", xml):
+            found.uncomputed = [address.decode() for address in _UNCOMPUTED.findall(xml)]
+        for kind, text in _HIDDEN.findall(xml) if b"hidden=" in xml else ():
+            numbers = {
+                name: int(value) for name, value in re.findall(rb'\b(r|min|max)="(\d+)"', text)
+            }
+            if kind == b"row":
+                found.hidden_rows.add(numbers.get(b"r", 0) - 1)
+            else:
+                found.hidden_columns.update(
+                    range(numbers[b"min"] - 1, min(numbers[b"max"], 16_384))
+                )
+        return found
+
+
+def _meaning(code: str) -> str:
+    positive = code.split(";")[0]
+    if re.fullmatch("00+", positive):
+        return positive
+    if "%" in re.sub(r'"[^"]*"|\\.', "", positive):
+        return "%"
+    shown = re.sub(
+        r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", lambda match: f" {match[1] or ''} ", positive
+    )
+    codes = currencies_in(re.sub(r'["\\]', "", shown))
+    return "$" if codes == ["USD"] else codes[0] if codes else ""

@@ -1,0 +1,71 @@
+"""Add the members of archives and messages to a drive, as child documents."""
+
+from collections import Counter
+from pathlib import PurePosixPath
+
+from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.readers import CONTAINERS, no_reader, reader_for
+from rnsr_pipeline.sources.members import SHELF, Packed
+from rnsr_pipeline.sources.walk import LITTER, Drive, SourceFile
+from rnsr_pipeline.steps import UNPACKED, Job
+from rnsr_pipeline.store import Store
+from rnsr_query.settings import Settings
+
+DEEPEST_NESTING = 12
+# For all that one file of the drive holds, however deep.
+MOST_MEMBERS = 200_000
+MOST_BYTES = 8 << 30
+
+
+def unpack(drive: Drive, settings: Settings) -> Drive:
+    store = Store(settings.cache)
+    files = {file.path: file for file in drive.files}
+    roots = {path: path for path in files}
+    counts: Counter[str] = Counter()
+    sizes: Counter[str] = Counter()
+    level = drive.files
+    for depth in range(DEEPEST_NESTING + 1):
+        containers = [file for file in level if file.status == "ok" and file.reader in CONTAINERS]
+        for file in containers:
+            if depth == DEEPEST_NESTING:
+                file.status, file.error = "failed", f"nested more than {DEEPEST_NESTING} deep"
+            elif sizes[roots[file.path]] > MOST_BYTES:
+                file.status, file.error = "failed", "its archive expands to more than 8 GiB"
+        level = []
+        for file in run_steps([UNPACKED], Drive(drive.folders, containers), settings).drive.files:
+            files[file.path], root = file, roots[file.path]
+            members = Job(file, settings, store).run(UNPACKED) if file.status == "ok" else []
+            counts[root] += len(members)
+            sizes[root] += sum(member.size for member in members)
+            if members and counts[root] > MOST_MEMBERS:
+                file.status, file.error = "failed", f"holds more than {MOST_MEMBERS:,} files"
+                continue
+            for member in members:
+                if child := _child(file, member, files, store):
+                    files[child.path], roots[child.path] = child, root
+                    level.append(child)
+    return Drive(drive.folders, sorted(files.values(), key=lambda file: file.path))
+
+
+def _child(
+    parent: SourceFile, member: Packed, taken: dict[str, SourceFile], store: Store
+) -> SourceFile | None:
+    parts = [part for part in member.name.replace("\\", "/").split("/") if part.strip(".")]
+    if any(map(LITTER.fullmatch, parts)):
+        return None
+    name = PurePosixPath(parent.path, *parts or ["unnamed"])
+    path, number = str(name), 1
+    while path in taken:
+        number += 1
+        path = str(name.with_stem(f"{name.stem} ({number})"))
+    child = SourceFile("", path, parent.source, member.size, member.sha256, parent=parent.path)
+    if member.error:
+        child.status, child.error = "failed", member.error
+    elif member.sha256 is None:
+        child.status, child.error = "skipped", no_reader(member.name)
+    else:
+        child.location, child.reader = (
+            str(store.path(SHELF, member.sha256)),
+            reader_for(member.name),
+        )
+    return child
