@@ -169,3 +169,32 @@ def test_any_list_of_amounts_sums_to_its_total_and_no_change_passes(cents, chang
     changed = list(cents)
     changed[data.draw(st.integers(0, len(cents) - 1))] += change
     assert table(changed).trust == "untrusted"
+
+
+PRICED = "Item|Qty|Price|Amount\nSand|3|10.10|30.30\nLime|2|35.25|70.50\n"
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "||Goods|100.80\n||Carriage|9.00\n||VAT|21.96\n||To pay|131.76",
+        "||Shipping|9.00\n||CGST 9%|9.07\n||Total|118.87",
+        "||TOTAL|100.80\n||Cash|120.00\n||Change|19.20",
+    ],
+)
+def test_an_invoices_foot_holds_no_items(foot):
+    table = checked(rows(PRICED + foot))
+    assert (table.trust, column(table)) == ("trusted", [30.3, 70.5])
+
+
+def test_averages_and_percentages_after_the_total_are_not_items():
+    text = "Month|Sales|Units\nMay|1,217|31\nJune|3,340|45\nTotal|4,557|76\nAverage|2,278|38\nShare|61%|39%"
+    assert column(checked(rows(text)), 1) == [1217, 3340]
+
+
+def test_subtotals_in_an_outer_column():
+    text = (
+        "|£|£\nPlant||9,003\nStock|3,457|\nCash|1,210|\nCurrent assets||4,667\nNet assets||13,670"
+    )
+    table = checked(rows(text))
+    assert (table.trust, column(table, 1), column(table, 2)) == ("trusted", [3457, 1210], [9003])

@@ -190,3 +190,31 @@ def test_nothing_is_lost_and_every_cell_resolves(rows, ruled):
     assert sorted(text.split()) == sorted(filter(None, (cell for row in rows for cell in row)))
     for table in tables_of(document):
         assert all(text[c.char_start : c.char_end] == c.text for c in table.grid.cells)
+
+
+def test_hanging_clause_numbers_stay_with_their_column():
+    pdf, expected = Pdf(), []
+    for x, clause in ((50, 1), (310, 2)):
+        for part in range(3):
+            lines = textwrap.wrap(f"Clause {PROSE}.", 45)
+            pdf.text(x, 100 + 60 * part, f"{clause}.{part + 1}")
+            pdf.rows(100 + 60 * part, [[line] for line in lines], (x + 26,), step=12)
+            expected += [f"{clause}.{part + 1}", *" ".join(lines).split()]
+    document = pdf.read()
+    assert (document.pages[0].text.split(), document.grids) == (expected, [])
+
+
+def test_a_slanted_watermark_stays_out_of_the_table():
+    pdf = Pdf().rows(100, ROWS)
+    pdf.canvas.translate(280, 680)
+    pdf.canvas.rotate(40)
+    document = pdf.text(0, 842, "PAID", size=50).read()
+    assert printed(tables_of(document)[0]) == ROWS
+    assert document.pages[0].text.endswith("\n\nPAID")
+
+
+def test_invoices_in_a_bundle_stay_apart():
+    pdf = Pdf()
+    for number in (501, 502):
+        pdf.text(60, 60, f"Invoice no: {number}").rows(100, ROWS[:3]).page()
+    assert len(tables_of(pdf.read())) == 2

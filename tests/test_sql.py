@@ -47,6 +47,10 @@ def corpus(tmp_path_factory):
             [(0.3,)],
         ),
         ("SELECT SUM(n) FROM (SELECT count(*) AS n FROM f_bill GROUP BY _currency)", [(6,)]),
+        (
+            "WITH fx(c, r) AS (VALUES ('USD', 1), ('EUR', 2)) SELECT SUM(amount * r) FROM f_bill JOIN fx ON c = _currency",
+            [(2011.6,)],
+        ),
         ("SELECT SUM(amount > 1), 'sum(' AS total FROM f_bill", [(2, "sum(")]),
         (
             "SELECT round(100 * qty / (SELECT SUM(qty) FROM f_bill)) FROM t_bill_2_001",
@@ -79,6 +83,8 @@ def test_sound_sums_are_exact(corpus, sql, rows):
             "SELECT SUM(amount) FROM (SELECT * FROM t_bill_1_001 UNION ALL SELECT * FROM t_bill_2_001)",
             "EUR to USD",
         ),
+        ("SELECT SUM(a.amount) FROM t_bill_1_001 a JOIN t_bill_2_001", "join repeats rows"),
+        ("SELECT SUM(coalesce(amount__raw, 0) * 2) FROM t_bill_2_001", "add up text"),
         ("SELECT SUM(budget) FROM f_area_budget", "x1000 to x1000000"),
         ("SELECT SUM(sum_paid) FROM t_mixed_001", "GROUP BY sum_paid__unit"),
         ("SELECT SUM(amount__raw) FROM t_bill_2_001", "add up text"),

@@ -55,6 +55,9 @@ class PageWriter:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
 
+    def write_apart(self, text: str) -> None:
+        self._append("\n\n", text)
+
     def _append(self, separator: str, text: str) -> int:
         if self._parts:
             self._parts.append(separator)

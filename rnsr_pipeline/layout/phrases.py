@@ -29,12 +29,12 @@ _PERIOD = re.compile(
 )
 _FIGURE = re.compile(
     rf"[-−–+(]?(?:{CURRENCY})?[\W_]*\d[\W\d_]*?"
-    rf"(?:{CURRENCY}|[kKmMBx]|bn|bps|pts|[CD][Rr]\.?)?\W*(?:\([a-z]\))*"
+    rf"(?:{CURRENCY}|[kKmMBx]|bn|bps|pts|[CD][Rr]\.?|OD)?\W*(?:\([a-z]\))*"
 )
 _NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?%?|[*†‡#]{{1,4}}")
 _TYPED_RULE = re.compile(r"[-_=─━═ +|]{5,}")
 _SYMBOL = re.compile(CURRENCY)
-_CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|(?:\([a-z]\))+")
+_CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|OD|(?:\([a-z]\))+")
 _DOTS = frozenset(".…·")
 _FIGURE_END, _FIGURE_START = frozenset("0123456789)%—–"), frozenset("0123456789($€£¥—–-−")
 

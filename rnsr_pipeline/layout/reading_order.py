@@ -1,7 +1,10 @@
 """Cut a page into the regions that are read one after another: bands, and columns within them."""
 
+import re
 from collections import Counter
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings
 from rnsr_pipeline.layout.phrases import phrases_to_lines
@@ -10,6 +13,7 @@ NARROWEST_GUTTER = 0.7  # of the type size
 NARROWEST_COLUMN = 0.18  # of the width being cut
 PROSE_WORDS = 4
 DEEPEST_CUT = 12
+_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?|\d{1,2}\.|\(?\w{1,3}\)|[•▪◦]")
 
 
 def lines_to_regions(lines: list[Line], rules: Rulings, depth: int = 0) -> list[list[Line]]:
@@ -28,6 +32,7 @@ def _best_cut(lines: list[Line], rules: Rulings) -> tuple[float, int, int] | Non
     """The longest gutter between independent columns: its x, and the lines that it passes."""
     left, right = min(line.x0 for line in lines), max(line.x1 for line in lines)
     margin = NARROWEST_COLUMN * (right - left)
+    lines = [Line(_with_clause_numbers(line.phrases), line.base, line.size) for line in lines]
     starts: Counter[int] = Counter()
     for line in lines:
         for phrase in line.phrases:
@@ -42,6 +47,23 @@ def _best_cut(lines: list[Line], rules: Rulings) -> tuple[float, int, int] | Non
             if longer and _independent(lines[first:end], x, margin):
                 best = x, first, end
     return best
+
+
+def _with_clause_numbers(phrases: list[Phrase]) -> list[Phrase]:
+    """A hanging "3.2" or "(a)" belongs to the sentence on its right, not to the column before."""
+    joined = phrases[:1]
+    for phrase in phrases[1:]:
+        last = joined[-1]
+        hangs = (
+            len(phrase.words) > 2
+            and phrase.kind is Kind.TEXT
+            and phrase.x0 - last.x1 < 3 * phrase.size
+        )
+        if hangs and _CLAUSE.fullmatch(last.text) and (len(joined) == 1 or not joined[-2].is_value):
+            joined[-1] = replace(phrase, x0=last.x0)
+        else:
+            joined.append(phrase)
+    return joined
 
 
 def _opens_column(phrase: Phrase) -> bool:
@@ -70,7 +92,7 @@ def _trim(lines: list[Line], x: float, first: int, end: int) -> tuple[int, int]:
     core = [
         index
         for index in range(first, end)
-        if any(0 <= p.x0 - x < 3 * p.size and _opens_column(p) for p in lines[index].phrases)
+        if any(0 <= p.x0 - x < 4 * p.size and _opens_column(p) for p in lines[index].phrases)
     ]
     if not core:
         return first, first

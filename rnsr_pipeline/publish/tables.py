@@ -1,6 +1,7 @@
 """The data of a corpus: cells, checks, fields and families."""
 
 import json
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -27,18 +28,20 @@ def write_data(writer: Writer, plan: Plan) -> None:
     writer.create(DATA_TABLES, DATA_VIEWS)
     members: list[Member] = []
     catalogue: list[list[Any]] = []
-    first_copies: dict[str, tuple[str, str]] = {}
+    first_copies: dict[str, tuple[str, int, str]] = {}
     first_section = 1
     for doc_id, job in plan.jobs():
         fields, sections, retried = job.run(FIELDS), job.run(OUTLINE), job.latest(REEXTRACTED)
         writer.insert("fields", [_field_row(doc_id, field) for field in fields])
-        identity = _identity(fields)
+        identities = _identities(fields)
         for index, checked in enumerate(job.run(CHECKED)):
             table = retried.get(index, checked)
             table_id, name = len(catalogue) + 1, f"t_{doc_id}_{index + 1:03}"
             _write_table(writer, table_id, name, table)
-            first = first_copies.setdefault(_fingerprint(table, identity) or name, (doc_id, name))
-            copy_of = first[1] if first[0] != doc_id else None
+            page = table.grid.regions[0].page
+            fingerprint = _fingerprint(table, sorted(identities[page])) or name
+            first = first_copies.setdefault(fingerprint, (doc_id, page, name))
+            copy_of = first[2] if first[:2] != (doc_id, page) else None
             members.append(_member(name, doc_id, table, bool(copy_of)))
             grid, regions = table.grid, table.grid.regions
             section = first_section + section_at(sections, regions[0].page, regions[0].char_start)
@@ -140,9 +143,13 @@ def _member(name: str, doc_id: str, table: Table, near_duplicate: bool) -> Membe
     return Member(name, doc_id, columns, frozenset(filled), len(items), untrusted, near_duplicate)
 
 
-def _identity(fields: list[Field]) -> list[str]:
-    """A document's numbers and dates. Two months' invoices for the same fee differ in these."""
-    return sorted({f.value.date or f.text for f in fields if any(map(str.isdigit, f.text))})
+def _identities(fields: list[Field]) -> dict[int, set[str]]:
+    """Each page's numbers and dates. Two months' invoices for the same fee differ in these."""
+    found = defaultdict(set)
+    for field in fields:
+        if any(map(str.isdigit, field.text)):
+            found[field.page].add(field.value.date or field.text)
+    return found
 
 
 def _fingerprint(table: Table, identity: list[str]) -> str | None:
@@ -155,6 +162,7 @@ def _fingerprint(table: Table, identity: list[str]) -> str | None:
 
 def _field_row(doc_id: str, field: Field) -> tuple[Any, ...]:
     name, value = slug(field.key.replace("#", " no ")), field.value
+    name = re.sub(r"(?:_number|_nr|(?<=^invoice))$", "_no", name)
     typed = value.number, value.date, value.unit or None
     return doc_id, field.key, name, field.text, *typed, field.page, field.char_start, field.char_end
 

@@ -26,7 +26,7 @@ def write_items(flow: Flow, document: Any, page: int | None = None) -> None:
         if page and getattr(node, "prov", None) and node.prov[0].page_no != page:
             return
         if label == "table":
-            flow.table(_cells(node, document))
+            flow.table(table_cells(node))
             return
         text = _text(node, document)
         if label in ("title", "section_header"):
@@ -52,7 +52,7 @@ def _text(node: Any, document: Any) -> str:
     return str(getattr(node, "orig", "") or "")
 
 
-def _cells(table: Any, document: Any) -> list[Cell]:
+def table_cells(table: Any) -> list[Cell]:
     found = {}
     for cell in table.data.table_cells:
         row, col = cell.start_row_offset_idx, cell.start_col_offset_idx

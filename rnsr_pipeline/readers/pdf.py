@@ -10,8 +10,9 @@ import pypdfium2.raw as raw
 
 from rnsr_pipeline.document import Box, Document, Page, Unreadable
 from rnsr_pipeline.layout.page import PageWriter
+from rnsr_pipeline.layout.phrases import join_words
 from rnsr_pipeline.readers.pdf_drawing import has_picture, picture_share, read_drawing
-from rnsr_pipeline.readers.pdf_words import upright, words_by_direction
+from rnsr_pipeline.readers.pdf_words import SLANTED, upright, words_by_direction
 
 EXTRACTOR = "pdfium"
 LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
@@ -42,6 +43,7 @@ def read_pdf(data: bytes) -> Document:
 def _read_page(page: Any, number: int, document: Document) -> None:
     with closing(page.get_textpage()) as text_page:
         directions = words_by_direction(text_page)
+    slanted = directions.pop(SLANTED, [])
     writer = PageWriter(number, EXTRACTOR)
     shown = page.get_rotation() // 90
     left, bottom, right, top = page.get_bbox()
@@ -50,6 +52,8 @@ def _read_page(page: Any, number: int, document: Document) -> None:
         extra = (shown - turns) % 4
         to_page = partial(_displayed, extra, corner)
         writer.write(words, partial(read_drawing, page, turns), to_page, extra)
+    if slanted:
+        writer.write_apart(join_words(slanted))
     text = writer.text
     document.pages.append(Page(number, text, EXTRACTOR, _gap(page, text)))
     document.grids += writer.grids

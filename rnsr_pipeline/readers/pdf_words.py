@@ -20,6 +20,7 @@ _SPELLING = {"\x02": "-", "\ufffe": "-", "\xad": "-", "\u200b": "", "\ufeff": ""
 _BOLD_NAME = re.compile(rb"bold|black|heavy|demi|cmbx|-bd|-sb", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18
 
+SLANTED = 4  # the direction of a watermark or stamp that runs at no right angle
 UNEVEN_ENDS = 0.15  # of a word's height: its ends differ so when it carries a raised mark
 WIDEST_LETTER = 0.8  # of the type size, on average: a wider word may hide a gap
 HIDDEN_GAP = 0.3  # of the type size
@@ -104,13 +105,17 @@ class _Ruler:
             if bold or turns or x0 > reach or level != (top, bottom):
                 turns, base, size, bold = self._style(start, first)
                 words, level = found[turns], (top, bottom)
-                if turns:
+                if turns and turns != SLANTED:
                     x0, top, _, bottom = upright(first, turns)
                     _, last_top, x1, last_bottom = upright(last, turns)
             reach = x1 + size
             attached, previous_end = start == previous_end, end
             even = top == last_top or _is_even(top, bottom, last_top, last_bottom)
-            if (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start)) or end - start == 1:
+            if (
+                (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start))
+                or end - start == 1
+                or turns == SLANTED
+            ):
                 words.append(Word(text[start:end], x0, x1, base, size, bold, attached))
             else:
                 letters = self.measure([(index, index + 1) for index in range(start, end)])
@@ -123,6 +128,8 @@ class _Ruler:
         (a, b, c, d), (x, y), size, font = calls.char_style(self.handle, index)
         if size < 0:
             a, b, size = -a, -b, -size
+        if min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
+            return SLANTED, -y, size, False
         if a >= abs(b):
             turns, base, size, height = 0, -y, size * abs(d), box[1] - box[3]
         else:

@@ -9,6 +9,7 @@ from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.tables.headings import name_columns
 from rnsr_pipeline.tables.labels import (
     is_carried,
+    names_balance,
     names_identifier,
     names_quantity,
     names_surcharge,
@@ -141,7 +142,8 @@ def _type_numbers(
         column.rule = f"kept as text: {basis.format(_example(read))}"
         return
     sides = {figure.side for _, figure in read}
-    negative_side = "DR" if sides == {"DR", ""} else "CR"
+    is_statement = sides != {""} and _in_credit(table)
+    negative_side = "DR" if sides == {"DR", ""} or is_statement else "CR"
     stored_decimals = max(
         (f.with_point.decimals for (_, c), f in read if c.exact and f.with_point), default=0
     )
@@ -149,7 +151,7 @@ def _type_numbers(
         reading = figure.with_point if cell.exact else figure.reading(mark)
         assert reading is not None
         decimals = stored_decimals if cell.exact else reading.decimals
-        number = -abs(reading.value) if figure.side == negative_side else reading.value
+        number = -abs(reading.value) if figure.side in (negative_side, "OD") else reading.value
         table.values[index] = Value(number, decimals, figure.unit, figure.scale)
     if not is_numeric:
         column.rule = f"kept as text: cells such as {words[0].plain[:30]!r} are not numbers"
@@ -160,6 +162,14 @@ def _type_numbers(
     rules = ["number", basis and f"{_MARK_NAMES[mark]}, from {basis}", "a dash is 0" * bool(dashes)]
     rules.append(f"{negative_side} is negative" * (negative_side in sides))
     column.rule = "; ".join(filter(None, rules))
+
+
+def _in_credit(table: Table) -> bool:
+    """Whether the balance is mostly CR, as on a bank's statement, where a credit is money held."""
+    sides = Counter(
+        c.plain[-2:].upper() for c in table.grid.cells if names_balance(table.columns[c.col].leaf)
+    )
+    return sides["CR"] > sides["DR"]
 
 
 def _why_identifiers(column: Column, col: int, read: list[tuple[Cell, Figure]]) -> str | None:

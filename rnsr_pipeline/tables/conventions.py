@@ -49,7 +49,9 @@ def conventions_of(document: Document) -> Conventions:
     figures = filter(None, map(read_figure, _AMOUNT.findall(text) + cells[:MOST_CELLS]))
     dates = filter(None, (read_date(match[0]) for match in NUMERIC_DATE.finditer(text)))
     orders = {date.proves for date in dates if date.proves}
-    currencies = Counter(currencies_in(text))
+    # An amount within a sentence may be in any currency; a labelled one, or a code, is the file's.
+    stated = re.sub(r"(?m)^(?!.*  ).{45,}$", lambda line: re.sub(r"[$£€¥] ?\d", "", line[0]), text)
+    currencies = Counter(currencies_in(stated if len(document.pages) < 20 else text))
     dollars = (set(currencies) & DOLLARS) - {"USD"}
     only_dollar = len(dollars) == 1 and not re.search(r"USD|US\$|U\.?S\.? [Dd]ollar", text)
     dollar = dollars.pop() if only_dollar and len(document.pages) < 20 else "USD"

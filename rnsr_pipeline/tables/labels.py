@@ -7,6 +7,8 @@ _TOTAL = (
     r"(?:sub|grand|sous)?[- ]?tota(?:l|ls|le|li|les|ux|al|lt)|subtotaal|sum|summa|somme|suma|soma"
     r"|\w*summe|(?:ins)?gesamt\w*|razem|ogółem|celkem|yhteensä|i alt|összesen|итого|всего"
     r"|(?:netto|brutto|end|rechnungs|zahl)betrag|(?:amount|balance) (?:due|payable)|net amount"
+    r"|(?:amount )?to pay|please pay|amount payable|att betala|[åa]t? betale|te betalen|zu zahlen"
+    r"|a pagar|da pagare"
     r"|net [aà] payer|montant (?:ht|ttc)|base imponible|imponibile|warenwert"
 )
 _FILLER = (
@@ -28,16 +30,17 @@ _CLOSING = re.compile(r"(?i)\b(?:ending|end of|closing|endbestand|schlusssaldo|n
 _BALANCE = re.compile(r"(?i)\b(?:balances?|saldo|solde|kontostand|opening|beginning)\b")
 _CARRIED = re.compile(
     r"(?i)\b(?:(?:carried|brought) (?:forward|fwd|over|down)|[bc]/f(?:wd)?|übertrag|[àa] reporter"
-    r"|suma y sigue|suma anterior|riporto)\b|^\W*(?:report|transport)\W*$"
+    r"|suma y sigue|suma anterior|riporto)\b"
 )
+_TAX = r"vat|[csi]?gst|[hpq]st|tps|tvq|mwst|ust|tva|iva|btw|moms|mva|alv|(?:umsatz|mehrwert)steuer"
 _SURCHARGE = re.compile(
-    r"(?i)\b(?:vat|gst|hst|tax|taxes|mwst|ust|\w*steuer\w*|tva|iva|btw|moms|shipping|delivery"
-    r"|freight|postage|versand\w*|discount|rabatt|skonto|remise|descuento|sconto|paid|deposit"
-    r"|anzahlung\w*|acompte|rounding)\b"
+    rf"(?i)\b(?:{_TAX}|tax|taxes|\w*steuer\w*|shipping|delivery|freight|carriage|postage|handling"
+    r"|versand\w*|discount|rabatt|skonto|remise|descuento|sconto|paid|deposit|anzahlung\w*|acompte"
+    r"|round(?:ing|ed)?|previous balance|payments?)\b"
 )
 _SALES_TAX = re.compile(
-    r"(?i)^\W*(?:(?:plus|add|zzgl|\d[\d.,]* ?%)\W*)*(?:vat|gst|hst|(?:sales )?tax|mwst|ust|tva|iva|btw"
-    r"|moms|umsatzsteuer|mehrwertsteuer)\b(?:\W|\d|at|on)*$"
+    rf"(?i)^\W*(?:(?:plus|add|zzgl|\d[\d.,]* ?%)\W*)*"
+    rf"(?:(?:{_TAX})\b(?:\W|\d|at|on \w+)*|(?:sales )?tax\b.*%.*|tax\W*)$"
 )
 _DEDUCTION = re.compile(
     r"(?i)^\W*(?:less|minus|deduct|abzüglich|abzgl|moins|menos|discount|rabatt|skonto|remise"

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rnsr_pipeline.document import Grid
 
 Trust = Literal["trusted", "unchecked", "untrusted"]
-RowKind = Literal["header", "section", "item", "total", "carried", "adjustment", "part"]
+RowKind = Literal["header", "section", "item", "total", "carried", "adjustment", "part", "memo"]
 
 
 class Value(Struct, array_like=True, gc=False):

@@ -11,6 +11,9 @@ from rnsr_pipeline.tables.labels import is_carried, names_total
 EDGE_LINES = 4  # at the top and bottom of a page, where running headers and footers are
 LOOSE_LINES = 2  # other short lines that may stand between two parts
 REMARK_LINES = 10
+_NUMBERED = re.compile(
+    r"(?i)\b(?!page|seite)([a-z]+ (?:no|nr|number|#)|invoice|\w*nummer)\W*(\S*\d\S*)"
+)
 _CONTINUED = re.compile(r"(?i)\b(?:continued|cont'?d|cont\.|fortsetzung|suite|continuación|segue)")
 
 
@@ -54,6 +57,9 @@ def _continuation(
     last_row = _row(table, table.height - 1)
     announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
     closed = any(names_total(cell.text) for cell in last_row)
+    announced |= any(re.search(r"(?i)\b(?:page|seite)", cell.text) for cell in last_row)
+    if not announced and _starts_anew(above, texts[before.page]):
+        return None
     if part.header_rows:
         if _header_text(part) != _header_text(table) or part.width != table.width:
             return None
@@ -67,6 +73,12 @@ def _continuation(
     if not announced and (len(loose) > allowed or any(len(line) > 90 for line in loose)):
         return None
     return _columns_in_line(table, part)
+
+
+def _starts_anew(above: str, previous_page: str) -> bool:
+    """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
+    earlier = dict(_NUMBERED.findall(previous_page))
+    return any(earlier.get(label, number) != number for label, number in _NUMBERED.findall(above))
 
 
 def _row(grid: Grid, row: int) -> list[Cell]:

@@ -37,6 +37,14 @@ def tidy(cells: list[Cell]) -> list[Cell]:
     return kept
 
 
+def as_rows(cells: list[Cell]) -> list[list[str]]:
+    width = 1 + max((cell.col for cell in cells), default=0)
+    rows = [[""] * width for _ in range(cells[-1].row + 1 if cells else 0)]
+    for cell in cells:
+        rows[cell.row][cell.col] = cell.text
+    return rows
+
+
 def _takes_sign(before: str, figure: str) -> bool:
     stands_alone = len(before) == 1 or before.endswith(" $")
     return stands_alone and bool(

@@ -10,7 +10,7 @@ CAPTION = re.compile(
     r" [A-Z]{0,3}[-.]?(?:\d|[IVX]+\b|[A-Z]\b)"
 )
 NOTE = re.compile(r"(?i:sources?|notes?|quelle|abbreviations?) ?:")
-_FIELD = re.compile(r"^[^:]{2,25}: .{1,60}$")
+_FIELD = re.compile(r"^[^:]{2,25}: .{1,60}$|: +\S*\d")
 _ASIDE = re.compile(r"\(.*\)|(?i:(?:amounts |dollars |\$ )?in (?:thousands|millions|billions).*)")
 
 

@@ -13,11 +13,12 @@ _SCALE_WORDS = (
     (10**6, r"millions?|millionen|mio|millones|milioni"),
     (10**9, r"billions?|milliarden|mrd|milliards"),
 )
+_OF_THINGS = r"(?! of (?!u\.?s|dollars|euros|pounds|shares|[a-z]{3}\b))"  # "in thousands of homes"
 _SCALES = [
     (
         scale,
         re.compile(
-            rf"(?i)(?:\b(?:in|en) (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)(?:{words})\b|{short}"
+            rf"(?i)(?:\b(?:in|en) (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)(?:{words})\b{_OF_THINGS}|{short}"
         ),
     )
     for (scale, words), short in zip(

@@ -21,7 +21,9 @@ _KEY = rf"[^\W\d_a-z][\w#%./&'’()°º-]{{0,30}}(?: {_WORD}){{0,4}}?"
 _LABEL = re.compile(rf"(?:[-*] )?[*_]*({_KEY})[*_]* ?(:)?[*_]*")
 _LABELLED = re.compile(rf"(?:[-*] )?[*_]*({_KEY})[*_]* ?:[*_]* (.+)")
 _NUMBERED = re.compile(
-    r"(?:#+ )?((?:[A-ZÄÖÜ][^\W\d_]+ ){1,3}(?i:no\.?|nr\.?|n[°º]|number|#)) ?([A-Z/-]*\d[\w/-]*)(?: .{0,30})?"
+    r"(?:#+ )?((?:[A-ZÄÖÜ][^\W\d_]+ ){1,3}(?i:no\.?|nr\.?|n[°º]|number|#)"
+    r"|(?i:(?:tax )?invoice|credit note|rechnung|facture|factura))"
+    r" ?([A-Z/-]*\d[\w/-]*)(?: .{0,30})?"
 )
 _CODE = re.compile(r"[A-Z\d][A-Z\d/.-]*\d[A-Z\d/-]*")
 
@@ -82,18 +84,24 @@ def _form_pairs(grid: Grid) -> Iterator[tuple[int, str, Span]]:
 
 def _text_pairs(text: str, start: int, end: int) -> Iterator[tuple[str, Span]]:
     waiting: list[str] = []  # labels that filled the line above
+    firm = False  # and that end in colons
     for line in text[start:end].split("\n"):
         if line and len(line) < LONGEST_LINE and (waiting or _may_hold_field(line)):
             pieces = list(_PIECE.finditer(text, start, start + len(line)))
             labels = [_LABEL.fullmatch(piece[0]) for piece in pieces]
-            if len(waiting) == len(pieces) and ":" not in line:
+            if (
+                len(waiting) == len(pieces)
+                and ":" not in line
+                and (firm or any(_is_datum(p[0]) for p in pieces))
+            ):
                 pairs = zip(waiting, pieces, strict=True)
                 yield from (
                     (key, p.span()) for key, p in pairs if len(pieces) > 1 or len(p[0]) < 40
                 )
             else:
                 yield from _line_pairs(pieces, labels)
-            all_labels = all(label and label[2] for label in labels)
+            firm = all(label and label[2] for label in labels)
+            all_labels = firm or (len(labels) > 1 and all(labels) and not re.search(r"\d", line))
             waiting = [label[1] for label in labels if label] if all_labels else []
         start += len(line) + 1
 
@@ -117,9 +125,12 @@ def _line_pairs(
         elif label and rest and ":" not in rest[0][0]:
             value = rest[0][0]
             is_page_number = value.isdigit() and len(value) < 4
-            is_datum = read_figure(value) or read_date(value) or _CODE.fullmatch(value)
-            if label[2] or (is_datum and not is_page_number and len(pieces) <= 4):
+            if label[2] or (_is_datum(value) and not is_page_number and len(pieces) <= 4):
                 yield label[1], rest[0].span()
+
+
+def _is_datum(text: str) -> bool:
+    return bool(read_figure(text) or read_date(text) or _CODE.fullmatch(text))
 
 
 def _value(text: str, conventions: Conventions) -> Value:

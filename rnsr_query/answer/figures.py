@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from rnsr_query.corpus.numbers import read_figure
 
+COARSEST_ROUNDING = 0.1  # £500,000 is not "£1 million"
 _SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9, "b": 1e9}
 _FIGURE = re.compile(
     r"(?i)(\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
@@ -35,7 +36,7 @@ def stated_figures(text: str) -> Iterator[Stated]:
             for part in re.findall(r"\d+", match[1]):
                 yield Stated(part, [(float(part), 0.0)])
             continue
-        factors = {scale, 1, 0.01} if match[3] else {scale, 1}
+        factors = (1, 0.01) if match[3] else (scale,)
         yield Stated(
             match[0].strip(),
             [
@@ -70,16 +71,23 @@ def magnitudes(values: Iterable[Any]) -> set[float]:
         elif isinstance(value, str):
             found.update(size for f in stated_figures(value) for size, _ in f.readings)
             found.update(float(word.lower() == "one") for word in _SPELT.findall(value))
-            for token in re.findall(r"\d+(?:[.,'’]\d+)*", value):
-                figure = read_figure(token)
-                readings = (figure.with_point, figure.with_comma) if figure else ()
-                found.update(reading.value for reading in readings if reading)
+            for figure in filter(None, map(read_figure, re.findall(r"\d+(?:[.,'’]\d+)*", value))):
+                # "1.234" may be a thousand and more; "500,000" is never five hundred.
+                other = figure.with_comma
+                other = other if other and (other.decimals == 0 or not figure.with_point) else None
+                found.update(reading.value for reading in (figure.with_point, other) if reading)
     return found
 
 
 def supports(known: Iterable[float], figure: Stated) -> bool:
     return any(
-        abs(size - wanted) <= margin * (1 + 1e-9)
+        abs(size - wanted) <= min(margin, COARSEST_ROUNDING * size) * (1 + 1e-9)
         for size in known
         for wanted, margin in figure.readings
     )
+
+
+def scales_named(texts: Iterable[str]) -> set[int]:
+    """The scales of notes such as "in millions"."""
+    words = re.findall(r"(?i)\b(thousand|million|billion)s\b", " ".join(texts))
+    return {_MULTIPLIERS[word.lower()] for word in words}

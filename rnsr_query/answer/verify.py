@@ -1,13 +1,16 @@
 """Check an answer against its quotes and its SQL. No model is asked."""
 
+import json
 import re
 import sqlite3
 from typing import Any
 
-from rnsr_query.answer.figures import magnitudes, stated_figures, supports
+from rnsr_query.answer.figures import magnitudes, scales_named, stated_figures, supports
 from rnsr_query.answer.quotes import Unverified, locate
 from rnsr_query.answer.result import Answer, Citation, Receipt
+from rnsr_query.corpus.numbers import DOLLARS, currencies_in
 from rnsr_query.corpus.sql import Rows, SafeSql
+from rnsr_query.corpus.typed import is_money
 from rnsr_query.errors import SqlError
 
 MOST_QUOTES = 200
@@ -35,17 +38,25 @@ def verify_answer(
         raise Unverified("\n".join(problems))
     result = Answer(answer, "verified", list(dict.fromkeys(citations)))
     result.notes = _untrusted_quoted(safe.db, result.citations)
-    known = magnitudes(citation.quote for citation in citations)
-    scales = {scale for citation in citations for scale in _scales_at(safe.db, citation)}
+    texts = [citation.quote for citation in citations]
+    units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
+    known = magnitudes(texts)
     if sql:
         rows = _run_again(safe, sql, seconds)
-        scales |= _scales_read(safe.db, rows)
         values = [value for row in rows.rows for value in row if value is not None]
-        _require_stated(answer, values, scales)
+        units |= _units_read(safe.db, rows, values)
+        _require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
         known |= magnitudes(values)
         result.receipt = Receipt(sql, rows.columns, rows.rows, sorted(rows.read))
         result.notes += rows.notes
-    known |= {size * scale for size in known for scale in scales}
+    _require_currency(
+        answer, {unit for unit, _ in units if is_money(unit)} | set(currencies_in(" ".join(texts)))
+    )
+    known |= {
+        size * scale for size in known for scale in {s for _, s in units} | scales_named(texts)
+    }
+    if sql:  # the statement may have divided by the scale that the question asks for
+        known |= {size * scale for size in magnitudes(values) for scale in scales_named([question])}
     # What the question or a citation's own address says is not a claim.
     known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
     if unsupported := [f.text for f in stated_figures(answer) if not supports(known, f)]:
@@ -88,21 +99,34 @@ def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
         raise Unverified(f"the answer does not state the result of its SQL, which is {values[:10]}")
 
 
-def _scales_at(db: sqlite3.Connection, citation: Citation) -> list[int]:
+def _require_currency(answer: str, shown: set[str]) -> None:
+    def family(code: str) -> str:
+        return "USD" if code in DOLLARS else code  # "$" may be any dollar
+
+    stated = set(map(family, currencies_in(answer)))
+    if shown and stated and stated.isdisjoint(map(family, shown)):
+        raise Unverified(f"the answer is in {min(stated)}, but its evidence is in {min(shown)}")
+
+
+def _units_at(db: sqlite3.Connection, citation: Citation) -> list[tuple[str, int]]:
     query = """
-        SELECT DISTINCT scale FROM cells
-        WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND scale > 1"""
+        SELECT DISTINCT unit, scale FROM cells
+        WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND value IS NOT NULL"""
     place = citation.doc_id, citation.page, citation.char_start, citation.char_end
-    return [scale for (scale,) in db.execute(query, place)]
+    return db.execute(query, place).fetchall()
 
 
-def _scales_read(db: sqlite3.Connection, rows: Rows) -> set[int]:
-    if "table_cells" in rows.read:
-        return {10**3, 10**6, 10**9}
-    query = """
-        SELECT DISTINCT scale FROM source_tables JOIN table_cells USING (table_id)
-        WHERE (table_name = ?1 OR family = ?1) AND scale > 1"""
-    return {scale for name in rows.read for (scale,) in db.execute(query, (name,))}
+def _units_read(db: sqlite3.Connection, rows: Rows, values: list[Any]) -> set[tuple[str, int]]:
+    """The units and scales that a result can be in."""
+    query = "SELECT DISTINCT unit, scale FROM source_tables JOIN table_cells USING (table_id) WHERE"
+    if "table_cells" in rows.read:  # those of the cells that it gives, or else of any
+        numbers = json.dumps([value for value in values if isinstance(value, int | float)])
+        found = db.execute(
+            f"{query} value IN (SELECT value FROM json_each(?))", (numbers,)
+        ).fetchall()
+        return set(found or db.execute(f"{query} value IS NOT NULL"))
+    typed = f"{query} (table_name = ?1 OR family = ?1) AND value IS NOT NULL"
+    return {unit for name in rows.read for unit in db.execute(typed, (name,))}
 
 
 def _untrusted_quoted(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:

@@ -32,7 +32,7 @@ _MAGNITUDES = {
 _SIGN = r"[-−–‒+]"
 _FIGURE = re.compile(
     rf"(?P<before>(?:(?:{CURRENCY}|{_SIGN}|\() ?){{0,4}})"
-    r"(?P<digits>\d(?:[\d.,'’ ]*\d)?|[.,]\d+)(?:[.,][-–—]{1,2})?"
+    r"(?P<digits>\d(?:[\d.,'’ ]*\d)?|[.,]\d+)(?:[.,/][-–—]{1,2})?"
     rf"(?P<after>(?: ?(?:[)%]|{_SIGN}|{CURRENCY}|[^\W\d_]{{1,10}}[.²³]?)){{0,3}}?)"
     r"(?: ?(?:[*†‡]+|\([a-z]\)))*",
 )
@@ -62,7 +62,7 @@ class Figure(NamedTuple):
     with_comma: Reading | None
     unit: str  # a currency, "%", a word such as "kg", or nothing
     scale: int  # of a suffix such as "M"; 1 if there is none
-    side: str  # "CR", "DR" or nothing
+    side: str  # "CR", "DR", "OD" (overdrawn) or nothing
     padded: bool  # has leading zeros, as identifiers do
 
     def reading(self, mark: DecimalMark) -> Reading | None:
@@ -89,7 +89,7 @@ def read_figure(text: str) -> Figure | None:
     if affixes.count("(") != affixes.count(")") or minuses > 1 or "+" in after:
         return None
     units = [affix for affix in affixes if affix not in "()-−–‒+"]
-    sides = [unit for unit in units if unit.upper().rstrip(".") in ("CR", "DR")]
+    sides = [unit for unit in units if unit.upper().rstrip(".") in ("CR", "DR", "OD")]
     is_money = any(map(_CURRENCY.fullmatch, units))
     # Without a currency, "5 m" is a length and "4B" a label.
     scales = [unit for unit in units if unit in _MAGNITUDES and (is_money or len(unit) > 1)]

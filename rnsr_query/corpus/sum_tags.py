@@ -11,7 +11,7 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from rnsr_query.corpus.names import literal, quoted
-from rnsr_query.corpus.typed import columns_of
+from rnsr_query.corpus.typed import columns_of, is_money
 
 _JOIN = " || char(31) || "
 _LONG_FORM = {
@@ -39,9 +39,8 @@ def tagged(
         if described := db.execute(f"PRAGMA table_info({quoted(name)})").fetchall():
             schema[name] = {row[1]: "unknown" for row in described}
     try:
-        tree = qualify(
-            parse_one(sql, read="sqlite"), "sqlite", schema=schema, validate_qualify_columns=False
-        )
+        tree = parse_one(sql, read="sqlite").transform(_values_as_selects)
+        tree = qualify(tree, "sqlite", schema=schema, validate_qualify_columns=False)
         scopes = traverse_scope(tree)
         tracer = _Tracer(db, scopes)
         sums = [(scope, node) for scope in scopes for node in scope.walk() if _adds(node)]
@@ -65,6 +64,29 @@ def _name_placeholders(sql: str) -> str:
         return f":p{number}"
 
     return _PLACEHOLDER.sub(name, sql)
+
+
+def _values_as_selects(node: Any) -> Any:
+    """sqlglot would name the columns of VALUES in a way that SQLite does not accept."""
+    if not isinstance(node, exp.Values) or not isinstance(node.parent, exp.From | exp.Join):
+        return node
+    rows = [
+        ", ".join(
+            f"{value.sql('sqlite')} AS column{n}" for n, value in enumerate(row.expressions, 1)
+        )
+        for row in node.expressions
+    ]
+    query: Any = parse_one(" UNION ALL ".join(f"SELECT {row}" for row in rows), read="sqlite")
+    return query.subquery(node.alias or "_values")
+
+
+def _is_coerced(operand: Any) -> bool:
+    """Whether SQLite would turn an operand into a number, were it text."""
+    parent = operand.parent
+    while isinstance(parent, exp.Coalesce | exp.Paren | exp.If | exp.Case | exp.Nullif | exp.Trim):
+        parent = parent.parent
+    is_arithmetic = isinstance(parent, exp.Cast | exp.Binary | exp.Neg | exp.Round | exp.Abs)
+    return is_arithmetic and not isinstance(parent, exp.DPipe)
 
 
 def _adds(node: Any) -> bool:
@@ -106,16 +128,14 @@ class _Tracer:
         self.db = db
         self.scopes = {id(scope.expression): scope for scope in scopes}
         self.added = 0
+        self.joins = any(scope.expression.args.get("joins") for scope in scopes)
 
     def watch(self, aggregate: Any, scope: Scope) -> None:
         """Have the figures that go into a sum judged, and any that are coerced from text checked."""
         call = _whole_call(aggregate)
         tag = self._aggregate_tag(aggregate, scope)
         for operand in list(_operands(_argument(aggregate))):
-            coerced = isinstance(
-                operand.parent, exp.Cast | exp.Binary | exp.Neg | exp.Round | exp.Abs
-            )
-            if coerced and not isinstance(operand.parent, exp.DPipe):
+            if operand is not _argument(aggregate) and _is_coerced(operand):
                 operand.replace(exp.Anonymous(this="_numeric", expressions=[operand.copy()]))
         # Verbatim text, so that tracing an outer sum later does not descend into it.
         judged = exp.Add(expression=exp.Var(this=f"_judge({tag})"))
@@ -136,7 +156,14 @@ class _Tracer:
             return f"_tags({probe.sql('sqlite')}, {tag}){clauses}"
         text = f"iif(typeof({argument.sql('sqlite')}) = 'text', 'text:' || {argument.sql('sqlite')}, '')"
         counted = f"iif({probe.sql('sqlite')} != 0, {tag}{_JOIN}{text}, NULL)"
-        return f"min({counted}){clauses}{_JOIN}max({counted}){clauses}"
+        # The least and the greatest tag differ if any do. Those with no unit would hide the rest.
+        with_unit = f"iif(instr({counted}, 'unit:' || char(31)), NULL, {counted})"
+        ends = [
+            f"coalesce({end}({tags}){clauses}, '')"
+            for tags in (counted, with_unit)
+            for end in ("min", "max")
+        ]
+        return _JOIN.join(ends)
 
     def _tag(self, node: Any, scope: Scope) -> str:
         operands = list(_operands(node))
@@ -145,6 +172,18 @@ class _Tracer:
         is_product = len(operands) > 1 and node.find(exp.Mul, exp.Div) is not None
         converts = node.find(exp.Mul, exp.Div) is not None
         waived = {kind for kind in ("unit", "scale") if converts and mentioned & _DESCRIBING[kind]}
+        columns = [operand for operand in operands if isinstance(operand, exp.Column)]
+        joined_on = {
+            c.name for j in scope.expression.args.get("joins") or () for c in j.find_all(exp.Column)
+        }
+        has_rate = len({column.table for column in columns}) > 1 and "_currency" in joined_on
+        is_ratio = (
+            isinstance(node, exp.Div)
+            and len(columns) == 2
+            and all(self._is_money(c, scope) for c in columns)
+        )
+        if is_product and (has_rate or is_ratio):
+            waived |= {"unit", "scale"} if is_ratio else {"unit"}
         tags = []
         for operand in operands:
             if isinstance(operand, exp.Column):
@@ -172,9 +211,25 @@ class _Tracer:
             tag = tag and f"replace({tag}, '{kind}:', 'waived:')"
         return tag
 
+    def _is_money(self, column: Any, scope: Scope) -> bool:
+        source = scope.sources.get(column.table)
+        found = columns_of(self.db, source.name) if isinstance(source, exp.Table) else []
+        return any(c.name == column.name and (c.varies == "row" or is_money(c.unit)) for c in found)
+
     def _marks(self, relation: str, name: str, alias: str) -> dict[str, str]:
         if relation in _LONG_FORM:
-            return {kind: f"{alias}.{kind}" for kind in _LONG_FORM[relation] if name == "value"}
+            place = " || ':' || ".join(
+                f"{alias}.{key}"
+                for key in (
+                    "page",
+                    "char_start",
+                    "table_id" if relation == "table_cells" else "doc_id",
+                )
+            )
+            marks = {kind: f"{alias}.{kind}" for kind in _LONG_FORM[relation]} | {
+                "cell": place if self.joins else "''"
+            }
+            return marks if name == "value" else {}
         column = next((c for c in columns_of(self.db, relation) if c.name == name), None)
         if column is None or column.type != "number":
             return {}
@@ -184,6 +239,8 @@ class _Tracer:
             marks = {"unit": f"{alias}._currency", "scale": f"{alias}._scale"}
         else:
             marks = {"unit": literal(column.unit or ""), "scale": str(column.scale or 1)}
+        table = f"{alias}._table" if relation.startswith("f_") else literal(relation)
+        marks["cell"] = f"{table} || ':{column.col}:' || {alias}._row" if self.joins else "''"
         if column.unread:
             raw = f"{alias}.{quoted(name + '__raw')}"
             marks["unread"] = f"iif({alias}.{quoted(name)} IS NULL, {raw}, '')"

@@ -16,6 +16,7 @@ from rnsr_query.corpus.typed import columns_of, is_money
 
 SEPARATOR = "\x1f"
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?\d+(?:\.\d+)?\s*")
+_NAMES_CELL = re.compile(f"{SEPARATOR}cell:[^{SEPARATOR}]")
 _LONG_FORM = {"facts", "cells", "fields", "table_cells"}
 
 
@@ -60,7 +61,9 @@ class SumWatch:
 
             def step(self, figure: Any, tag: str | None) -> None:
                 if figure and tag:
-                    self.tags.add(tag)
+                    self.tags.add(
+                        "repeated:yes" if tag in self.tags and _NAMES_CELL.search(tag) else tag
+                    )
 
             def finalize(self) -> str:
                 return SEPARATOR.join(self.tags)
@@ -103,7 +106,9 @@ class SumWatch:
         if _LONG_FORM & read.keys():
             return False
         sums = re.findall(r"(?i)\b(?:sum|total|avg)\s*\(\s*(\w+\s*\))?", sql)
-        simple = all(sums) and len(re.findall(r"(?i)\b(?:select|over)\b", sql)) == 1
+        simple = all(sums) and len(re.findall(r"(?i)\b(?:select|over|join)\b", sql)) == 1 == len(
+            read
+        )
         return simple and not any(
             column.varies or column.unread or name.startswith("f_")
             for name, names in read.items()
@@ -131,6 +136,10 @@ class SumWatch:
                 )
             if not is_nil(text):
                 self._noted["unread"].add(text)
+        if marks["repeated"]:
+            self.refuse(
+                "a join repeats rows, which would be added more than once; filter with IN or EXISTS"
+            )
         units = marks["unit"] - {""}
         if len(units) > 1 or len(marks["scale"] - {""}) > 1:
             mixed = sorted(units) if len(units) > 1 else [f"x{s}" for s in sorted(marks["scale"])]
@@ -156,6 +165,8 @@ class SumWatch:
         own = [f"{column.name}__unit" for column in used if column.varies == "own"]
         in_family = any(name.startswith("f_") for name in relations)
         units = own[0] if own else "_currency, _scale" if in_family else "unit, scale"
+        if not (own or in_family) and relations:
+            reason = reason.replace("use GROUP BY <units>", "add up each table by itself")
         unread = next((column.name for column in used if column.unread), "<column>")
         return "refused this sum: " + reason.replace("<units>", units).replace("<column>", unread)
 
@@ -175,8 +186,8 @@ class SumWatch:
 
 
 def _factor_tag(tag: str | None) -> str:
-    """The tag of one factor of a product. Only money brings its unit and scale along."""
-    marks = (tag or "").split(SEPARATOR)
+    """The tag of one factor of a product. It may repeat, and only money keeps its unit."""
+    marks = [mark for mark in (tag or "").split(SEPARATOR) if not mark.startswith("cell:")]
     if any(mark.startswith("unit:") and is_money(mark[5:8]) for mark in marks):
-        return tag or ""
+        return SEPARATOR.join(marks)
     return SEPARATOR.join(mark for mark in marks if not mark.startswith(("unit:", "scale:")))

@@ -13,6 +13,8 @@ MOST_FACTOR_COLUMNS = 7
 SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
 _RESULT = re.compile(r"(?i)change|variance|differen|increase|decrease|gross|brutto|ttc|fair value")
 _ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento|sconto|korting")
+_PER = re.compile(r"(?i)\b(?:per|pro|je) (1,?0{2,3})\b")
+_DISCOUNT = re.compile(rf"{_ALLOWANCE.pattern}|^disc|^rem\b")
 
 
 def check_row_sums(sheet: Sheet) -> list[Check]:
@@ -101,10 +103,7 @@ def check_products(sheet: Sheet) -> list[Check]:
         return []
     columns = sheet.table.columns
     rows = [row for row in sheet.values if not labels.is_bare_total(sheet.table.rows[row].label)]
-    discounts = [col for col in sheet.numeric if _ALLOWANCE.search(columns[col].leaf + "ount")]
-    discounts = discounts or [
-        c for c in sheet.numeric if re.match(r"(?i)disc|rem\b", columns[c].leaf)
-    ]
+    discounts = [col for col in sheet.numeric if _DISCOUNT.search(columns[col].leaf)]
     checks: list[Check] = []
     for target in reversed(sheet.numeric[2:]):
         options = []
@@ -137,12 +136,15 @@ def _products(
     sheet: Sheet, rows: list[int], pair: tuple[int, ...], discount: int | None, target: int
 ) -> list[Outcome]:
     outcomes = []
+    headings = " ".join(sheet.table.columns[col].leaf for col in pair)
     for row in rows:
         values = sheet.values[row]
         if pair[0] not in values or pair[1] not in values or target not in values:
             continue
         a, b, printed = (sheet.number(row, col) for col in (*pair, target))
         factor = 0.01 if "%" in (values[pair[0]].unit, values[pair[1]].unit) else 1.0
+        per = _PER.search(f"{headings} {sheet.table.rows[row].label}")
+        factor /= int(per[1].replace(",", "")) if per else 1
         if discount is not None:
             factor *= 1 - abs(sheet.number(row, discount)) / 100
         # A count is exact; only a price or rate with decimals can have been rounded.

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.kinds import mark_adjustments, mark_carried, mark_memos
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import (
     SLIP_DIGITS,
@@ -19,7 +20,7 @@ from rnsr_pipeline.tables.check.sums import (
     Sum,
     Terms,
 )
-from rnsr_pipeline.tables.model import Check, RowKind
+from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import is_currency
 
 NEAR = 0.1  # a named total so close to the sum of its block was meant to be that sum
@@ -40,6 +41,7 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     """`records` are rows known to be items, such as those that have a quantity and a price."""
     adder = Adder(sheet.ratio_columns)
     rows = sheet.table.rows
+    mark_carried(sheet)
     series = _rows_to_series(sheet, records)
     reading = _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
@@ -55,9 +57,12 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
         for row in weak:
             row.cue = Cue.NEVER
         second = _read(series, adder, sheet)
-        failed = {found.total for found in reading.sums if found.failures}
-        if not second.failures and failed <= {found.total for found in second.sums}:
+        if not second.failures and _keeps_totals(reading, second):
             reading = second
+    if reading.failures:  # or a subtotal with an unfamiliar label may have been taken for an item
+        bolder = [replace(row, cue=Cue.STYLE) if row.cue is Cue.NONE else row for row in series]
+        if not (second := _read(bolder, adder, sheet)).failures and _keeps_totals(reading, second):
+            reading, series = second, bolder
     used = {term for found in reading.sums for term, _ in found.terms}
     for found in reading.sums:
         rows[found.total.index].kind = "total"
@@ -66,12 +71,19 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
         among_terms = row in used and any(first < row.index < last for first, last in spanned)
         if not among_terms or row.cue is Cue.BARE:
             rows[row.index].kind = "total"
-    _mark_adjustments(sheet, records)
+    mark_adjustments(sheet, records)
+    mark_memos(sheet, [row.index for row in series if row not in used], records)
     _excuse_rates(reading.sums, sheet)
     fragile = {found.total for found in reading.sums if not found.firm}
     for found in reading.sums:  # a misread subtotal that is not recognised can be stepped over
         found.firm &= fragile.isdisjoint(term for term, _ in found.terms)
     return [check for found in reading.sums for check in _checks(found, sheet)] + _carried(sheet)
+
+
+def _keeps_totals(first: _Reading, second: _Reading) -> bool:
+    """Whether a second reading proves the totals that failed in the first, not just loses them."""
+    failed = {found.total.index for found in first.sums if found.failures}
+    return failed <= {found.total.index for found in second.sums}
 
 
 def _excuse_rates(sums: list[Sum], sheet: Sheet) -> None:
@@ -103,11 +115,12 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
     series: list[Series] = []
     for index, values in sheet.values.items():
         row, cells = rows[index], sheet.cells[index]
-        if kind := _aside(row.label):
-            row.kind = kind
+        if row.kind == "carried" or labels.is_part_of(row.label):
+            row.kind = "carried" if row.kind == "carried" else "part"
             continue
         own = [values[col] for col in amounts if col in values and values[col].number]
         if own and all(value.unit == "%" for value in own):
+            row.kind = "memo"
             continue
         if index in records and not labels.is_bare_total(row.label):
             cue = Cue.NEVER
@@ -118,7 +131,10 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         elif labels.names_result(row.label):
             cue = Cue.RESULT
         elif (
-            labels.hints_at_result(row.label)
+            (series and sheet.steps_out(series[-1].index, index))
+            or (records and len(values) == 1)
+            or (row.label and row.label == row.section.rstrip(":"))
+            or labels.hints_at_result(row.label)
             or (bold_stands_out and cells[0].bold)
             or (rule_stands_out and cells[-1].overlined)
         ):
@@ -126,17 +142,12 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         else:
             is_record = len(cells) - len(values) > 1 and len(values) < 3
             cue = Cue.NEVER if is_record or len(last_cells) > LONG_TABLE else Cue.NONE
+        values = {sheet.outer.get(col, col): value for col, value in values.items()}
         numbers = {col: value.number or 0.0 for col, value in values.items()}
         deducted = bool(labels.is_deduction(row.label) or labels.is_deduction(row.section))
         opens_block = not series or rows[index - 1].kind == "section"
         series.append(Series(index, cue, values, numbers, deducted, opens_block))
     return series
-
-
-def _aside(label: str) -> RowKind | None:
-    if labels.is_carried(label) and not labels.names_balance(label) and len(label) < 50:
-        return "carried"
-    return "part" if labels.is_part_of(label) else None
 
 
 def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
@@ -341,25 +352,6 @@ def _totals_first(
     return sums
 
 
-def _mark_adjustments(sheet: Sheet, records: set[int]) -> None:
-    """Tax, carriage and payments between an invoice's lines and its last total are not lines."""
-    rows, items = sheet.table.rows, sheet.items()
-    tail: list[int] = []
-    while items and items[-1] not in records:
-        if not records and not labels.names_surcharge(rows[items[-1]].label):
-            break
-        tail.insert(0, items.pop())
-    if not items or not (records or all(len(sheet.values[row]) < 3 for row in tail)):
-        return
-    totals = [row for row in sheet.values if row > items[-1] and rows[row].kind == "total"]
-    totals = [row for row in totals if records or labels.is_bare_total(rows[row].label)]
-    for row in tail if totals else ():
-        if row > totals[0] or (
-            labels.is_sales_tax(rows[row].label) and len(sheet.values[row]) == 1
-        ):
-            rows[row].kind = "adjustment"
-
-
 def _checks(found: Sum, sheet: Sheet) -> list[Check]:
     terms, row = found.terms, found.total.index
     kind = "difference" if any(sign < 0 for _, sign in terms) else "total"
@@ -370,9 +362,9 @@ def _checks(found: Sum, sheet: Sheet) -> list[Check]:
     return [
         sheet.check(
             kind,
-            (row, outcome.position),
+            sheet.printed_at(row, outcome.position),
             [
-                (s.index, outcome.position, sign)
+                (*sheet.printed_at(s.index, outcome.position), sign)
                 for s, sign in terms
                 if outcome.position in s.values
             ],

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.tables.check.sums import Outcome
@@ -22,6 +23,22 @@ class Sheet:
                 self.values[cell.row][cell.col] = value
         self.values = dict(self.values)
         self.ratio_columns = {col: kin for col in self.numeric if (kin := self._ratio_kin(col))}
+
+        self.outer = dict(filter(self._is_inner_and_outer, pairwise(self.amounts)))
+
+    def _is_inner_and_outer(self, pair: tuple[int, int]) -> bool:
+        """Accounts often print items in one column and their subtotals in the next."""
+        inner, outer = (self.table.columns[col].heading for col in pair)
+        is_one = inner == outer or (not (inner and outer) and len(self.numeric) % 2 == 0)
+        return is_one and not any(pair[0] in row and pair[1] in row for row in self.values.values())
+
+    def steps_out(self, above: int, row: int) -> bool:
+        return any(a in self.values[above] and b in self.values[row] for a, b in self.outer.items())
+
+    def printed_at(self, row: int, col: int) -> tuple[int, int]:
+        """The cell that holds a row's figure for a column, or for its inner column."""
+        inner = (inner for inner, outer in self.outer.items() if outer == col)
+        return row, col if col in self.values[row] else next(inner)
 
     def _ratio_kin(self, col: int) -> str | None:
         """For a column of rates, prices or averages: a key that it shares with its like."""

@@ -7,6 +7,7 @@ from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
 from rnsr_pipeline.layout.phrases import make_phrase
 from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax
 from rnsr_pipeline.tables.titles import CAPTION, NOTE
+from rnsr_query.corpus.numbers import read_figure
 
 # In type sizes, between baselines.
 WIDEST_GAP = 4.2
@@ -61,11 +62,17 @@ def is_spaced_prose(line: Line) -> bool:
 
 
 def heads_figures(line: Line, following: list[Line]) -> bool:
-    """Whether a line with a stray figure, such as a wrapped "Level 2", is words over figures."""
+    """Whether a line with figures such as "31-60" or a wrapped "Level 2" is words over figures."""
     row = next(filter(opens_body, following), None)
     values = values_of(row) if row else []
     over = [p for p in line.phrases if any(p.overlap(value.x0, value.x1) > 0 for value in values)]
-    return sum(phrase.kind is Kind.TEXT for phrase in over) > max(2, 0.6 * len(over))
+    is_amounts = all(read_figure(value.text) or value.kind is Kind.NIL for value in values)
+    words = [
+        p
+        for p in over
+        if p.kind is Kind.TEXT or (is_amounts and p.kind is Kind.FIGURE and not read_figure(p.text))
+    ]
+    return len(words) > max(2, 0.6 * len(over))
 
 
 class Body:

@@ -13,6 +13,8 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from rnsr_pipeline.document import Region
+from rnsr_pipeline.readers.docling_adapter import table_cells
+from rnsr_pipeline.tables.tidy import as_rows
 
 Rows = list[list[str]]
 MARGIN = 4.0  # points around the table's text, so that its outer rulings are in the crop
@@ -90,10 +92,7 @@ def by_docling(page_pdf: bytes) -> Iterator[Rows]:
 
     converted = _docling().convert(DocumentStream(name="table.pdf", stream=io.BytesIO(page_pdf)))
     for table in converted.document.tables:
-        rows = [[""] * table.data.num_cols for _ in range(table.data.num_rows)]
-        for cell in table.data.table_cells:
-            rows[cell.start_row_offset_idx][cell.start_col_offset_idx] = cell.text
-        yield rows
+        yield as_rows(table_cells(table))
 
 
 @cache

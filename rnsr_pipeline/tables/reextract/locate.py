@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rnsr_pipeline.document import Cell, Grid, Region
 from rnsr_pipeline.tables.header_rows import count_header_rows
 from rnsr_pipeline.tables.reextract.extractors import Rows
-from rnsr_pipeline.tables.tidy import tidy
+from rnsr_pipeline.tables.tidy import as_rows, tidy
 
 # A figure with its sign is one token, so that neither part of one nor a changed sign is found.
 _TOKEN = re.compile(r"(?:[-−–(] ?(?:[$€£] ?)?)?\d(?:[\d.,'’]*\d)?(?: ?\)|-(?!\w))?|[^\W\d_]+|[—–-]")
@@ -43,17 +43,8 @@ def rows_to_grid(
 
 
 def _tidy(rows: Rows) -> Rows:
-    texts = [
-        (row, col, " ".join(text.split()))
-        for row, line in enumerate(rows)
-        for col, text in enumerate(line)
-    ]
-    cells = tidy([Cell(*found) for found in texts])
-    width = 1 + max((cell.col for cell in cells), default=0)
-    tidied = [[""] * width for _ in range(cells[-1].row + 1 if cells else 0)]
-    for cell in cells:
-        tidied[cell.row][cell.col] = cell.text
-    return tidied
+    found = ((row, col, text) for row, line in enumerate(rows) for col, text in enumerate(line))
+    return as_rows(tidy([Cell(row, col, " ".join(text.split())) for row, col, text in found]))
 
 
 def _key(token: str) -> str:
