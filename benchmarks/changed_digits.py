@@ -13,8 +13,9 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.document import Cell, Document
 from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.job import Job
 from rnsr_pipeline.sources.walk import walk
-from rnsr_pipeline.steps import CHECKED, PARSED, Job
+from rnsr_pipeline.steps import CHECKED, PARSED
 from rnsr_pipeline.store import Store
 from rnsr_pipeline.tables.check.trust import check_table, text_after
 from rnsr_pipeline.tables.column_types import type_grid

@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 @click.option(
     "--parser",
     type=click.Choice(PARSERS),
-    help="fast: word geometry alone. auto (the default): also retry tables that fail a check.",
+    help="fast: word geometry alone. auto (the default): also retry tables that fail a check."
+    " docling: Docling for every page.",
 )
-@click.option("--no-ocr", is_flag=True, help="List scanned pages as unread. There is no OCR yet.")
+@click.option("--no-ocr", is_flag=True, help="Transcribe no scans, and list them as unread.")
 @click.option("--include", multiple=True, metavar="GLOB", help="Read only files that match.")
 @click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out files and folders that match."
@@ -47,7 +48,11 @@ def ingest(
     """Read files and folders into a corpus."""
     started = time.perf_counter()
     patterns = {"include": list(include) or None, "exclude": list(exclude) or None}
-    result = _ingest(list(paths), output, load_settings(parser=parser, workers=workers, **patterns))
+    result = _ingest(
+        list(paths),
+        output,
+        load_settings(parser=parser, workers=workers, ocr=False if no_ocr else None, **patterns),
+    )
     if as_json:
         work = {"computed": result.computed, "reused": result.reused, "rewritten": result.rewritten}
         click.echo(json.dumps({"corpus": str(output), **work, **result.manifest}, indent=2))
@@ -74,11 +79,12 @@ def _ingest(paths: list[Path], output: Path, settings: Settings) -> "IngestResul
 
     from rnsr_pipeline import run
 
-    with tqdm(desc="Reading", unit="B", unit_scale=True, leave=False, disable=None) as bar:
+    with tqdm(bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:
 
-        def progress(done: int, total: int) -> None:
-            bar.total = total
+        def progress(activity: str, done: int, total: int) -> None:
+            if done == 0:
+                bar.reset(total)
+                bar.set_description(activity)
             bar.update(done - bar.n)
-            bar.set_description("Publishing" if done == total else "Reading")
 
         return run.ingest(paths, output, settings=settings, progress=progress)

@@ -76,6 +76,7 @@ class Page(Struct):
     text: str
     extractor: str
     gap: str | None = None  # why the page was not read properly
+    is_scan: bool = False  # it has to be, or was, transcribed from a picture
     deleted_from: int | None = None  # where tracked deletions, which come last, begin
 
 
@@ -84,6 +85,16 @@ class Document(Struct):
     grids: list[Grid] = []
     headings: list[Heading] = []
     title: str = ""  # if the format states one
+
+    def extend(self, other: "Document") -> None:
+        """Add pages, in the place of any that have the same numbers."""
+        new = {page.number for page in other.pages}
+        pages = [page for page in self.pages if page.number not in new] + other.pages
+        grids = [grid for grid in self.grids if grid.regions[0].page not in new] + other.grids
+        headings = [h for h in self.headings if h.page not in new] + other.headings
+        self.pages = sorted(pages, key=lambda page: page.number)
+        self.grids = sorted(grids, key=lambda grid: grid.regions[0].page)
+        self.headings = sorted(headings, key=lambda heading: heading.page)
 
 
 class Member(Struct):

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ def list_sources(paths: Sequence[Path], output: Path, settings: Settings) -> Dri
     """The files to read, once it is clear that they can be published."""
     require_replaceable(output)
     read_mappings(settings.families)
+    if settings.parser == "docling" and not find_spec("docling_ibm_models"):
+        raise RnsrError("--parser docling needs the docling extra: pip install '.[docling]'")
     own = [output, settings.cache, config_path()]
     return unpack(walk(paths, own, settings.include, settings.exclude), settings)
 
@@ -59,6 +62,8 @@ def ingest(
     try:
         drive = list_sources(given, corpus, settings)
         run = run_steps(READING, drive, settings, progress)
+        if progress:
+            progress("Publishing", 0, 1)
         rewritten = publish(Plan(run.drive, corpus, settings))
     except (OSError, sqlite3.OperationalError) as error:
         raise RnsrError(f"{corpus} was not published: {error}") from error

@@ -1,17 +1,14 @@
-"""The per-file steps, and how each is cached.
+"""The per-file steps.
 
 Raise a step's version whenever its output changes: that step and those after it then rerun.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Document
+from rnsr_pipeline.job import Job, Step
 from rnsr_pipeline.sources.members import Packed, store_members
-from rnsr_pipeline.sources.walk import SourceFile
-from rnsr_pipeline.store import Store, key_of
 from rnsr_pipeline.tables.check.trust import check_tables
 from rnsr_pipeline.tables.column_types import type_tables
 from rnsr_pipeline.tables.model import Table
@@ -19,70 +16,78 @@ from rnsr_pipeline.tables.reextract.ladder import awaits_retry, reextract_tables
 from rnsr_pipeline.text.chunks import Chunk, build_chunks
 from rnsr_pipeline.text.fields import Field, find_fields
 from rnsr_pipeline.text.outline import Section, build_outline
-from rnsr_query.settings import Settings
 
-T = TypeVar("T")
-PROVISIONAL = "provisional"
-
-
-@dataclass(frozen=True)
-class Step(Generic[T]):
-    name: str
-    version: int
-    result: type[T]
-    compute: Callable[["Job"], T]
-    needs: tuple["Step[Any]", ...] = ()
-    reads: Callable[[Settings], Any] = lambda settings: None
-    # A provisional result can be published, but is computed again by the next run.
-    is_provisional: Callable[[T], bool] = lambda result: False
-
-
-class Job:
-    """One file's way through the steps."""
-
-    def __init__(self, file: SourceFile, settings: Settings, store: Store) -> None:
-        self.file, self.settings, self.store = file, settings, store
-        self._keys: dict[str, str] = {}
-        self._results: dict[str, Any] = {}
-
-    def key(self, step: Step[Any]) -> str:
-        if step.name not in self._keys:
-            upstream = [self.key(need) for need in step.needs]
-            self._keys[step.name] = key_of(
-                self.file.sha256,
-                self.file.reader,
-                step.version,
-                step.reads(self.settings),
-                upstream,
-            )
-        return self._keys[step.name]
-
-    def is_done(self, step: Step[Any]) -> bool:
-        return self.store.has(step.name, self.key(step))
-
-    def run(self, step: Step[T]) -> T:
-        """The step's result, computed unless a final one is stored."""
-        if step.name not in self._results:
-            result = self.store.get(step.name, self.key(step), step.result)
-            if result is None:
-                result = step.compute(self)
-                shelf = PROVISIONAL if step.is_provisional(result) else step.name
-                self.store.put(shelf, self.key(step), result)
-            self._results[step.name] = result
-        found: T = self._results[step.name]
-        return found
-
-    def latest(self, step: Step[T]) -> T:
-        """The step's result for publishing, where a provisional one will do."""
-        waiting = (
-            None if self.is_done(step) else self.store.get(PROVISIONAL, self.key(step), step.result)
-        )
-        return self.run(step) if waiting is None else waiting
+PAGES_A_PART = 125
+LONG_PDF = 500  # pages; a longer one is read on all cores
 
 
 def _parse(job: Job) -> Document:
     assert job.file.reader
-    return readers.read(job.file.reader, job.file.read_bytes())
+    data = job.file.read_bytes()
+    document = (
+        _parse_pdf(job, data) if job.file.reader == "pdf" else readers.read(job.file.reader, data)
+    )
+    if job.settings.ocr:
+        scans = {page.number: page.text for page in document.pages if page.is_scan and page.gap}
+        transcribed = Document([])
+        for part in job.run_parts(TRANSCRIBED, list(scans)):
+            page = part.pages[0]
+            if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
+                page.text = f"{page.text}\n\n{own}" if page.text else own
+            transcribed.pages += part.pages
+            transcribed.grids += part.grids
+            transcribed.headings += part.headings
+        document.extend(transcribed)
+    return document
+
+
+def _parse_pdf(job: Job, data: bytes) -> Document:
+    from rnsr_pipeline.readers.pdf import count_pages, read_pdf
+
+    settings = job.settings
+    count = count_pages(data, settings.passwords)
+    if settings.parser == "docling":
+        from rnsr_pipeline.readers.pdf_docling import read_with_docling
+
+        return read_with_docling(data, settings)
+    if count <= LONG_PDF:
+        return read_pdf(data, settings.passwords)
+    document = Document([])
+    for part in job.run_parts(PAGE_RUNS, list(range(0, count, PAGES_A_PART))):
+        document.extend(part)
+    return document
+
+
+def _read_page_run(job: Job) -> Document:
+    from rnsr_pipeline.readers.pdf import read_pdf
+
+    first = job.file.part or 0
+    return read_pdf(
+        job.file.read_bytes(), job.settings.passwords, slice(first, first + PAGES_A_PART)
+    )
+
+
+def _transcribe(job: Job) -> Document:
+    from rnsr_pipeline.readers.scans import transcribe
+
+    assert job.file.part and job.file.reader
+    return transcribe(job.file.read_bytes(), job.file.reader, job.file.part, job.settings)
+
+
+def _parser_settings(job: Job) -> Any:
+    settings = job.settings
+    if job.file.reader not in ("pdf", "picture"):
+        return None
+    docling = settings.parser == "docling" and settings.docling_model
+    return docling, PAGE_RUNS.version, settings.ocr and (TRANSCRIBED.version, settings.vision_model)
+
+
+def _awaits_model(document: Document) -> bool:
+    return any(page.gap and page.extractor == "vision" for page in document.pages)
+
+
+def _rungs(job: Job) -> list[str]:
+    return rungs_for(job.settings) if job.file.reader == "pdf" else []
 
 
 def _unpack(job: Job) -> list[Packed]:
@@ -91,9 +96,8 @@ def _unpack(job: Job) -> list[Packed]:
 
 
 def _reextract(job: Job) -> dict[int, Table]:
-    rungs = rungs_for(job.settings) if job.file.reader == "pdf" else []
     return reextract_tables(
-        job.run(PARSED), job.run(CHECKED), rungs, job.file, job.settings, job.store
+        job.run(PARSED), job.run(CHECKED), _rungs(job), job.file, job.settings, job.store
     )
 
 
@@ -103,7 +107,18 @@ def _chunk(job: Job) -> list[Chunk]:
 
 
 UNPACKED = Step("members", 1, list[Packed], _unpack)
-PARSED = Step("parsed_pages", 1, Document, _parse)
+PAGE_RUNS = Step("page_runs", 1, Document, _read_page_run)
+TRANSCRIBED = Step(
+    "transcribed_pages",
+    1,
+    Document,
+    _transcribe,
+    reads=lambda job: job.settings.vision_model,
+    is_provisional=_awaits_model,
+)
+PARSED = Step(
+    "parsed_pages", 1, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
+)
 TYPED = Step("typed_tables", 1, list[Table], lambda job: type_tables(job.run(PARSED)), (PARSED,))
 CHECKED = Step(
     "validation_results",
@@ -118,7 +133,7 @@ REEXTRACTED = Step(
     dict[int, Table],
     _reextract,
     (CHECKED,),
-    reads=lambda settings: (rungs_for(settings), settings.vision_model),
+    reads=lambda job: (rungs := _rungs(job), "vision" in rungs and job.settings.vision_model),
     is_provisional=awaits_retry,
 )
 FIELDS = Step("fields", 1, list[Field], lambda job: find_fields(job.run(PARSED)), (PARSED,))
@@ -129,7 +144,8 @@ CHUNKS = Step(
     list[Chunk],
     _chunk,
     (OUTLINE,),
-    reads=lambda settings: (settings.chunk_size, settings.chunk_overlap),
+    reads=lambda job: (job.settings.chunk_size, job.settings.chunk_overlap),
 )
+PARTS = [PAGE_RUNS, TRANSCRIBED]
 READING: list[Step[Any]] = [PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, OUTLINE, CHUNKS]
-STEPS: dict[str, Step[Any]] = {step.name: step for step in (UNPACKED, *READING)}
+STEPS: dict[str, Step[Any]] = {step.name: step for step in (UNPACKED, *PARTS, *READING)}

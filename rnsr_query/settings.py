@@ -9,8 +9,15 @@ from typing import Any, get_args, get_origin
 
 from rnsr_query.errors import RnsrError
 
-PARSERS = ("auto", "fast")
+PARSERS = ("auto", "fast", "docling")
+DOCLING_MODELS = ("layout", "granite")
 SANDBOXES = ("auto", "cpython", "monty")
+
+
+_FROM_TEXT: dict[type, Any] = {
+    list: lambda text: text.split(","),
+    bool: lambda text: text.lower() not in ("0", "false", "no", "off"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +25,9 @@ class Settings:
     cache_dir: str = ""
     workers: int = 0
     parser: str = "auto"
+    docling_model: str = "layout"
+    ocr: bool = True
+    passwords: list[str] = field(default_factory=list, repr=False)
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
     chunk_size: int = 1500
@@ -34,16 +44,22 @@ class Settings:
     corpora: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name, choices in (("parser", PARSERS), ("sandbox", SANDBOXES)):
+        for name, choices in (
+            ("parser", PARSERS),
+            ("sandbox", SANDBOXES),
+            ("docling_model", DOCLING_MODELS),
+        ):
             if getattr(self, name) not in choices:
                 raise RnsrError(f"the setting {name} must be one of: {', '.join(choices)}")
         for setting in fields(self):
             value = getattr(self, setting.name)
             may_be_zero = setting.name in ("workers", "chunk_overlap")
-            if isinstance(value, int | float) and not (value > 0 or (may_be_zero and value == 0)):
+            if type(value) in (int, float) and not (value > 0 or (may_be_zero and value == 0)):
                 raise RnsrError(f"the setting {setting.name} must be more than zero")
-        if not all(isinstance(pattern, str) for pattern in self.include + self.exclude):
-            raise RnsrError("the settings include and exclude must be lists of patterns")
+        if not all(
+            isinstance(pattern, str) for pattern in self.include + self.exclude + self.passwords
+        ):
+            raise RnsrError("the settings include, exclude and passwords must be lists of texts")
         if 2 * self.chunk_overlap >= self.chunk_size:
             raise RnsrError("the setting chunk_overlap must be less than half of chunk_size")
 
@@ -69,7 +85,7 @@ def load_settings(**flags: Any) -> Settings:
     for name, kind in types.items():
         if kind is not dict and (text := os.environ.get(f"RNSR_{name.upper()}")):
             try:
-                values[name] = text.split(",") if kind is list else kind(text)
+                values[name] = _FROM_TEXT.get(kind, kind)(text)
             except ValueError:
                 raise RnsrError(f"RNSR_{name.upper()} must be a number, not {text!r}") from None
     values.update({name: value for name, value in flags.items() if value is not None})

@@ -11,6 +11,7 @@ import dagster as dg
 from rnsr_pipeline import steps
 from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.job import Step
 from rnsr_pipeline.publish.plan import PUBLISH_VERSION, Plan
 from rnsr_pipeline.publish.stages import build_index, build_manifest, manifest_of, publish
 from rnsr_pipeline.run import list_sources
@@ -19,7 +20,7 @@ from rnsr_query.settings import load_settings
 
 Work = Callable[[Plan], tuple[Drive, dict[str, Any]]]
 
-_PER_FILE: list[tuple[steps.Step[Any], str]] = [
+_PER_FILE: list[tuple[Step[Any], str]] = [
     (steps.PARSED, "Each page's whole text, with the grids and headings found on it."),
     (steps.TYPED, "Tables joined across pages, with a type and a unit for each column."),
     (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
@@ -72,7 +73,7 @@ def build_assets(names: list[str]) -> list[dg.AssetsDefinition]:
     ]
 
 
-def _step(step: steps.Step[Any]) -> Work:
+def _step(step: Step[Any]) -> Work:
     def work(plan: Plan) -> tuple[Drive, dict[str, Any]]:
         run = run_steps([step], plan.drive, plan.settings)
         return run.drive, {"computed": run.computed, "reused": run.reused}

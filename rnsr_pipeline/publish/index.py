@@ -23,7 +23,19 @@ def write_text(writer: Writer, plan: Plan) -> None:
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (*_status(pages), title, len(pages))
         writer.insert(
-            "pages", [(doc_id, p.number, p.text, p.extractor, p.gap, p.deleted_from) for p in pages]
+            "pages",
+            [
+                (
+                    doc_id,
+                    p.number,
+                    p.text,
+                    p.extractor,
+                    p.gap,
+                    p.is_scan and not p.gap,
+                    p.deleted_from,
+                )
+                for p in pages
+            ],
         )
         writer.insert(
             "sections",

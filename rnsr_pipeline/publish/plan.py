@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rnsr_pipeline.job import Job, Step
 from rnsr_pipeline.sources.doc_ids import doc_ids
 from rnsr_pipeline.sources.walk import Drive, SourceFile
-from rnsr_pipeline.steps import Job, Step
 from rnsr_pipeline.store import Store, key_of
 from rnsr_query.corpus.schema import FORMAT_VERSION
 from rnsr_query.settings import Settings
@@ -45,7 +45,7 @@ class Plan:
         """Changes whenever what is written from these steps could."""
         files = [(f.path, f.source, f.sha256, f.size, f.status, f.error) for f in self.drive.files]
         results = [
-            (job.key(step), job.is_done(step) or job.latest(step))
+            (job.key(step), job.is_done(step) or job.run(step))
             for _, job in self.jobs()
             for step in steps
         ]

@@ -31,7 +31,7 @@ def write_data(writer: Writer, plan: Plan) -> None:
     first_copies: dict[str, tuple[str, int, str]] = {}
     first_section = 1
     for doc_id, job in plan.jobs():
-        fields, sections, retried = job.run(FIELDS), job.run(OUTLINE), job.latest(REEXTRACTED)
+        fields, sections, retried = job.run(FIELDS), job.run(OUTLINE), job.run(REEXTRACTED)
         writer.insert("fields", [_field_row(doc_id, field) for field in fields])
         identities = _identities(fields)
         for index, checked in enumerate(job.run(CHECKED)):

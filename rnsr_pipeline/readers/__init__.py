@@ -14,6 +14,7 @@ _EXTENSIONS = {
     "mailbox": "mbox",
     "markdown": "md markdown",
     "pdf": "pdf",
+    "picture": "png jpg jpeg tif tiff",
     "slides": "pptx",
     "text": "txt text",
     "word": "docx docm",

@@ -32,7 +32,9 @@ class Flow:
         return len(self.document.pages) + 1
 
     def end_page(self, gap: str | None = None) -> Document:
-        page = Page(self._number, "".join(self._parts), self.extractor, gap, self._deleted_from)
+        page = Page(
+            self._number, "".join(self._parts), self.extractor, gap, False, self._deleted_from
+        )
         self.document.pages.append(page)
         self._start_page()
         return self.document

@@ -18,21 +18,29 @@ _BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 
 
 def read_markdown(data: bytes) -> Document:
-    text = decode(data)
+    return markdown_page(decode(data), 1, EXTRACTOR)
+
+
+def markdown_page(text: str, number: int, extractor: str) -> Document:
     lines = text.split("\n")
     starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    document = Document([Page(1, text, EXTRACTOR)])
+    document = Document([Page(number, text, extractor)])
     tokens = _BLOCK_PARSER.parse(text)
     title, previous_end = "", 0
     for index, token in enumerate(tokens):
         if token.type == "heading_open" and token.map:
             title = _rendered(tokens[index + 1].content)
-            document.headings.append(Heading(title, int(token.tag[1]), 1, starts[token.map[0]]))
+            document.headings.append(
+                Heading(title, int(token.tag[1]), number, starts[token.map[0]])
+            )
         elif token.type == "table_open" and token.map:
             first, end = token.map
             grid = _grid(lines, starts, first, end)
             above = [line for line in lines[max(previous_end, first - 4) : first] if line.strip()]
             grid.title, grid.preamble = title[:LONGEST_TITLE], "\n".join(above)
+            grid.extractor = extractor
+            for located in (*grid.cells, *grid.regions):
+                located.page = number
             document.grids += [grid] if grid.cells else []
             previous_end = end
     return document

@@ -1,6 +1,7 @@
 """PDF on the fast path: pdfium's word geometry."""
 
 import re
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -11,32 +12,47 @@ import pypdfium2.raw as raw
 from rnsr_pipeline.document import Box, Document, Page, Unreadable
 from rnsr_pipeline.layout.page import PageWriter
 from rnsr_pipeline.layout.phrases import join_words
+from rnsr_pipeline.readers.pdf_annotations import annotation_lines
 from rnsr_pipeline.readers.pdf_drawing import has_picture, picture_share, read_drawing
 from rnsr_pipeline.readers.pdf_words import SLANTED, upright, words_by_direction
 
 EXTRACTOR = "pdfium"
+MOST_PAGES = 50_000
 LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
 _GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
 
-def open_pdf(data: bytes) -> Any:
-    try:
-        return pdfium.PdfDocument(data)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Unreadable("the PDF is protected by a password") from error
-        raise Unreadable("not a PDF, or a damaged one") from error
+def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Any:
+    for password in (None, *passwords):
+        try:
+            return pdfium.PdfDocument(data, password)
+        except pdfium.PdfiumError as error:
+            if error.err_code not in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise Unreadable("not a PDF, or a damaged one") from error
+    raise Unreadable("the PDF is protected by a password; add it to the passwords setting")
 
 
-def read_pdf(data: bytes) -> Document:
+def count_pages(data: bytes, passwords: Sequence[str]) -> int:
+    with closing(open_pdf(data, passwords)) as pdf:
+        if len(pdf) > MOST_PAGES:
+            raise Unreadable(f"more than the limit of {MOST_PAGES:,} pages")
+        return len(pdf)
+
+
+def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(None)) -> Document:
     document = Document([])
-    with closing(open_pdf(data)) as pdf:
-        for index in range(len(pdf)):
+    with closing(open_pdf(data, passwords)) as pdf:
+        if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()
+        is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
+        for index in range(len(pdf))[pages]:
             try:
                 with closing(pdf[index]) as page:
                     _read_page(page, index + 1, document)
             except pdfium.PdfiumError:
                 document.pages.append(Page(index + 1, "", EXTRACTOR, "the page is damaged"))
+    if is_xfa:
+        document.pages[0].gap = "an XFA form, whose content is not on its pages"
     return document
 
 
@@ -54,8 +70,10 @@ def _read_page(page: Any, number: int, document: Document) -> None:
         writer.write(words, partial(read_drawing, page, turns), to_page, extra)
     if slanted:
         writer.write_apart(join_words(slanted))
-    text = writer.text
-    document.pages.append(Page(number, text, EXTRACTOR, _gap(page, text)))
+    gap = _gap(page, writer.text)
+    if notes := annotation_lines(page):
+        writer.write_apart("\n".join(notes))
+    document.pages.append(Page(number, writer.text, EXTRACTOR, gap, is_scan=bool(gap)))
     document.grids += writer.grids
     document.headings += writer.headings
 

@@ -4,10 +4,11 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.job import Job
 from rnsr_pipeline.readers import CONTAINERS, no_reader, reader_for
 from rnsr_pipeline.sources.members import SHELF, Packed
 from rnsr_pipeline.sources.walk import LITTER, Drive, SourceFile
-from rnsr_pipeline.steps import UNPACKED, Job
+from rnsr_pipeline.steps import UNPACKED
 from rnsr_pipeline.store import Store
 from rnsr_query.settings import Settings
 

@@ -29,6 +29,7 @@ class SourceFile:
     reader: str | None = None
     status: Literal["ok", "failed", "skipped"] = "ok"
     error: str | None = None
+    part: int | None = None  # set on a copy that stands for one page, or one run of pages
     parent: str | None = None  # the path of the archive or message that holds it
 
     def read_bytes(self) -> bytes:

@@ -7,9 +7,10 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from rnsr_pipeline.document import Box, Region, Unreadable
+from rnsr_pipeline.job import Job
 from rnsr_pipeline.readers.pdf import open_pdf
 from rnsr_pipeline.sources.walk import SourceFile
-from rnsr_pipeline.steps import CHECKED, REEXTRACTED, Job
+from rnsr_pipeline.steps import CHECKED, REEXTRACTED
 from rnsr_pipeline.store import Store
 from rnsr_pipeline.tables.model import Table
 from rnsr_query.corpus.connect import connect
@@ -41,9 +42,11 @@ def draw_table(corpus: Path, name: str, target: Path) -> None:
     settings = load_settings()
     job, index = Job(file, settings, Store(settings.cache)), int(name.rpartition("_")[2]) - 1
     try:
-        with closing(open_pdf(file.read_bytes())) as pdf:
-            retried = job.latest(REEXTRACTED) if job.is_done(REEXTRACTED) else {}
+        with closing(open_pdf(file.read_bytes(), settings.passwords)) as pdf:
+            retried = job.run(REEXTRACTED) if job.is_done(REEXTRACTED) else {}
             table = retried.get(index) or job.run(CHECKED)[index]
+            if table.grid.regions[0].box is None:
+                raise RnsrError(f"{name} was read without positions, so it cannot be drawn")
             parts = [draw_region(pdf, table, region) for region in table.grid.regions[:MOST_PAGES]]
     except Unreadable as error:
         raise RnsrError(f"{location} is not as it was when ingested: {error}") from error

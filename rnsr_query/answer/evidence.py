@@ -3,6 +3,7 @@
 import sqlite3
 
 from rnsr_query.answer.result import Answer, Citation
+from rnsr_query.corpus.reading import is_transcribed
 from rnsr_query.search.facts import facts_near
 from rnsr_query.search.lexical import Hit, search
 from rnsr_query.search.terms import terms_of
@@ -18,7 +19,14 @@ HOW_TO_SET_A_MODEL = (
 def gather_evidence(db: sqlite3.Connection, question: str) -> Answer:
     hits = search(db, question, FACT_PAGES)
     citations = [
-        Citation(h.path, h.doc_id, h.page, *best_passage(h, question)) for h in hits[:PASSAGES]
+        Citation(
+            h.path,
+            h.doc_id,
+            h.page,
+            *best_passage(h, question),
+            is_transcribed(db, h.doc_id, h.page),
+        )
+        for h in hits[:PASSAGES]
     ]
     facts = facts_near(db, question, hits, FACTS)
     return Answer(None, "evidence_only", citations, facts=facts, notes=[HOW_TO_SET_A_MODEL])

@@ -7,7 +7,7 @@ from typing import Any
 
 from rnsr_query.answer.result import Citation
 from rnsr_query.corpus.describe import some
-from rnsr_query.corpus.reading import find_document
+from rnsr_query.corpus.reading import find_document, is_transcribed
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.search.terms import any_of, words_of
 
@@ -107,7 +107,15 @@ def _in_document(
     for match in pattern.finditer("\n".join(pages)):
         path = find_document(db, doc_id)[1]
         citations = [
-            Citation(path, doc_id, number, start, end, pages[number - 1][start:end])
+            Citation(
+                path,
+                doc_id,
+                number,
+                start,
+                end,
+                pages[number - 1][start:end],
+                is_transcribed(db, doc_id, number),
+            )
             for number, start, end in _by_page(pages, *match.span())
         ]
         if page is None or any(citation.page == page for citation in citations):

@@ -18,6 +18,7 @@ class Citation:
     char_start: int
     char_end: int
     quote: str  # the page's own text in that range
+    transcribed: bool = False  # the page is a picture, and its text was read by OCR or a model
 
 
 @dataclass(frozen=True)

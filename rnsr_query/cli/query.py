@@ -61,6 +61,7 @@ def _show(answer: "Answer") -> None:
     say(f"Status: {answer.status}")
     for citation in answer.citations:
         place = f"page {citation.page}, characters {citation.char_start}-{citation.char_end}"
+        place += ", transcribed from a picture" * citation.transcribed
         say(f"\n{citation.path}, {place}\n{indented(citation.quote)}")
     if answer.receipt:
         say(f"\nSQL, run again to check it:\n{indented(answer.receipt.sql)}\n")

@@ -39,6 +39,11 @@ def page_texts(db: sqlite3.Connection, doc_id: str) -> list[str]:
     return [text for (text,) in db.execute(query, (doc_id,))]
 
 
+def is_transcribed(db: sqlite3.Connection, doc_id: str, page: int) -> bool:
+    query = "SELECT transcribed FROM pages WHERE doc_id = ? AND page = ?"
+    return bool(db.execute(query, (doc_id, page)).fetchone()[0])
+
+
 def list_tables(db: sqlite3.Connection, doc: str | None, trust: str | None) -> list[dict[str, Any]]:
     doc_id = doc and find_document(db, doc)[0]
     where = "WHERE (?1 IS NULL OR doc_id = ?1) AND (?2 IS NULL OR trust = ?2) ORDER BY table_id"

@@ -26,7 +26,7 @@ TEXT_TABLES = {
         ("doc_id",),
     ),
     "pages": Relation(
-        _columns("doc_id page# text extractor gap deleted_from#"), ("doc_id", "page")
+        _columns("doc_id page# text extractor gap transcribed# deleted_from#"), ("doc_id", "page")
     ),
     "sections": Relation(
         _columns("section_id# doc_id parent_id# level# title page_start# page_end# char_start#"),

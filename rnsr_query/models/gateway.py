@@ -1,5 +1,6 @@
 """Chat Completions on any OpenAI-compatible endpoint, with time-outs, retries and metering."""
 
+import base64
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -85,6 +86,12 @@ class Gateway:
             if self._key and len(self._key) > 8:
                 cause = cause.replace(self._key, "[key]")
             raise ModelError(f"the model {model} at {place} {cause[:300]}") from error
+
+
+def picture_message(text: str, png: bytes) -> dict[str, Any]:
+    url = "data:image/png;base64," + base64.b64encode(png).decode()
+    parts = [{"type": "text", "text": text}, {"type": "image_url", "image_url": {"url": url}}]
+    return {"role": "user", "content": parts}
 
 
 def _cause(error: BaseException) -> str:

@@ -6,7 +6,6 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ import pypdfium2 as pdfium
 
 from rnsr_pipeline.document import Region
 from rnsr_pipeline.readers.docling_adapter import table_cells
+from rnsr_pipeline.readers.pdf_docling import convert_pdf
 from rnsr_pipeline.tables.tidy import as_rows
 
 Rows = list[list[str]]
@@ -88,21 +88,5 @@ def by_camelot(page_pdf: bytes) -> Iterator[Rows]:
 
 
 def by_docling(page_pdf: bytes) -> Iterator[Rows]:
-    from docling.datamodel.base_models import DocumentStream
-
-    converted = _docling().convert(DocumentStream(name="table.pdf", stream=io.BytesIO(page_pdf)))
-    for table in converted.document.tables:
+    for table in convert_pdf(page_pdf, "layout").tables:
         yield as_rows(table_cells(table))
-
-
-@cache
-def _docling() -> Any:
-    from docling.datamodel.base_models import InputFormat
-    from docling.datamodel.pipeline_options import PdfPipelineOptions
-    from docling.document_converter import DocumentConverter, PdfFormatOption
-
-    logging.getLogger(__name__).warning(
-        "Retrying a table with Docling, which downloads its models from huggingface.co on first use."
-    )
-    option = PdfFormatOption(pipeline_options=PdfPipelineOptions(do_ocr=False))
-    return DocumentConverter(format_options={InputFormat.PDF: option})

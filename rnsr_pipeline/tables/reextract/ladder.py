@@ -22,7 +22,7 @@ Extractor = Callable[[bytes], Iterator[list[list[str]]]]
 
 
 def rungs_for(settings: Settings) -> list[str]:
-    if settings.parser == "fast":
+    if settings.parser != "auto":
         return []
     docling = find_spec("docling") and find_spec("docling_ibm_models")
     return [
@@ -54,7 +54,9 @@ def reextract_tables(
     failing = {
         index: table
         for index, table in enumerate(tables)
-        if table.trust == "untrusted" and len(table.grid.regions) <= MOST_PAGES
+        if table.trust == "untrusted"
+        and len(table.grid.regions) <= MOST_PAGES
+        and not any(document.pages[region.page - 1].is_scan for region in table.grid.regions)
     }
     if not failing or not rungs:
         return {}
@@ -72,7 +74,7 @@ def reextract_tables(
         known["vision"] = partial(by_vision, settings=settings, store=store)
     conventions = conventions_of(document)
     ladder = {name: known[name] for name in rungs}
-    with closing(open_pdf(file.read_bytes())) as pdf:
+    with closing(open_pdf(file.read_bytes(), settings.passwords)) as pdf:
         return {
             index: _climb(
                 table,

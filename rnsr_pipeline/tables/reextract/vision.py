@@ -1,6 +1,5 @@
 """The vision model's reading of a table's picture. What was paid for is kept in the store."""
 
-import base64
 import io
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,7 +9,7 @@ from pydantic import BaseModel
 
 from rnsr_pipeline.store import Store, key_of
 from rnsr_pipeline.tables.reextract.extractors import Rows
-from rnsr_query.models.gateway import Gateway
+from rnsr_query.models.gateway import Gateway, picture_message
 from rnsr_query.settings import Settings
 
 LONGEST_SIDE = 2000  # pixels
@@ -33,13 +32,8 @@ def by_vision(page_pdf: bytes, settings: Settings, store: Store) -> Iterator[Row
     key = key_of(png.getvalue(), settings.vision_model, PROMPT)
     rows = store.get("vision", key, Rows)
     if rows is None:
-        url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-        content = [
-            {"type": "text", "text": PROMPT},
-            {"type": "image_url", "image_url": {"url": url}},
-        ]
         with closing(Gateway(settings)) as gateway:
-            messages = [{"role": "user", "content": content}]
+            messages = [picture_message(PROMPT, png.getvalue())]
             rows = gateway.typed(settings.vision_model, messages, Transcription).rows
         store.put("vision", key, rows)
     yield rows
