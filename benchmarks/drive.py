@@ -1,4 +1,4 @@
-"""Cold ingests of generated inputs: many small mixed files, and one large workbook.
+"""Cold ingests of generated inputs: many small mixed files, a long PDF and a large workbook.
 
 python -m benchmarks.drive [--scale 1.0]
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import docx
 import openpyxl
+from reportlab.platypus import PageBreak
 
 from benchmarks.timing import RNSR, measure
 from examples.generator.ledger import make_ledger
@@ -68,12 +69,23 @@ def write_workbook(folder: Path, count: int) -> None:
     book.save(folder / "ledger.xlsx")
 
 
+def write_long_pdf(folder: Path, count: int) -> None:
+    invoices, _ = make_ledger()
+    story = [
+        part
+        for n in range(count)
+        for part in (*invoice_story(invoices[n % 20], n % 4), PageBreak())
+    ]
+    write_pdf(folder / "bundle.pdf", story)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1.0)
     scale = parser.parse_args().scale
     for name, write, count in (
         ("mixed files", write_mixed, 1_000),
+        ("pages in one PDF", write_long_pdf, 2_000),
         ("rows of 10 columns", write_workbook, 200_000),
     ):
         with tempfile.TemporaryDirectory() as scratch:
@@ -82,7 +94,8 @@ def main() -> None:
             write(folder, int(count * scale))
             cost = measure([RNSR, "ingest", folder, "-o", Path(scratch, "corpus.db"), "--strict"])
         print(
-            f"{int(count * scale):,} {name}: {cost.seconds:.1f} s, largest process {cost.megabytes:.0f} MB",
+            f"{int(count * scale):,} {name}: {cost.seconds:.1f} s, {cost.core_seconds:.1f} core-seconds,"
+            f" largest process {cost.megabytes:.0f} MB",
             flush=True,
         )
 

@@ -78,6 +78,9 @@ def _ingest(paths: list[Path], output: Path, settings: Settings) -> "IngestResul
     from tqdm import tqdm
 
     from rnsr_pipeline import run
+    from rnsr_pipeline.executor import spare_the_collector
+
+    spare_the_collector()
 
     with tqdm(bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:
 

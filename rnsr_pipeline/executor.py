@@ -146,10 +146,14 @@ def _until_broken(
         pool.shutdown(kill_workers=bool(running))
 
 
+def spare_the_collector() -> None:
+    """Documents are many small objects with no cycles, which frequent collections only rescan."""
+    gc.set_threshold(200_000, 50, 100)
+
+
 def process_file(work: Work, file: SourceFile, settings: Settings) -> Outcome:
     """In a worker: run the steps for one file."""
-    # Pages make many small objects and no cycles; collecting after so few would waste a tenth.
-    gc.set_threshold(100_000)
+    spare_the_collector()
     if sys.platform == "linux" and settings.parser != "docling":
         import resource
 

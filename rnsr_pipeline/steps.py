@@ -16,6 +16,7 @@ from rnsr_pipeline.tables.reextract.ladder import awaits_retry, reextract_tables
 from rnsr_pipeline.text.chunks import Chunk, build_chunks
 from rnsr_pipeline.text.fields import Field, find_fields
 from rnsr_pipeline.text.outline import Section, build_outline
+from rnsr_pipeline.text.profile import Profile, profile_of
 
 PAGES_A_PART = 125
 LONG_PDF = 500  # pages; a longer one is read on all cores
@@ -137,6 +138,9 @@ REEXTRACTED = Step(
     is_provisional=awaits_retry,
 )
 FIELDS = Step("fields", 1, list[Field], lambda job: find_fields(job.run(PARSED)), (PARSED,))
+PROFILE = Step(
+    "profiles", 1, Profile, lambda job: profile_of(job.run(PARSED), job.run(FIELDS)), (FIELDS,)
+)
 OUTLINE = Step("outline", 1, list[Section], lambda job: build_outline(job.run(PARSED)), (PARSED,))
 CHUNKS = Step(
     "chunks",
@@ -146,6 +150,8 @@ CHUNKS = Step(
     (OUTLINE,),
     reads=lambda job: (job.settings.chunk_size, job.settings.chunk_overlap),
 )
-PARTS = [PAGE_RUNS, TRANSCRIBED]
-READING: list[Step[Any]] = [PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, OUTLINE, CHUNKS]
-STEPS: dict[str, Step[Any]] = {step.name: step for step in (UNPACKED, *PARTS, *READING)}
+PARTS: list[Step[Any]] = [PAGE_RUNS, TRANSCRIBED]
+READING: list[Step[Any]] = [PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, PROFILE, OUTLINE, CHUNKS]
+STEPS: dict[str, Step[Any]] = {step.name: step for step in [*PARTS, *READING]} | {
+    UNPACKED.name: UNPACKED
+}

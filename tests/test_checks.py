@@ -198,3 +198,11 @@ def test_subtotals_in_an_outer_column():
     )
     table = checked(rows(text))
     assert (table.trust, column(table, 1), column(table, 2)) == ("trusted", [3457, 1210], [9003])
+
+
+def test_a_group_of_one_row_has_its_subtotal():
+    text = (
+        "Client|Fee\nBeta|110.50\nBeta|299.50\nBeta Total|410.00\nAlpha|155.50\nAlpha Total|155.50"
+    )
+    table = checked(rows(text + "\nGrand Total|565.50"))
+    assert (table.trust, column(table)) == ("trusted", [110.5, 299.5, 155.5])

@@ -2,11 +2,13 @@ import io
 
 import pypdfium2 as pdfium
 import pytest
+from docling_core.types.doc import BoundingBox, DocItemLabel, DoclingDocument, ProvenanceItem
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from rnsr_pipeline import steps
 from rnsr_pipeline.readers.pdf import read_pdf
+from rnsr_pipeline.readers.pdf_docling import prefer_complete
 from tests.documents import Pdf, markdown
 from tests.model_server import cell
 
@@ -100,3 +102,18 @@ def test_a_long_pdf_read_in_parts_is_the_same(build):
 @pytest.mark.parametrize("name", ["a.png", "a.tiff"])
 def test_a_damaged_picture_is_listed(build, name):
     assert "not a picture" in build({name: "?", "b.txt": "A note"}).manifest["unread"][0]["cause"]
+
+
+def test_a_page_on_which_docling_lost_text_keeps_ours():
+    own = Pdf().text(60, 60, "The lease").page().text(60, 60, "The costs").rows(100, ROWS).read()
+    source = DoclingDocument(name="a")
+    for number, text in ((1, "The lease"), (2, "The costs")):
+        place = ProvenanceItem(
+            page_no=number, bbox=BoundingBox(l=0, t=0, r=1, b=1), charspan=(0, 9)
+        )
+        source.add_text(DocItemLabel.TEXT, text, prov=place)
+    document = prefer_complete(own, source, transcribed=False)
+    assert ([page.extractor for page in document.pages], len(document.grids)) == (
+        ["docling", "pdfium"],
+        1,
+    )

@@ -26,6 +26,7 @@ _PER_FILE: list[tuple[Step[Any], str]] = [
     (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
     (steps.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
     (steps.FIELDS, "Labelled values outside tables."),
+    (steps.PROFILE, "Each document's date, and a sketch by which its versions are linked."),
     (steps.OUTLINE, "Each document's nested sections."),
     (steps.CHUNKS, "Ranges of page text, cut at headings."),
 ]
@@ -63,11 +64,17 @@ def build_assets(names: list[str]) -> list[dg.AssetsDefinition]:
         asset(s.name, [n.name for n in s.needs] or ["source_files"], s.version, about, _step(s))
         for s, about in _PER_FILE
     ]
-    data = ["fts_index", "reextracted_tables", "fields"]
+    data = ["fts_index", "reextracted_tables"]
     return [
         source_files,
         *per_file,
-        asset("fts_index", ["chunks"], PUBLISH_VERSION, "The text and its FTS5 index.", _index),
+        asset(
+            "fts_index",
+            ["chunks", "profiles"],
+            PUBLISH_VERSION,
+            "The text and its FTS5 index.",
+            _index,
+        ),
         asset("manifest", data, PUBLISH_VERSION, "Tables, families and the inventory.", _manifest),
         asset("corpus_db", ["manifest"], PUBLISH_VERSION, "The frozen, published file.", _publish),
     ]

@@ -6,7 +6,8 @@ from typing import Any
 from rnsr_pipeline.document import Page
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED
+from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED, PROFILE
+from rnsr_pipeline.text.versions import link_versions
 from rnsr_query.corpus.schema import APPLICATION_ID, FULL_TEXT_INDEX, TEXT_TABLES, TEXT_VIEWS
 
 PAGES_NAMED = 8
@@ -17,11 +18,19 @@ def write_text(writer: Writer, plan: Plan) -> None:
     writer.create(TEXT_TABLES, TEXT_VIEWS)
     writer.db.execute(FULL_TEXT_INDEX)
     read: dict[str, tuple[Any, ...]] = {}
+    profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
+    versions = link_versions(profiles)
     first_section = first_chunk = 1
     for doc_id, job in plan.jobs():
         pages, sections, chunks = job.run(PARSED).pages, job.run(OUTLINE), job.run(CHUNKS)
         title = sections[0].title or PurePosixPath(job.file.path).stem
-        read[doc_id] = (*_status(pages), title, len(pages))
+        read[doc_id] = (
+            *_status(pages),
+            title,
+            len(pages),
+            profiles[doc_id].date,
+            versions.get(doc_id),
+        )
         writer.insert(
             "pages",
             [
@@ -67,7 +76,9 @@ def write_text(writer: Writer, plan: Plan) -> None:
     ids = {entry.file.path: entry.doc_id for entry in plan.entries}
     for entry in plan.entries:
         file = entry.file
-        outcome = read.get(entry.duplicate_of or entry.doc_id, (file.status, file.error, None, 0))
+        outcome = read.get(
+            entry.duplicate_of or entry.doc_id, (file.status, file.error, None, 0, None, None)
+        )
         identity = entry.doc_id, file.path, file.source, file.sha256, file.size
         documents.append((*identity, ids.get(file.parent or ""), entry.duplicate_of, *outcome))
     writer.insert("documents", documents)

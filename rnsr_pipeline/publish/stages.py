@@ -17,7 +17,7 @@ from rnsr_pipeline.publish.manifest import take_inventory
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.tables import write_data
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import CHUNKS, FIELDS, REEXTRACTED
+from rnsr_pipeline.steps import CHUNKS, PROFILE, REEXTRACTED
 from rnsr_query.corpus.connect import connect, format_version, require_known_format
 from rnsr_query.corpus.reading import read_manifest
 from rnsr_query.corpus.schema import FORMAT_VERSION
@@ -37,7 +37,7 @@ def require_replaceable(output: Path) -> None:
 
 def build_index(plan: Plan) -> Path:
     """A database in the store that holds the text and its index."""
-    return _stage(plan, "index", plan.key(CHUNKS), lambda: None, write_text)
+    return _stage(plan, "index", plan.key(CHUNKS, PROFILE), lambda: None, write_text)
 
 
 def build_manifest(plan: Plan) -> Path:
@@ -48,7 +48,7 @@ def build_manifest(plan: Plan) -> Path:
         writer.note(format_version=FORMAT_VERSION, sources=plan.drive.folders, build_key=key)
         writer.note(**take_inventory(writer.db))
 
-    key = plan.key(CHUNKS, REEXTRACTED, FIELDS)
+    key = plan.key(CHUNKS, PROFILE, REEXTRACTED)
     return _stage(plan, "manifest", key, lambda: build_index(plan), write)
 
 
@@ -61,7 +61,7 @@ def publish(plan: Plan) -> bool:
     with _lock(plan):
         require_replaceable(target)
         with suppress(CorpusError):
-            if manifest_of(target)["build_key"] == plan.key(CHUNKS, REEXTRACTED, FIELDS):
+            if manifest_of(target)["build_key"] == plan.key(CHUNKS, PROFILE, REEXTRACTED):
                 return False
         staged = build_manifest(plan)
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -3,11 +3,14 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
-from rnsr_pipeline.document import Box, Cell
+from rnsr_pipeline.document import Box
 from rnsr_pipeline.layout.geometry import union
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
@@ -22,6 +25,8 @@ from rnsr_query.corpus.schema import DATA_TABLES, DATA_VIEWS
 from rnsr_query.corpus.typed import TypedColumn
 
 _NO_VALUE = Value()
+# sqlite3 binds None and bools several times slower than floats and ints. SQLite stores NaN as NULL.
+NULL = float("nan")
 
 
 def write_data(writer: Writer, plan: Plan) -> None:
@@ -87,40 +92,41 @@ def _write_catalogue(
 
 
 def _write_table(writer: Writer, table_id: int, name: str, table: Table) -> None:
-    covered = table.covered()
-    by_row: dict[int, list[Cell]] = defaultdict(list)
-    cells = []
-    for c, found in zip(table.grid.cells, table.values, strict=True):
-        by_row[c.row].append(c)
-        value, kind = found or _NO_VALUE, table.rows[c.row].kind
-        scale = None if value.number is None else value.scale
-        cells.append(
-            (
-                *(table_id, c.row, c.col, c.row_span, c.col_span),
-                "total" if kind == "item" and table.columns[c.col].is_total else kind,
-                *(c.text, value.number, value.date, value.unit or None, scale),
-                *((c.row, c.col) in covered, c.page, c.char_start, c.char_end),
-                *(c.address, c.hidden),
-            )
-        )
-    writer.insert("table_cells", cells)
-    rows = []
-    for index, found_cells in by_row.items():
-        row, boxes = table.rows[index], [cell.box for cell in found_cells if cell.box]
-        box = _json(_rounded(union(boxes))) if boxes else None
-        rows.append((table_id, index, row.kind, row.label, row.section, found_cells[0].page, box))
-    writer.insert("table_rows", rows)
+    writer.insert("table_cells", _cell_rows(table_id, table))
+    writer.insert("table_rows", _row_rows(table_id, table))
     writer.insert(
         "table_checks",
-        [
+        (
             (
-                *(table_id, c.kind, c.passed, c.covers, *(c.target or (None, None))),
+                *(table_id, c.kind, int(c.passed), int(c.covers), *(c.target or (None, None))),
                 *(c.printed, c.computed, c.tolerance, _json(c.terms), c.detail or None),
             )
             for c in table.checks
-        ],
+        ),
     )
     writer.insert("attempts", [(name, a.extractor, a.outcome, a.detail) for a in table.attempts])
+
+
+def _cell_rows(table_id: int, table: Table) -> Iterator[tuple[Any, ...]]:
+    covered, rows = table.covered(), table.rows
+    totals = {col for col, column in enumerate(table.columns) if column.is_total}
+    for c, found in zip(table.grid.cells, table.values, strict=True):
+        value, kind = found or _NO_VALUE, rows[c.row].kind
+        yield (
+            table_id, c.row, c.col, c.row_span, c.col_span,
+            "total" if c.col in totals and kind == "item" else kind,
+            c.text, NULL if value.number is None else value.number, value.date or NULL,
+            value.unit or NULL, NULL if value.number is None else value.scale,
+            int((c.row, c.col) in covered), c.page, c.char_start, c.char_end,
+            c.address or NULL, int(c.hidden),
+        )  # fmt: skip
+
+
+def _row_rows(table_id: int, table: Table) -> Iterator[tuple[Any, ...]]:
+    for index, found in groupby(table.grid.cells, key=attrgetter("row")):
+        row, cells = table.rows[index], list(found)
+        box = _json(_rounded(union(c.box for c in cells if c.box))) if cells[0].box else None
+        yield table_id, index, row.kind, row.label, row.section, cells[0].page, box
 
 
 def _member(name: str, doc_id: str, table: Table, near_duplicate: bool) -> Member:

@@ -3,13 +3,16 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from rnsr_query.corpus.schema import Relation
+
+BATCH = 5_000
 
 
 class Writer:
@@ -31,11 +34,12 @@ class Writer:
         for name, query in views.items():
             self._schema.create_view(name, query)
 
-    def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
-        if rows:
-            self._digest.update(msgspec.msgpack.encode((table, rows)))
+    def insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        rows = iter(rows)
+        while batch := list(islice(rows, BATCH)):
+            self._digest.update(msgspec.msgpack.encode((table, batch)))
             self.db.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
+                f"INSERT INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch
             )
 
     def note(self, **entries: Any) -> None:

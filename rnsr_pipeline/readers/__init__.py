@@ -10,15 +10,15 @@ _EXTENSIONS = {
     "archive": "zip",
     "delimited": "csv tsv",
     "html": "html htm xhtml",
-    "mail": "eml",
+    "mail": "eml msg",
     "mailbox": "mbox",
     "markdown": "md markdown",
     "pdf": "pdf",
     "picture": "png jpg jpeg tif tiff",
-    "slides": "pptx",
+    "slides": "pptx ppt odp",
     "text": "txt text",
-    "word": "docx docm",
-    "workbook": "xlsx xlsm",
+    "word": "docx docm doc rtf odt",
+    "workbook": "xlsx xlsm xls xlsb ods",
 }
 _READERS = {f".{ext}": reader for reader, names in _EXTENSIONS.items() for ext in names.split()}
 CONTAINERS = ("archive", "mail", "mailbox")

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rnsr_pipeline.document import Document, Member, Page, Unreadable
 from rnsr_pipeline.readers import reader_for
@@ -13,14 +14,14 @@ MOST_BYTES = 8 << 30
 
 
 def read_archive(data: bytes) -> Document:
-    names = [entry.filename for entry in _open(data).infolist() if not entry.is_dir()]
+    names = [_name(entry) for entry in _open(data).infolist() if not entry.is_dir()]
     return Document([Page(1, "\n".join(names), "zip")])
 
 
 def members(data: bytes) -> Iterator[Member]:
     archive = _open(data)
     for entry in archive.infolist():
-        name = entry.filename
+        name = _name(entry)
         if entry.is_dir() or name.startswith("__MACOSX/"):
             continue
         if reader_for(name) is None:
@@ -45,11 +46,23 @@ def members(data: bytes) -> Iterator[Member]:
                 yield Member(name, content)
 
 
+def _name(entry: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without saying so."""
+    with suppress(UnicodeError):
+        return (
+            entry.filename if entry.flag_bits & 0x800 else entry.filename.encode("cp437").decode()
+        )
+    return entry.filename
+
+
 def _open(data: bytes) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile as error:
         raise Unreadable("not a ZIP archive, or a damaged one") from error
+    starts = [entry.header_offset for entry in archive.infolist()]
+    if data.startswith(b"PK\x03\x04") and min(starts, default=0) > 0:
+        raise Unreadable("the archive is cut short")  # what was found is an archive inside it
     if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
         raise Unreadable("it expands to more than the limit of 8 GiB")
     return archive

@@ -3,17 +3,21 @@
 import csv
 import io
 import re
+from decimal import Decimal
 
 import clevercsv
 
 from rnsr_pipeline.document import Cell, Document, Unreadable
-from rnsr_pipeline.readers.flow import Flow, one_line
+from rnsr_pipeline.readers.flow import Flow, cell_text
 from rnsr_pipeline.readers.sheet import require_within_limit, write_sheet
 from rnsr_pipeline.readers.text import decode
 
 SEPARATORS = ",;\t|"
 SAMPLE_LINES = 60
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?\n')
+_SPLIT_FIGURE = re.compile(r"(?:^|,)\W?\d+,(?:\d{3}(?:\.\d+)?|\d\d)(?:,|$)")
+_DIGITS = re.compile(r"\W?[\d.]+")
+_EXPONENT = re.compile(r"-?\d\.\d+[Ee][-+]0?\d")  # a larger one is a mangled identifier
 _AS_TEXT = re.compile(r'="(.*)"')  # how Excel is told to keep leading zeros
 
 
@@ -30,14 +34,33 @@ def read_delimited(data: bytes) -> Document:
     require_within_limit(text.count(separator))
     csv.field_size_limit(len(text) + 1)
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    rows = []
+    rows: list[list[Cell]] = []
+    width = 0  # of the header
     for number, fields in enumerate(reader):
-        texts = (one_line(_AS_TEXT.sub(r"\1", f) if f[:1] == "=" else f) for f in fields)
-        rows.append([Cell(number, col, field) for col, field in enumerate(texts) if field])
-        if reader.line_num > number + 1 and any(
-            f.count("\n") > 1 and f.count(separator) > f.count("\n") > 0 and f.endswith("\n")
-            for f in fields
-        ):
+        if fields and fields[-1].endswith("\n") and fields[-1].count(separator) > 1:
             raise Unreadable(f"a quotation mark in row {number + 1} is never closed")
+        row = [
+            Cell(number, col, text) for col, field in enumerate(fields) if (text := _text(field))
+        ]
+        if (
+            separator == ","
+            and 1 < width < len(fields)
+            and row
+            and _SPLIT_FIGURE.search(",".join(fields))
+            and row[-1].col >= width
+            and len(rows[-1]) > 1
+        ):
+            raise Unreadable(
+                f"row {number + 1} is wider than the header; a figure's comma needs quotation marks"
+            )
+        if (len(row) > 1 and not any(_DIGITS.fullmatch(cell.text) for cell in row)) or not row:
+            width = max(width, len(fields)) if row else 0
+        rows.append(row)
     flow = Flow("csv")
     return flow.end_page(write_sheet(flow, rows))
+
+
+def _text(field: str) -> str:
+    if match := _AS_TEXT.fullmatch(field):
+        return match[1]
+    return f"{Decimal(field):f}" if _EXPONENT.fullmatch(field) else cell_text(field)

@@ -9,10 +9,22 @@ from rnsr_pipeline.tables.tidy import tidy
 from rnsr_pipeline.tables.titles import LONGEST_TITLE
 
 PREAMBLE_PARAGRAPHS = 4
+_STACKED = re.compile(r"(?<=\d)[^\S\n]*\n\s*(?=\d)")
+_ASIDE = re.compile(r"\[(?:\^|hidden: |struck out: )[^\]]*\]|(?<=[\d)])[⁰¹²³⁴-⁹]+$")
 
 
 def one_line(text: str) -> str:
     return " ".join(text.replace("\0", "\ufffd").split())
+
+
+def cell_text(text: str) -> str:
+    """Figures on separate lines of a cell must not run together into one."""
+    return one_line(_STACKED.sub("; ", text) if "\n" in text else text)
+
+
+def raised(text: str) -> str:
+    """Superscript text, marked so that it cannot join a figure."""
+    return f"[^{text.strip()}]" if re.fullmatch(r"\s*[\d(][\w(), ]{0,9}", text) else text
 
 
 class Flow:
@@ -82,6 +94,8 @@ class Flow:
             for cell in found:
                 cell.page, cell.char_start, cell.char_end = page, start, start + len(cell.text)
                 start = cell.char_end + 2
+                if ("[" in cell.text or not cell.text.isascii()) and _ASIDE.search(cell.text):
+                    cell.unmarked = _ASIDE.sub("", cell.text).strip()
             if all(cell.hidden for cell in found):
                 self._append("  ", "[hidden]")
             separator = "\n"

@@ -3,11 +3,13 @@
 import email
 import email.policy
 import mimetypes
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from rnsr_pipeline.document import Document, Member, Unreadable
 from rnsr_pipeline.readers.flow import Flow, one_line
+from rnsr_pipeline.readers.ole import OLE
 from rnsr_pipeline.readers.text import decode
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
@@ -47,6 +49,10 @@ def members(data: bytes) -> Iterator[Member]:
 
 
 def _parse(data: bytes) -> Any:
+    if data.startswith(OLE):
+        from rnsr_pipeline.readers.outlook import to_message
+
+        return to_message(data)
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
 
 
@@ -58,7 +64,7 @@ def _header(message: Any, name: str) -> str:
 
 
 def _leaves(part: Any) -> Iterator[Any]:
-    """Each part once. Of alternatives, HTML is taken only if it has a table or is the only text."""
+    """Each part once. Of alternatives, HTML is taken only if it has a table or says more."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
@@ -72,13 +78,21 @@ def _leaves(part: Any) -> Iterator[Any]:
             if leaf.get_content_type() != "text/plain"
         ]
         html = [leaf for leaf in rich if _is_body(leaf)]
-        use_plain = plain and not any("<table" in _text(leaf).lower() for leaf in html)
+        use_plain = plain and not any(_adds_to(_text(plain[0]), _text(leaf)) for leaf in html)
         yield from (
             [*plain[:1], *(leaf for leaf in rich if not _is_body(leaf))] if use_plain else rich
         )
     else:
         for child in children:
             yield from _leaves(child)
+
+
+def _adds_to(plain: str, html: str) -> bool:
+    shown = re.sub(r"(?is)<(style|script|head)\b.*?</\1>|<[^>]*>|&#?\w+;", " ", html)
+    words = set(re.findall(r"\w+", shown))
+    return "<table" in html.lower() or len(words - set(re.findall(r"\w+", plain))) > 0.2 * len(
+        words
+    )
 
 
 def _is_body(part: Any) -> bool:
@@ -92,7 +106,8 @@ def _is_body(part: Any) -> bool:
 def _text(part: Any) -> str:
     payload: bytes = part.get_payload(decode=True) or b""
     try:
-        return payload.decode(part.get_content_charset() or "utf-8")
+        charset = part.get_content_charset() or "utf-8"
+        return payload.decode("cp1252" if charset == "iso-8859-1" else charset)  # as browsers do
     except (LookupError, UnicodeDecodeError):  # mail programs often name the wrong encoding
         return decode(payload)
 

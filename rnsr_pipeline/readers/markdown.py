@@ -39,8 +39,9 @@ def markdown_page(text: str, number: int, extractor: str) -> Document:
             above = [line for line in lines[max(previous_end, first - 4) : first] if line.strip()]
             grid.title, grid.preamble = title[:LONGEST_TITLE], "\n".join(above)
             grid.extractor = extractor
-            for located in (*grid.cells, *grid.regions):
-                located.page = number
+            grid.regions[0].page = number
+            for cell in grid.cells:
+                cell.page = number
             document.grids += [grid] if grid.cells else []
             previous_end = end
     return document

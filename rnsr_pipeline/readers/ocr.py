@@ -2,11 +2,12 @@
 
 import logging
 from functools import cache
-from math import atan2, cos, dist, sin
+from itertools import pairwise
+from math import dist
 from statistics import mean, median
 from typing import Any
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from rnsr_pipeline.document import Document, Page
 from rnsr_pipeline.layout.geometry import Drawing, Rulings, Word
@@ -32,7 +33,7 @@ def recognise(picture: Image.Image, number: int, scale: float) -> Document:
     """`scale` is the picture's pixels to a point."""
     readings = []
     for turn in (0, 90, 270, 180):
-        result = _engine()(picture.rotate(turn, expand=True))
+        result = _engine()(_straightened(picture.rotate(turn, expand=True)))
         if not getattr(result, "txts", None):
             continue
         wide = mean(dist(box[0], box[1]) > 0.7 * dist(box[0], box[3]) for box in result.boxes)
@@ -50,18 +51,33 @@ def recognise(picture: Image.Image, number: int, scale: float) -> Document:
     return Document([Page(number, writer.text, EXTRACTOR, gap)], writer.grids, writer.headings)
 
 
+def _straightened(picture: Image.Image) -> Image.Image:
+    """Turned by the small angle at which its rows of ink are sharpest."""
+    ink = ImageOps.invert(ImageOps.autocontrast(ImageOps.contain(picture, (900, 900)).convert("L")))
+
+    def sharpness(angle: float) -> int:
+        rows = (
+            ink.rotate(angle, Image.Resampling.BILINEAR)
+            .resize((1, ink.height), Image.Resampling.BOX)
+            .tobytes()
+        )
+        return sum((a - b) ** 2 for a, b in pairwise(rows))
+
+    rough = max((n / 2 for n in range(-10, 11)), key=sharpness)
+    angle = max((rough + n / 10 for n in range(-4, 5)), key=sharpness)
+    return (
+        picture.rotate(angle, Image.Resampling.BICUBIC, fillcolor="white")
+        if abs(angle) > 0.15
+        else picture
+    )
+
+
 def _words(result: Any, scale: float) -> list[Word]:
     boxes = result.boxes.tolist()
-    longest = sorted(boxes, key=lambda box: -dist(box[0], box[1]))[: 1 + len(boxes) // 4]
-    skew = median(atan2(box[1][1] - box[0][1], box[1][0] - box[0][0]) for box in longest)
     usual = median(dist(box[0], box[3]) for box in boxes)
-
-    def level(x: float, y: float) -> tuple[float, float]:
-        return (x * cos(skew) + y * sin(skew)) / scale, (y * cos(skew) - x * sin(skew)) / scale
-
     words = []
     for box, text in zip(boxes, result.txts, strict=True):
-        xs, ys = zip(*(level(*corner) for corner in box), strict=True)
+        xs, ys = zip(*((x / scale, y / scale) for x, y in box), strict=True)
         height = dist(box[0], box[3])
         # Boxes vary with the letters in them, so only a much taller one is larger type.
         size = TYPE_SIZE * (height if height > 1.4 * usual else usual) / scale

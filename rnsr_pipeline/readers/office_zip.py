@@ -1,6 +1,7 @@
 """Open the ZIP package of a Word, Excel or PowerPoint file."""
 
 import io
+import re
 import zipfile
 from typing import Any
 
@@ -9,13 +10,11 @@ from lxml import etree
 from rnsr_pipeline.document import Unreadable
 
 MOST_BYTES = 2 << 30
-_OLE = b"\xd0\xcf\x11\xe0"
+_PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|tiff?|gif|[ew]mf|bmp|mp4)$")
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True)
 
 
 def open_package(data: bytes) -> zipfile.ZipFile:
-    if data.startswith(_OLE):
-        raise Unreadable("protected by a password, or in an older format than its extension says")
     try:
         package = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile as error:
@@ -25,5 +24,20 @@ def open_package(data: bytes) -> zipfile.ZipFile:
     return package
 
 
+def rewritten(package: zipfile.ZipFile, roots: dict[str, Any]) -> bytes:
+    """The package with some XML parts replaced, and its pictures emptied."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as copy:
+        for name in package.namelist():
+            if name in roots:
+                copy.writestr(name, etree.tostring(roots[name]))
+            else:
+                copy.writestr(name, b"?" if _PICTURE.search(name) else package.read(name))
+    return buffer.getvalue()
+
+
 def read_xml(package: zipfile.ZipFile, name: str) -> Any:
-    return etree.fromstring(package.read(name), _PARSER)
+    try:
+        return etree.fromstring(package.read(name), _PARSER)
+    except (KeyError, etree.XMLSyntaxError, zipfile.BadZipFile) as error:
+        raise Unreadable(f"damaged: its part {name} cannot be read") from error

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from contextlib import closing
 from functools import cache
 from typing import Any
@@ -14,19 +15,38 @@ from rnsr_pipeline.readers.flow import Flow
 from rnsr_pipeline.readers.pdf import open_pdf, read_pdf
 from rnsr_query.settings import Settings
 
+MOST_LOST = 0.05  # of a page's distinct words
+
 
 def read_with_docling(data: bytes, settings: Settings) -> Document:
     with closing(open_pdf(data, settings.passwords)) as pdf:
         unlocked = io.BytesIO()
         pdf.save(unlocked, flags=pdfium.raw.FPDF_REMOVE_SECURITY)
-    source, flow = convert_pdf(unlocked.getvalue(), settings.docling_model), Flow("docling")
-    for own in read_pdf(data, settings.passwords).pages:
-        write_items(flow, source, own.number)
-        page = flow.end_page().pages[-1]
-        page.is_scan = own.is_scan or settings.docling_model == "granite"
-        if not page.text:  # what Docling missed is not thrown away
-            flow.document.pages[-1] = own
-    return flow.document
+    source = convert_pdf(unlocked.getvalue(), settings.docling_model)
+    return prefer_complete(
+        read_pdf(data, settings.passwords), source, settings.docling_model == "granite"
+    )
+
+
+def prefer_complete(own: Document, source: Any, transcribed: bool) -> Document:
+    """Docling's pages, but ours wherever it lost text that the PDF holds."""
+    flow, kept = Flow("docling"), set()
+    for page in own.pages:
+        write_items(flow, source, page.number)
+        theirs = flow.end_page().pages[-1]
+        theirs.is_scan = page.is_scan or transcribed
+        words, found = (set(re.findall(r"\w+", side.text)) for side in (page, theirs))
+        if found and len(words - found) <= MOST_LOST * len(words):
+            kept.add(page.number)
+    read = flow.document
+    own.extend(
+        Document(
+            [page for page in read.pages if page.number in kept],
+            [grid for grid in read.grids if grid.regions[0].page in kept],
+            [heading for heading in read.headings if heading.page in kept],
+        )
+    )
+    return own
 
 
 def convert_pdf(data: bytes, model: str) -> Any:

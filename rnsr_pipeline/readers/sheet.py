@@ -63,20 +63,27 @@ def _is_heading_row(row: Row) -> bool:
 
 
 def _blocks(rows: list[Row]) -> list[list[Row]]:
-    """An empty row parts two tables only if a new heading follows it."""
+    """A new table starts at a new heading, after an empty row, a title or a total."""
     starts = [0]
     for index in range(1, len(rows)):
-        if rows[index][0].row == rows[index - 1][0].row + 1:
+        row, above = rows[index], rows[index - 1]
+        is_apart = row[0].row > above[0].row + 1
+        if not (
+            is_apart or len(row) == 1 or (len(above) > 1 and above[0].text[-5:].lower() == "total")
+        ):
+            continue
+        place = next((n for n in range(index, min(index + 4, len(rows))) if len(rows[n]) > 1), None)
+        if place is None or not _is_heading_row(rows[place]):
             continue
         before = rows[max(starts[-1], index - LOOK_AHEAD) : index]
-        heading = next((row for row in rows[index : index + 4] if len(row) > 1), None)
-        if heading is None or not _is_heading_row(heading):
-            continue
-        data_columns = {cell.col for row in before for cell in row if _is_datum(cell)}
-        columns = {cell.col for row in before for cell in row}
-        own = {cell.col for cell in heading}
-        is_titled = heading is not rows[index] and any(len(row) > 1 for row in before)
-        if own & data_columns or not own <= columns or (is_titled and not data_columns):
+        own = {cell.col for cell in rows[place]}
+        has_data = any(_is_datum(cell) for earlier in before for cell in earlier)
+        heads_data = any(
+            c.col in own and _is_datum(c) for later in rows[place + 1 : place + 3] for c in later
+        )
+        is_wider = not own <= {cell.col for earlier in before for cell in earlier}
+        is_titled = place > index and any(len(earlier) > 1 for earlier in before)
+        if (has_data and heads_data) or (is_apart and (is_wider or (is_titled and not has_data))):
             starts.append(index)
     return [rows[start:end] for start, end in pairwise([*starts, len(rows)]) if start < end]
 

@@ -3,6 +3,7 @@
 import chardet
 
 from rnsr_pipeline.document import Document, Page, Unreadable
+from rnsr_pipeline.readers.typed_tables import typed_grids
 
 
 def decode(data: bytes) -> str:
@@ -19,5 +20,6 @@ def decode(data: bytes) -> str:
 
 
 def read_text(data: bytes) -> Document:
-    pages = decode(data).removesuffix("\f").split("\f")
-    return Document([Page(number, text, "text") for number, text in enumerate(pages, 1)])
+    texts = decode(data).removesuffix("\f").split("\f")
+    pages = [Page(number, text, "text") for number, text in enumerate(texts, 1)]
+    return Document(pages, [grid for page in pages for grid in typed_grids(page)])

@@ -1,32 +1,44 @@
-"""XLSX workbooks. A sheet is a page."""
+"""Excel and OpenDocument workbooks. A sheet is a page."""
 
 import io
-from datetime import date, datetime, time
+import re
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import cache
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
+from rnsr_pipeline import readers
 from rnsr_pipeline.document import Cell, Document, Unreadable
-from rnsr_pipeline.readers.flow import Flow, one_line
+from rnsr_pipeline.readers.flow import Flow, cell_text
 from rnsr_pipeline.readers.office_zip import open_package
+from rnsr_pipeline.readers.ole import OLE
 from rnsr_pipeline.readers.sheet import Row, require_within_limit, write_sheet
-from rnsr_pipeline.readers.workbook_styles import SheetStyles, WorkbookStyles
+from rnsr_pipeline.readers.sheet_styles import SheetStyles, address_of
+from rnsr_pipeline.readers.sheet_styles.ods import ods_styles
+from rnsr_pipeline.readers.sheet_styles.xls import xls_styles
+from rnsr_pipeline.readers.sheet_styles.xlsb import xlsb_styles
+from rnsr_pipeline.readers.sheet_styles.xlsx import XlsxStyles
 from rnsr_query.corpus.describe import some
 
 UNCOMPUTED = "[formula with no stored value]"
 
 
 def read_workbook(data: bytes) -> Document:
+    """By content, since exports called .xls are often HTML or tab-separated text."""
+    if not data.startswith((b"PK", OLE)):
+        is_html = re.search(rb"(?i)<table\b", data[:100_000])
+        if is_html or re.search(rb"[\t;,].*\n", data[:10_000]):
+            return readers.read("html" if is_html else "delimited", data)
     flow = Flow("calamine")
     try:
-        styles = WorkbookStyles(open_package(data))
+        styles_of = _styles(data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in workbook.sheets_metadata:
             hidden = about.visible != SheetVisibleEnum.Visible
             flow.heading(about.name + " [hidden sheet]" * hidden, 1)
-            style = styles.of(about.name)
+            style = styles_of(about.name)
             gap = write_sheet(flow, _rows(workbook.get_sheet_by_name(about.name), style, hidden))
             if style.uncomputed:
                 gap = (
@@ -38,15 +50,21 @@ def read_workbook(data: bytes) -> Document:
     return flow.document
 
 
-@cache
-def _letters(col: int) -> str:
-    return (_letters(col // 26 - 1) if col > 25 else "") + chr(65 + col % 26)
+def _styles(data: bytes) -> Callable[[str], SheetStyles]:
+    if data.startswith(OLE):
+        return xls_styles(data).__getitem__
+    package = open_package(data)
+    if "content.xml" in package.namelist():
+        return ods_styles(package).__getitem__
+    if "xl/workbook.bin" in package.namelist():
+        return xlsb_styles(package).__getitem__
+    return XlsxStyles(package).of
 
 
 def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
     spans = {
         start: (end[0] - start[0] + 1, end[1] - start[1] + 1)
-        for start, end in sheet.merged_cell_ranges or ()
+        for start, end in (sheet.merged_cell_ranges or () if style.merged is None else style.merged)
     }
     uncomputed = set(style.uncomputed)
     rows, count = [], 0
@@ -56,7 +74,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
         for col, value in enumerate(line):
             if value == "" and not uncomputed:
                 continue
-            address = f"{_letters(col)}{number + 1}"
+            address = address_of(number, col)
             shown = style.formats.get(address, "")
             if text := UNCOMPUTED if address in uncomputed else _text(value, shown):
                 cell = Cell(number, col, text, *spans.get((number, col), (1, 1)), address=address)
@@ -72,7 +90,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
 def _text(value: Any, shown: str) -> str:
     """A value in full, with the unit that its format shows."""
     if isinstance(value, str):
-        return one_line(value)
+        return cell_text(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
@@ -81,6 +99,9 @@ def _text(value: Any, shown: str) -> str:
         if not shown or shown[0] == "0":
             return digits.zfill(len(shown))
         return f"{digits}%" if shown == "%" else f"{shown}{' ' * (shown != '$')}{digits}"
+    if isinstance(value, timedelta):
+        minutes = round(value.total_seconds() / 60)
+        return f"{minutes // 60}:{minutes % 60:02}"
     if isinstance(value, datetime):
         return (
             value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")

@@ -82,11 +82,13 @@ def _figure(cell: Cell, heading: str = "") -> Figure | None:
 
 
 def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conventions) -> bool:
-    entries = [
-        (i, cell) for i, cell in entries if not (is_nil(cell.plain) or names_total(cell.plain))
-    ]
-    if not any(read_date(cell.plain) for _, cell in entries[:3]):
+    if not any(read_date(cell.plain) for _, cell in entries[:8]):
         return False
+    entries = [
+        (index, cell)
+        for index, cell in entries
+        if read_date(cell.plain) or not (is_nil(cell.plain) or names_total(cell.plain))
+    ]
     dates = [read_date(cell.plain) for _, cell in entries]
     if sum(map(bool, dates)) < 0.75 * len(dates):
         return False
@@ -125,6 +127,8 @@ def _type_numbers(
     column = table.columns[col]
     read = [(entry, figure) for entry, figure in zip(entries, figures, strict=True) if figure]
     others = [entry for entry, figure in zip(entries, figures, strict=True) if not figure]
+    if not read and not all(is_nil(cell.plain) or names_total(cell.plain) for _, cell in others):
+        return
     words = [cell for _, cell in others if not (is_nil(cell.plain) or names_total(cell.plain))]
     dashes = [index for index, cell in others if is_zero_dash(cell.plain)]
     is_numeric = len(read) + len(dashes) >= max(1, len(words) + (col == 0))
@@ -176,14 +180,15 @@ def _why_identifiers(column: Column, col: int, read: list[tuple[Cell, Figure]]) 
     texts = [cell.plain for cell, _ in read]
     if not texts:
         return None
-    years = sum(bool(_YEAR.fullmatch(text)) for text in texts)
-    if years == len(texts) and (
+    if all(map(_YEAR.fullmatch, texts)) and (
         col == 0 or re.search(r"(?i)year|jahr|année|matur|due|expir", column.leaf)
     ):
         return "years"
     for cell, figure in read:
         if figure.padded and _BARE.fullmatch(cell.plain):
             return f"identifiers, such as {cell.plain}"
+    if all(re.fullmatch(r"\+\d{10,}", text) for text in texts):
+        return "telephone numbers"
     bare = all(_BARE.fullmatch(text) for text in texts)
     clauses = col == 0 and all(re.fullmatch(r"[\d.]+", text) for text in texts)
     if (bare or clauses or "exhibit" in column.leaf.lower()) and names_identifier(column.leaf):

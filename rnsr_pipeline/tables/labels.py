@@ -11,6 +11,10 @@ _TOTAL = (
     r"|a pagar|da pagare"
     r"|net [aà] payer|montant (?:ht|ttc)|base imponible|imponibile|warenwert"
 )
+_TOTAL_STEMS = re.compile(
+    "tota|sum|som|gesamt|razem|ogó|celkem|yhte|i alt|össz|итог|всег|betrag|due|pay|pagar|amount"
+    "|betal|zahlen|montant|imponib|warenwert"
+)
 _FILLER = (
     r"net|netto|gross|brutto|ht|ttc|due|amount|invoice|payable|to pay|ex|excl|incl|excluding"
     r"|including|before|vat|tax|mwst|ust|ohne|inkl|zzgl|btw|iva|tva|général|general|usd|eur|gbp|chf|in"
@@ -22,6 +26,7 @@ _RESULT = re.compile(
     r"(?i)\b(?:(?:gross|operating|net|comprehensive|contribution) \(?(?:income|profit|loss|earnings"
     r"|margin|cash|assets|debt)|before|ebit(?:da)?|balances?|ending|end of|closing|saldo|solde"
     r"|\w*ergebnis|rohertrag|résultat|resultado|funded status)\b"
+    r"|^\W*(?:net|netto|gross|brutto)\W*$"
 )
 _HINTS_AT_RESULT = re.compile(
     r"(?i)\b(?:net|netto|gross|profit|income|loss|adjusted|consolidated|outstanding|surplus)\b"
@@ -67,9 +72,16 @@ _IDENTIFIER = re.compile(
 )
 
 
+def _may_name_total(label: str) -> bool:
+    """A quick look, since the patterns are slow and a ledger has many rows."""
+    return bool(_TOTAL_STEMS.search(label))
+
+
 @lru_cache(maxsize=20_000)
 def names_total(label: str) -> bool:
     """Whether a label begins or ends like a total's. "Total station hire" does, and is none."""
+    if not _may_name_total(label.lower()):
+        return False
     words = re.sub(r"\([^()]*\)\W*$", "", label).split()
     return bool(words) and bool(
         _OPENS_TOTAL.match(label) or _ENDS_TOTAL.search(" ".join(words[-2:]))
@@ -79,7 +91,7 @@ def names_total(label: str) -> bool:
 @lru_cache(maxsize=20_000)
 def is_bare_total(label: str) -> bool:
     """Whether a label says "total" and nothing that could name an item."""
-    return len(label) < 60 and bool(_BARE_TOTAL.fullmatch(label))
+    return len(label) < 60 and _may_name_total(label.lower()) and bool(_BARE_TOTAL.fullmatch(label))
 
 
 names_change = re.compile(r"(?i)\b(?:change|growth|vs\b.*|variance|\d\d/\d\d)$").search

@@ -23,11 +23,22 @@ def stitch(document: Document) -> list[Grid]:
     grids: list[Grid] = []
     for grid in document.grids:
         columns = _continuation(grids[-1], grid, texts, furniture) if grids else None
+        if columns is None and grids and _opens_with_wrap(grid):
+            headless = replace(grid, header_rows=0)
+            columns = _continuation(grids[-1], headless, texts, furniture)
+            grid = grid if columns is None else headless
         if columns is not None:
             _append(grids[-1], grid, columns)
         elif not grid.fragment:
             grids.append(replace(grid, cells=list(grid.cells), regions=list(grid.regions)))
     return grids
+
+
+def _opens_with_wrap(grid: Grid) -> bool:
+    """Whether what looks like a header may be the end of a row that began on the page before."""
+    header = [cell for cell in grid.cells[:40] if cell.row < grid.header_rows]
+    width = grid.width
+    return 0 < 2 * len(header) <= width and all(cell.col + cell.col_span < width for cell in header)
 
 
 def _pattern(line: str) -> str:

@@ -73,19 +73,19 @@ class Units:
         if scale is None:
             scale = 1 if _PER_UNIT.search(column.leaf) else self.scale
         last: Value | None = None
+        is_money = is_currency(default) or (not default and bool(_MONEY.search(column.leaf)))
         for index, value in values:
             row = self.rows[index]
             if value.unit:
                 last = value
             elif last and last.unit == "%" and last.decimals == value.decimals > 0:
                 value.unit = "%"  # the sign is printed only on the first of a run
-            elif is_currency(default) or not default:
-                is_money = bool(default) or bool(_MONEY.search(column.leaf))
-                value.unit = self.row_currencies.get(index, default) if is_money else ""
             else:
-                value.unit = default
+                value.unit = self.row_currencies.get(index, default) if is_money else default
             if value.unit == "USD":
                 value.unit = self.conventions.dollar
+            if scale == 1 and "(" not in row.label:
+                continue
             per_unit = value.decimals > 1 and _PER_UNIT.search(f"{row.section} {row.label}")
             if value.scale == 1 and not per_unit and (not value.unit or is_currency(value.unit)):
                 value.scale = (scale_in(row.label) if "(" in row.label else None) or scale

@@ -36,6 +36,9 @@ _FIGURE = re.compile(
     rf"(?P<after>(?: ?(?:[)%]|{_SIGN}|{CURRENCY}|[^\W\d_]{{1,10}}[.²³]?)){{0,3}}?)"
     r"(?: ?(?:[*†‡]+|\([a-z]\)))*",
 )
+_PLAIN = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,14})(?:\.([0-9]{1,2}))?"
+)  # the commonest, and unambiguous
 _AFFIX = re.compile(rf"(?:{CURRENCY})(?![^\W\d_])|[()%]|{_SIGN}|[^\W\d_]+[.²³]?")
 _NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?(?:%|{CURRENCY})?|[*†‡]+")
 _ZERO = re.compile(rf"(?:{CURRENCY})? ?(?:{DASH}|(?i:nil)) ?(?:%|{CURRENCY})?")
@@ -80,6 +83,9 @@ class Figure(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def read_figure(text: str) -> Figure | None:
+    if plain := _PLAIN.fullmatch(text):
+        reading = Reading(float(text) + 0.0, len(plain[1] or ""))
+        return Figure(reading, None if plain[1] else reading, "", 1, "", False)
     match = _FIGURE.fullmatch(_SPACES.sub(" ", text.strip())) if len(text) < 48 else None
     if not match:
         return None

@@ -22,6 +22,7 @@ TEXT_TABLES = {
     "documents": Relation(
         _columns(
             "doc_id path source# sha256 size# parent_id duplicate_of status error title pages#"
+            " date version_of"
         ),
         ("doc_id",),
     ),

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rnsr_query.corpus.names import quoted
@@ -31,6 +32,9 @@ class TypedColumn(NamedTuple):
 
 
 class _Cell(NamedTuple):
+    row: int = 0
+    col: int = 0
+    row_span: int = 1
     text: str | None = None
     value: float | None = None
     date: str | None = None
@@ -105,20 +109,20 @@ def _items(
     db: sqlite3.Connection, table_id: int, places: dict[int, int]
 ) -> Iterator[tuple[dict[int, _Cell], tuple[Any, ...]]]:
     """Each item row's cells by column, and where the row is. `places` renumbers the columns."""
-    query = """
-        SELECT row, r.kind, nullif(section, ''), r.page, bbox,
-               col, row_span, text, value, date, unit, scale
-        FROM table_rows r JOIN table_cells USING (table_id, row)
-        WHERE table_id = ? ORDER BY row, col"""
-    spanning: dict[int, tuple[int, _Cell]] = {}
-    for (row, kind, *place), found in groupby(db.execute(query, (table_id,)), lambda r: r[:5]):
-        cells = {col: cell for col, (end, cell) in spanning.items() if row < end}
-        for record in found:
-            if (col := places.get(record[5])) is not None:
-                cells[col] = cell = _Cell(*record[7:])
+    rows = "SELECT row, kind, nullif(section, ''), page, bbox FROM table_rows WHERE table_id = ? ORDER BY row"
+    query = (
+        f"SELECT {', '.join(_Cell._fields)} FROM table_cells WHERE table_id = ? ORDER BY row, col"
+    )
+    printed = groupby(map(_Cell._make, db.execute(query, (table_id,))), attrgetter("row"))
+    spanning: dict[int, _Cell] = {}
+    for (row, kind, *place), (_, found) in zip(db.execute(rows, (table_id,)), printed, strict=True):
+        cells = {col: cell for col, cell in spanning.items() if row < cell.row + cell.row_span}
+        for cell in found:
+            if (col := places.get(cell.col)) is not None:
+                cells[col] = cell
                 # A label speaks for each row that it spans; a number counts once.
-                if record[6] > 1 and cell.value is None and kind != "header":
-                    spanning[col] = row + record[6], cell
+                if cell.row_span > 1 and cell.value is None and kind != "header":
+                    spanning[col] = cell
         if kind == "item":
             yield cells, (row, *place)
 

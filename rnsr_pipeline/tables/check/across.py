@@ -10,6 +10,7 @@ from rnsr_pipeline.tables.model import Check
 
 WIDEST = 60  # columns of figures; wider tables are not searched
 MOST_FACTOR_COLUMNS = 7
+LABELLED_ROWS = 500  # further down, a table is a ledger, whose labels name no rates
 SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
 _RESULT = re.compile(r"(?i)change|variance|differen|increase|decrease|gross|brutto|ttc|fair value")
 _ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento|sconto|korting")
@@ -22,13 +23,15 @@ def check_row_sums(sheet: Sheet) -> list[Check]:
     amounts = sheet.amounts
     if not 3 <= len(amounts) <= WIDEST:
         return []
-    ratio_rows = {
-        row: str(row)
+    rows = [
+        row
         for row, values in sheet.values.items()
-        if any(values[col].unit == "%" for col in amounts if col in values)
-        or labels.names_ratio(f"{table.rows[row].section} {table.rows[row].label}")
-    }
-    rows = [row for row in sheet.values if row not in ratio_rows]
+        if not any(values[col].unit == "%" for col in amounts if col in values)
+        and not (
+            row < LABELLED_ROWS
+            and labels.names_ratio(f"{table.rows[row].section} {table.rows[row].label}")
+        )
+    ]
     adder = Adder({})
     sample = {col: _column(sheet, col, rows[:SAMPLE_ROWS]) for col in amounts}
     checks: list[Check] = []

@@ -40,8 +40,10 @@ class _Reading(Struct):
 def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     """`records` are rows known to be items, such as those that have a quantity and a price."""
     adder = Adder(sheet.ratio_columns)
-    rows = sheet.table.rows
     mark_carried(sheet)
+    rows = sheet.table.rows
+    if len(sheet.values) > LONG_TABLE and len(records) == len(sheet.values):
+        return []  # a ledger of nothing but priced lines
     series = _rows_to_series(sheet, records)
     reading = _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
@@ -146,7 +148,8 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         numbers = {col: value.number or 0.0 for col, value in values.items()}
         deducted = bool(labels.is_deduction(row.label) or labels.is_deduction(row.section))
         opens_block = not series or rows[index - 1].kind == "section"
-        series.append(Series(index, cue, values, numbers, deducted, opens_block))
+        follows_total = bool(series) and series[-1].cue >= Cue.NAMED
+        series.append(Series(index, cue, values, numbers, deducted, opens_block, follows_total))
     return series
 
 

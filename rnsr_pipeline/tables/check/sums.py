@@ -47,7 +47,12 @@ class Series(Struct, eq=False):
     numbers: dict[int, float]
     deducted: bool = False  # labelled "less ..."
     opens_block: bool = False  # the first after a section label
+    follows_total: bool = False
     is_column: bool = False
+
+    @property
+    def starts_group(self) -> bool:
+        return self.opens_block or self.follows_total
 
 
 Terms = list[tuple[Series, int]]
@@ -102,7 +107,7 @@ class Sum(Struct):
         evidence = sum(others.values()) + max(0.0, slipped.agreement - SLIP_DIGITS)
         cue = self.total.cue
         if len(self.terms) == 1:
-            return cue is Cue.BARE and self.terms[0][0].opens_block
+            return cue is Cue.BARE and self.terms[0][0].starts_group
         return any(others) and evidence >= NEEDED_DESPITE_SLIP[cue] + self.penalty
 
     @property
@@ -281,7 +286,8 @@ def _digits_of_agreement(outcome: Outcome, numbers: list[float]) -> float:
         return 0.5 if sizes and len(numbers) > 1 and sizes[0] > 9 else 0.0
     error = round(abs(outcome.printed - outcome.computed) * 10**outcome.decimals) * outcome.passed
     step = 10 ** min(len(str(size)) - len(str(size).rstrip("0")) for size in sizes)
-    return max(0.0, log10(max(1, sizes[-2]) / (4 * error or step)))
+    spread = sizes[-2] * max(1, len(sizes) - 1) ** 0.5  # more terms have more possible sums
+    return max(0.0, log10(max(1, spread) / (4 * error or step)))
 
 
 def _is_average(outcome: Outcome, numbers: list[float]) -> bool:
@@ -298,8 +304,8 @@ def _is_believed(found: Sum) -> bool:
     if not passes:
         return False
     if len(terms) == 1:
-        fits = cue is Cue.BARE and terms[0][0].opens_block and passes >= len(failed)
-        restates = terms[0][0].opens_block or terms[0][0].cue > Cue.NONE or passes > 1
+        fits = cue is Cue.BARE and terms[0][0].starts_group and passes >= len(failed)
+        restates = terms[0][0].starts_group or terms[0][0].cue > Cue.NONE or passes > 1
         return cue >= Cue.NAMED and (fits or (not failed and restates))
     # "The whole, less all its parts but the last" is the last part, and no total.
     subtracted = sum(sign < 0 and not term.deducted for term, sign in terms)

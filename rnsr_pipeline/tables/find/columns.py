@@ -78,7 +78,8 @@ class Columns:
 
     def add_empty(self, headings: list[Phrase]) -> None:
         """Give a column to each heading that has nothing under it and no other place to go."""
-        for heading in headings:
+        over_figures = [heading for heading in headings if heading.x0 > self[0].x1]
+        for heading in headings if len(over_figures) != len(self.all) - 1 else ():
             first, end = self.overlapped(heading.x0, heading.x1)
             if first < end:
                 continue

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rnsr_pipeline.document import Cell
-from rnsr_pipeline.layout.geometry import Phrase, bounds
+from rnsr_pipeline.layout.geometry import Kind, Phrase, bounds
 from rnsr_pipeline.layout.phrases import unmarked_text
 
 
@@ -34,4 +34,8 @@ class Placed(Struct, gc=False, eq=False):
         )
         if any(word.raised for phrase in phrases for word in phrase.words):
             cell.unmarked = " ".join(unmarked_text(phrase.words) for phrase in phrases).strip()
+        if phrases[1:] and all(phrase.kind is Kind.FIGURE for phrase in phrases):
+            cell.unmarked = "; ".join(
+                phrase.text for phrase in phrases
+            )  # 250 over 180 is not 250 180
         return cell

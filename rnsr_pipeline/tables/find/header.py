@@ -1,6 +1,7 @@
 """The lines above a body to header cells, stacked and spanning."""
 
 import re
+from itertools import pairwise
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase, Ruling
@@ -186,6 +187,15 @@ def _place(
     line: Line, below: list[Line], stacks: list[Placed], columns: Columns, drawing: Drawing
 ) -> list[Placed]:
     placed = [Placed([phrase], *_own_columns(phrase, columns)) for phrase in line.phrases]
+    unheaded = len(columns) - len(placed)
+    clash = any(a.last >= b.first for a, b in pairwise(placed))
+    if (
+        clash
+        and not below
+        and (unheaded == 0 or (unheaded == 1 and line.x0 > columns[0].x0 + 2 * line.size))
+    ):
+        # One heading for each column, aligned otherwise than its figures.
+        return [Placed([p], col, col) for col, p in enumerate(line.phrases, unheaded)]
     _settle(placed, columns)
     placed = _combine(placed)
     first_value = 0 if columns[0].numeric else 1

@@ -1,14 +1,12 @@
-"""What an XLSX sheet shows beyond its values: units, hidden cells and formulas with no result."""
+"""The styles of an XLSX workbook."""
 
 import posixpath
 import re
 import zipfile
-from dataclasses import dataclass, field
 
 from rnsr_pipeline.readers.office_zip import read_xml
-from rnsr_query.corpus.numbers import currencies_in
+from rnsr_pipeline.readers.sheet_styles import BUILT_IN_FORMATS, SheetStyles, meaning_of
 
-_BUILT_IN = {"5": "$", "6": "$", "7": "$", "8": "$", "9": "%", "10": "%", "42": "$", "44": "$"}
 _TAG = rb"<(?:\w+:)?"
 _UNCOMPUTED = re.compile(
     _TAG
@@ -20,19 +18,10 @@ _UNCOMPUTED = re.compile(
 _HIDDEN = re.compile(_TAG + rb'(row|col)\b([^>]*\bhidden="(?:1|true)"[^>]*)>')
 
 
-@dataclass
-class SheetStyles:
-    formats: dict[str, str] = field(default_factory=dict)  # by address: "%", a currency, or zeros
-    hidden_rows: set[int] = field(default_factory=set)
-    hidden_columns: set[int] = field(default_factory=set)
-    uncomputed: list[str] = field(default_factory=list)
-
-
-class WorkbookStyles:
+class XlsxStyles:
     def __init__(self, package: zipfile.ZipFile) -> None:
         self.package = package
-        links = read_xml(package, "xl/_rels/workbook.xml.rels")
-        targets = {link.get("Id"): posixpath.join("/xl", link.get("Target"))[1:] for link in links}
+        targets = part_names(package, "xl/_rels/workbook.xml.rels")
         self.parts = {
             sheet.get("name"): next(targets[v] for k, v in sheet.items() if k.endswith("}id"))
             for sheet in read_xml(package, "xl/workbook.xml").iter("{*}sheet")
@@ -40,11 +29,11 @@ class WorkbookStyles:
         self.formats: dict[bytes, str] = {}
         if "xl/styles.xml" in package.namelist():
             styles = read_xml(package, "xl/styles.xml")
-            codes = _BUILT_IN | {
-                n.get("numFmtId"): n.get("formatCode") for n in styles.iterfind("{*}numFmts/*")
+            codes = BUILT_IN_FORMATS | {
+                int(n.get("numFmtId")): n.get("formatCode") for n in styles.iterfind("{*}numFmts/*")
             }
             for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
-                if meaning := _meaning(codes.get(style.get("numFmtId"), "")):
+                if meaning := meaning_of(codes.get(int(style.get("numFmtId", 0)), "")):
                     self.formats[str(index).encode()] = meaning
 
     def of(self, sheet: str) -> SheetStyles:
@@ -71,14 +60,6 @@ class WorkbookStyles:
         return found
 
 
-def _meaning(code: str) -> str:
-    positive = code.split(";")[0]
-    if re.fullmatch("00+", positive):
-        return positive
-    if "%" in re.sub(r'"[^"]*"|\\.', "", positive):
-        return "%"
-    shown = re.sub(
-        r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", lambda match: f" {match[1] or ''} ", positive
-    )
-    codes = currencies_in(re.sub(r'["\\]', "", shown))
-    return "$" if codes == ["USD"] else codes[0] if codes else ""
+def part_names(package: zipfile.ZipFile, relationships: str) -> dict[str, str]:
+    links = read_xml(package, relationships)
+    return {link.get("Id"): posixpath.join("/xl", link.get("Target"))[1:] for link in links}

@@ -1,0 +1,48 @@
+"""What tells a document's versions apart, and what shows that they are versions."""
+
+import re
+from heapq import nsmallest
+from zlib import crc32
+
+from msgspec import Struct
+
+from rnsr_pipeline.document import Document
+from rnsr_pipeline.tables.dates import read_date
+from rnsr_pipeline.text.fields import Field
+
+SKETCH_SIZE = 64
+SAMPLE = 60_000  # characters
+FEWEST_WORDS = 40
+_OWN_DATE = re.compile(
+    r"(?i)(?:(?!due|delivery|payment|birth)\w+ )?dated?|date of issue|issued|sent|(?:rechnungs|beleg-?)?datum|fecha"
+)
+_DATED = re.compile(
+    r"(?i)(?:^|dated?|made on|as of|vom)\s*(\d\d?\S{0,2} \w+,? \d{4}|\w+ \d\d?, \d{4}|[\d./-]{8,10})",
+    re.MULTILINE,
+)
+
+
+class Profile(Struct):
+    date: str | None
+    sketch: list[int]  # the least hashes of its runs of four words
+    numbers: dict[str, str]  # its own reference numbers, by label
+
+
+def profile_of(document: Document, fields: list[Field]) -> Profile:
+    text = "\n".join(page.text[:SAMPLE] for page in document.pages[:25])[:SAMPLE]
+    opening = [field for field in fields if field.page == 1]
+    labelled = (field.value.date for field in opening if _OWN_DATE.fullmatch(field.key))
+    written = (
+        date.iso(date.proves)
+        for found in _DATED.findall(text[:1_500])
+        if (date := read_date(found))
+    )
+    words = re.findall(r"\w+", text.lower())
+    runs = {crc32(" ".join(words[at : at + 4]).encode()) for at in range(len(words) - 3)}
+    numbers = {
+        f.key.lower(): f.text
+        for f in opening
+        if re.search(r"(?i)(?:\bno|nr|number|#|^invoice|^ref\w*)\.?$", f.key)
+    }
+    sketch = nsmallest(SKETCH_SIZE, runs) if len(words) >= FEWEST_WORDS else []
+    return Profile(next(filter(None, (*labelled, *written)), None), sketch, numbers)
