@@ -94,7 +94,8 @@ def main() -> None:
             write(folder, int(count * scale))
             cost = measure([RNSR, "ingest", folder, "-o", Path(scratch, "corpus.db"), "--strict"])
         print(
-            f"{int(count * scale):,} {name}: {cost.seconds:.1f} s, {cost.core_seconds:.1f} core-seconds,"
+            f"{int(count * scale):,} {name}: {cost.seconds:.1f} s,"
+            f" {cost.core_seconds:.1f} core-seconds,"
             f" largest process {cost.megabytes:.0f} MB",
             flush=True,
         )

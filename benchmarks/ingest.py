@@ -56,7 +56,8 @@ def main() -> None:
             print(f"bare pdfium text: {floor.core_seconds:.1f} core-seconds for {pages:,} pages")
             print(
                 f"cold ingest: {cold.seconds:.1f} s, {pages / cold.seconds:.0f} pages a second,"
-                f" {cold.core_seconds:.1f} core-seconds ({cold.core_seconds / floor.core_seconds:.1f}x),"
+                f" {cold.core_seconds:.1f} core-seconds"
+                f" ({cold.core_seconds / floor.core_seconds:.1f}x),"
                 f" largest process {cold.megabytes:.0f} MB"
             )
             print(f"unchanged: {warm.seconds:.2f} s")

@@ -17,7 +17,8 @@ TOP = 12
 def main() -> None:
     lines = (EXAMPLES / "matter-questions.jsonl").read_text(encoding="utf-8").splitlines()
     print(
-        f"| Question | Known | SQL gives | Documents needed | In BM25's top {TOP} |\n|---|---|---|---|---|"
+        f"| Question | Known | SQL gives | Documents needed | In BM25's top {TOP} |"
+        "\n|---|---|---|---|---|"
     )
     with (
         tempfile.TemporaryDirectory() as scratch,

@@ -65,8 +65,10 @@ def write_peer_corpus(extract: Callable[[Path], Tables], folder: Path, output: P
     spent = 0.0
     with closing(sqlite3.connect(output)) as db, db:
         db.executescript(
-            "CREATE TABLE documents (doc_id, path); CREATE TABLE source_tables (doc_id, table_name, trust);"
-            " CREATE TABLE cells (doc_id, table_name, row, col, row_span, col_span, text, value, page)"
+            "CREATE TABLE documents (doc_id, path);"
+            " CREATE TABLE source_tables (doc_id, table_name, trust);"
+            " CREATE TABLE cells"
+            " (doc_id, table_name, row, col, row_span, col_span, text, value, page)"
         )
         for doc, path in enumerate(sorted(folder.glob("*.pdf"))):
             started = time.process_time()

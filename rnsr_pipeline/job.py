@@ -33,7 +33,7 @@ class PartsPending(Exception):
 
 
 class Job:
-    """One file's way through the steps. Provisional results of the steps to `renew` are not used."""
+    """One file's way through the steps. The steps to `renew` ignore provisional results."""
 
     def __init__(
         self, file: SourceFile, settings: Settings, store: Store, renew: Collection[str] = ()

@@ -188,7 +188,8 @@ def test_an_invoices_foot_holds_no_items(foot):
 
 
 def test_averages_and_percentages_after_the_total_are_not_items():
-    text = "Month|Sales|Units\nMay|1,217|31\nJune|3,340|45\nTotal|4,557|76\nAverage|2,278|38\nShare|61%|39%"
+    text = "Month|Sales|Units\nMay|1,217|31\nJune|3,340|45\nTotal|4,557|76"
+    text += "\nAverage|2,278|38\nShare|61%|39%"
     assert column(checked(rows(text)), 1) == [1217, 3340]
 
 

@@ -90,7 +90,8 @@ def test_flags_beat_variables_which_beat_the_file(tmp_path, monkeypatch):
 def test_the_query_commands_load_no_heavy_library(matter_db):
     code = (
         "import sys; from rnsr_query.cli import main\n"
-        f"for a in ['--help'], ['search', {str(matter_db)!r}, 'x']: main(a, standalone_mode=False)\n"
+        f"for a in ['--help'], ['search', {str(matter_db)!r}, 'x']:\n"
+        "    main(a, standalone_mode=False)\n"
         "assert not {'openai', 'dagster', 'pypdfium2', 'polars', 'sqlite_utils'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

@@ -49,7 +49,8 @@ def fill(table, rows):
         "Code;Item;Amount\r\n007;Café;1.250,50\r\n012;NA;-370,00\r\n".encode("cp1252"),
         "Code\tItem\tAmount\n007\tCafé\t1,250.50\n012\tNA\t(370.00)\n".encode("utf-16"),
         'sep=|\nCode|Item|Amount\n="007"|Café|1250.5\n="012"|NA|-370\n'.encode("utf-8-sig"),
-        'Costs,,\nAs at,3 May 2024,\n\nCode,Item,Amount\n007,Café,"1,250.50"\n,,\n012,NA,-370.00,\n\nEnd of report'.encode(),
+        "Costs,,\nAs at,3 May 2024,\n\nCode,Item,Amount\n"
+        '007,Café,"1,250.50"\n,,\n012,NA,-370.00,\n\nEnd of report'.encode(),
     ],
     ids=["clean", "semicolons", "tabs", "declared", "titles and gaps"],
 )
@@ -115,7 +116,8 @@ def test_word(build, kind):
     document.add_heading("Lease", 1)
     document.sections[0].footer.paragraphs[0].text = "Private and confidential"
     levels = "".join(
-        f'<w:lvl w:ilvl="{n}"><w:start w:val="{start}"/><w:numFmt w:val="{kind}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{n}"><w:start w:val="{start}"/>'
+        f'<w:numFmt w:val="{kind}"/><w:lvlText w:val="{text}"/></w:lvl>'
         for n, (start, kind, text) in enumerate(
             [(12, "decimal", "%1."), (3, "decimal", "%1.%2"), (1, "lowerLetter", "%1.%2(%3)")]
         )
@@ -175,11 +177,13 @@ def test_slides(kind):
 
 
 def test_html_with_signs_in_cells_of_their_own():
-    page = """<meta charset="windows-1252"><p>The caf<b>é</b> before any heading.</p><h1>Results</h1>
+    page = """<meta charset="windows-1252"><p>The caf<b>é</b> before any heading.</p>
+    <h1>Results</h1>
     <script>var hidden = 1</script><img src="missing.png"><table><tr><td><table>
     <tr><td></td><td colspan="3">2023</td><td></td><td colspan="3">2022</td></tr>
     <tr><td>Sales</td><td>$</td><td>1,250</td><td></td><td></td><td>$</td><td>900</td><td></td></tr>
-    <tr><td>Returns</td><td colspan="2">(370</td><td>)</td><td></td><td></td><td>(45</td><td>)</td></tr>
+    <tr><td>Returns</td><td colspan="2">(370</td><td>)</td>
+    <td></td><td></td><td>(45</td><td>)</td></tr>
     <tr><td>Total</td><td>$</td><td>880</td><td></td><td></td><td>$</td><td>855</td><td></td></tr>
     </table></td></tr></table>"""
     document = read("html", page.encode("cp1252"))

@@ -48,7 +48,8 @@ def corpus(tmp_path_factory):
         ),
         ("SELECT SUM(n) FROM (SELECT count(*) AS n FROM f_bill GROUP BY _currency)", [(6,)]),
         (
-            "WITH fx(c, r) AS (VALUES ('USD', 1), ('EUR', 2)) SELECT SUM(amount * r) FROM f_bill JOIN fx ON c = _currency",
+            "WITH fx(c, r) AS (VALUES ('USD', 1), ('EUR', 2))"
+            " SELECT SUM(amount * r) FROM f_bill JOIN fx ON c = _currency",
             [(2011.6,)],
         ),
         ("SELECT SUM(amount > 1), 'sum(' AS total FROM f_bill", [(2, "sum(")]),
@@ -57,7 +58,8 @@ def corpus(tmp_path_factory):
             [(27,), (33,)],
         ),
         (
-            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 3) SELECT SUM(i) FROM n",
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 3)"
+            " SELECT SUM(i) FROM n",
             [(6,)],
         ),
         ("SELECT SUM(j.value) FROM json_each('[1, 2]') j", [(3,)]),
@@ -80,7 +82,8 @@ def test_sound_sums_are_exact(corpus, sql, rows):
             "EUR to USD",
         ),
         (
-            "SELECT SUM(amount) FROM (SELECT * FROM t_bill_1_001 UNION ALL SELECT * FROM t_bill_2_001)",
+            "SELECT SUM(amount) FROM"
+            " (SELECT * FROM t_bill_1_001 UNION ALL SELECT * FROM t_bill_2_001)",
             "EUR to USD",
         ),
         ("SELECT SUM(a.amount) FROM t_bill_1_001 a JOIN t_bill_2_001", "join repeats rows"),

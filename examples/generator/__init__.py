@@ -1,1 +1,1 @@
-"""Makes `examples/matter` and its questions: `python -m examples.generator`. All of it is invented."""
+"""Makes the invented `examples/matter` and its questions: `python -m examples.generator`."""

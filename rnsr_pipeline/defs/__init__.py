@@ -1,1 +1,1 @@
-"""The pipeline in Dagster. Assets are thin wrappers around the functions that `rnsr ingest` calls."""
+"""The pipeline in Dagster. Assets wrap the functions that `rnsr ingest` calls."""

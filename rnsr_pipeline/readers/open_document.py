@@ -41,7 +41,7 @@ def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
     for level in (
         level for root in roots.values() for level in root.iter("{*}list-level-style-number")
     ):
-        # Standard ODF can only put dots between levels. LibreOffice keeps the real pattern beside it.
+        # Standard ODF can only put dots between levels. LibreOffice adds the real pattern.
         pattern = attribute(level, "num-list-format")
         if (
             pattern.count("%") > 2

@@ -1,4 +1,4 @@
-"""Take out of a Word 97-2003 file what anydoc would drop or misread. See [MS-DOC] for the layout."""
+"""Take out of a Word 97-2003 file what anydoc would drop or misread. See [MS-DOC]."""
 
 import io
 import re

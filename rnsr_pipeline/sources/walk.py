@@ -49,7 +49,7 @@ class Drive:
 
 
 def merge_failures(drives: Iterable[Drive]) -> Drive:
-    """One drive as several branches of the pipeline left it. A file that failed in any has failed."""
+    """One drive as several branches left it. A file that failed in any has failed."""
     first, *others = drives
     versions = zip(first.files, *(other.files for other in others), strict=True)
     return Drive(first.folders, [max(same, key=lambda f: f.status != "ok") for same in versions])

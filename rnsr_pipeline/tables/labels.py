@@ -1,4 +1,4 @@
-"""What a row's label or a column's heading says about its figures, in the main European languages."""
+"""What a label or heading says about its figures, in the main European languages."""
 
 import re
 from functools import lru_cache

@@ -18,7 +18,8 @@ _SCALES = [
     (
         scale,
         re.compile(
-            rf"(?i)(?:\b(?:in|en) (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)(?:{words})\b{_OF_THINGS}|{short}"
+            rf"(?i)(?:\b(?:in|en) (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)"
+            rf"(?:{words})\b{_OF_THINGS}|{short}"
         ),
     )
     for (scale, words), short in zip(

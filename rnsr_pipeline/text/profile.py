@@ -14,10 +14,12 @@ SKETCH_SIZE = 64
 SAMPLE = 60_000  # characters
 FEWEST_WORDS = 40
 _OWN_DATE = re.compile(
-    r"(?i)(?:(?!due|delivery|payment|birth)\w+ )?dated?|date of issue|issued|sent|(?:rechnungs|beleg-?)?datum|fecha"
+    r"(?i)(?:(?!due|delivery|payment|birth)\w+ )?dated?|date of issue|issued|sent"
+    r"|(?:rechnungs|beleg-?)?datum|fecha"
 )
 _DATED = re.compile(
-    r"(?i)(?:^|dated?|made on|as of|vom)\s*(\d\d?\S{0,2} \w+,? \d{4}|\w+ \d\d?, \d{4}|[\d./-]{8,10})",
+    r"(?i)(?:^|dated?|made on|as of|vom)\s*"
+    r"(\d\d?\S{0,2} \w+,? \d{4}|\w+ \d\d?, \d{4}|[\d./-]{8,10})",
     re.MULTILINE,
 )
 

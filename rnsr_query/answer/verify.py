@@ -61,8 +61,8 @@ def verify_answer(
     known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
     if unsupported := [f.text for f in stated_figures(answer) if not supports(known, f)]:
         raise Unverified(
-            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote and no"
-            " SQL result; quote it, compute it in sql=, or leave it out"
+            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
+            " and no SQL result; quote it, compute it in sql=, or leave it out"
         )
     return result
 
@@ -131,7 +131,8 @@ def _units_read(db: sqlite3.Connection, rows: Rows, values: list[Any]) -> set[tu
 
 def _untrusted_quoted(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:
     query = """
-        SELECT DISTINCT table_name, trust_reason FROM source_tables JOIN table_cells USING (table_id)
+        SELECT DISTINCT table_name, trust_reason
+        FROM source_tables JOIN table_cells USING (table_id)
         WHERE trust = 'untrusted' AND doc_id = ? AND page = ? AND char_end > ? AND char_start < ?"""
     found = {
         name: reason

@@ -1,4 +1,4 @@
-"""Read-only SQL on a corpus, with a deadline, exact sums, and refusal of sums that would mislead."""
+"""Read-only SQL on a corpus, with a deadline, exact sums, and no sums that would mislead."""
 
 import re
 import sqlite3
@@ -129,7 +129,10 @@ class SafeSql:
     def _notes(self, read: dict[str, set[str]], adds: bool) -> list[str]:
         notes = self._watch.notes()
         for name in sorted(filter(_TYPED_NAME.match, read)):
-            doubt = "SELECT trust_reason FROM source_tables WHERE table_name = ? AND trust = 'untrusted'"
+            doubt = (
+                "SELECT trust_reason FROM source_tables"
+                " WHERE table_name = ? AND trust = 'untrusted'"
+            )
             notes += [
                 f"{name} is untrusted: {reason}" for (reason,) in self.db.execute(doubt, (name,))
             ]

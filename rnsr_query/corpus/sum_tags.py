@@ -106,7 +106,7 @@ def _whole_call(aggregate: Any) -> Any:
 
 
 def _operands(node: Any) -> Iterator[Any]:
-    """The columns, aggregates and subqueries whose values, not conditions, make up an expression."""
+    """The columns, aggregates and subqueries that give an expression its value."""
     if isinstance(node, exp.Column | exp.Subquery | exp.AggFunc) or _adds(node):
         if not isinstance(node, exp.Count):
             yield node
@@ -131,7 +131,7 @@ class _Tracer:
         self.joins = any(scope.expression.args.get("joins") for scope in scopes)
 
     def watch(self, aggregate: Any, scope: Scope) -> None:
-        """Have the figures that go into a sum judged, and any that are coerced from text checked."""
+        """Have the figures that go into a sum judged, and any coerced from text checked."""
         call = _whole_call(aggregate)
         tag = self._aggregate_tag(aggregate, scope)
         for operand in list(_operands(_argument(aggregate))):
@@ -154,7 +154,8 @@ class _Tracer:
         clauses = call.sql("sqlite").removeprefix(aggregate.sql("sqlite"))
         if not isinstance(call, exp.Window):
             return f"_tags({probe.sql('sqlite')}, {tag}){clauses}"
-        text = f"iif(typeof({argument.sql('sqlite')}) = 'text', 'text:' || {argument.sql('sqlite')}, '')"
+        added = argument.sql("sqlite")
+        text = f"iif(typeof({added}) = 'text', 'text:' || {added}, '')"
         counted = f"iif({probe.sql('sqlite')} != 0, {tag}{_JOIN}{text}, NULL)"
         # The least and the greatest tag differ if any do. Those with no unit would hide the rest.
         with_unit = f"iif(instr({counted}, 'unit:' || char(31)), NULL, {counted})"

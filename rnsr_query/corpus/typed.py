@@ -109,7 +109,10 @@ def _items(
     db: sqlite3.Connection, table_id: int, places: dict[int, int]
 ) -> Iterator[tuple[dict[int, _Cell], tuple[Any, ...]]]:
     """Each item row's cells by column, and where the row is. `places` renumbers the columns."""
-    rows = "SELECT row, kind, nullif(section, ''), page, bbox FROM table_rows WHERE table_id = ? ORDER BY row"
+    rows = (
+        "SELECT row, kind, nullif(section, ''), page, bbox FROM table_rows"
+        " WHERE table_id = ? ORDER BY row"
+    )
     query = (
         f"SELECT {', '.join(_Cell._fields)} FROM table_cells WHERE table_id = ? ORDER BY row, col"
     )

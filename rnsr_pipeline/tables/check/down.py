@@ -89,7 +89,7 @@ def _keeps_totals(first: _Reading, second: _Reading) -> bool:
 
 
 def _excuse_rates(sums: list[Sum], sheet: Sheet) -> None:
-    """A column that fails sum after sum which hold in the others is of rates, however it is headed."""
+    """A column that fails several sums which hold in the others is of rates."""
     shown = [found for found in sums if found.failures < len(found.outcomes)]
     failed = Counter(o.position for found in shown for o in found.outcomes if not o.passed)
     far_out = {o.position for found in shown for o in found.outcomes if not (o.passed or o.is_slip)}
@@ -288,7 +288,7 @@ def _must_add_up(row: Series, sheet: Sheet) -> bool:
 
 
 def _would_be_missed(found: Sum, sheet: Sheet) -> bool:
-    """Whether `_miss` would report a sum that had a digit wrong, given that it tries these terms."""
+    """Whether `_miss` would report this sum with a digit wrong, if it tried these terms."""
     if len(found.outcomes) != 1 or found.total.cue < Cue.STYLE or len(found.terms) < 2:
         return _must_add_up(found.total, sheet)
     outcome = found.outcomes[0]

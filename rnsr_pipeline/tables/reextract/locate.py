@@ -79,7 +79,7 @@ def _locate(rows: Rows, first_row: int, region: Region, text: str, original: Gri
 
 
 def _styled(cell: Cell, printed: list[Cell], text: str) -> Cell:
-    """Take the box and style of the printed cell that holds it, and its range if it is that cell."""
+    """Take the box and style of the printed cell that holds it, and its range if they match."""
     host = next((c for c in printed if c.char_start <= cell.char_start < c.char_end), None)
     if host is None:
         return cell
