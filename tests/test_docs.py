@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def reference():
-    root = click.Context(main, info_name="rnsr")
+    root = click.Context(main, info_name="rnsr", **main.context_settings)
     parts = [
         "# Commands\n\nResults go to standard output, and progress and notes to standard error."
     ]

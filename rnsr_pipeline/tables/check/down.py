@@ -348,7 +348,8 @@ def _totals_first(
         free = [other for other in below if other not in parents] if row not in explained else []
         can_lead = len(free) > 1 and row.cue is not Cue.NEVER and free[0] is below[0]
         found = adder.explain_from_below(row, free) if can_lead else None
-        if found and not any(term in explained for term, _ in found.terms[-1:]):
+        by_chance = found and found.failures and row.cue < Cue.NAMED
+        if found and not by_chance and found.terms[-1][0] not in explained:
             sums.append(found)
             parents.update((term, row) for term, _ in found.terms)
         below.insert(0, row)

@@ -136,7 +136,8 @@ class Body:
         values = values_of(line)
         if not values or _is_labelled_note(line):
             return False
-        if values != line.phrases and not opens_body(line) and not self._matches(line):
+        is_full = len(values) == len(self.columns) > 1 and line.phrases[0].kind is Kind.TEXT
+        if not (values == line.phrases or is_full or opens_body(line) or self._matches(line)):
             return False
         counts = [len(self._under(value)) for value in values]
         matched = counts.count(1)
