@@ -1,6 +1,7 @@
 """Build a document from headings, paragraphs and tables, for formats that have no geometry."""
 
 import re
+import unicodedata
 from itertools import groupby
 
 from rnsr_pipeline.document import Cell, Document, Grid, Heading, Page, Region
@@ -14,7 +15,7 @@ _ASIDE = re.compile(r"\[(?:\^|hidden: |struck out: )[^\]]*\]|(?<=[\d)])[⁰¹²�
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.replace("\0", "\ufffd").split())
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "\ufffd").split())
 
 
 def cell_text(text: str) -> str:

@@ -1,5 +1,6 @@
 """Type a grid column by column, conservatively, and record the rule."""
 
+import datetime
 import re
 from collections import Counter
 
@@ -82,6 +83,8 @@ def _figure(cell: Cell, heading: str = "") -> Figure | None:
 
 
 def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conventions) -> bool:
+    if _type_day_numbers(table, col, entries):
+        return True
     if not any(read_date(cell.plain) for _, cell in entries[:8]):
         return False
     entries = [
@@ -113,6 +116,19 @@ def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conve
             table.values[index] = Value(date=date.iso(order))
         else:
             column.unread.append(cell.row)
+    return True
+
+
+def _type_day_numbers(table: Table, col: int, entries: list[Entry]) -> bool:
+    """Dates that a spreadsheet saved without their format, as days since its epoch."""
+    column = table.columns[col]
+    is_dated = re.fullmatch(r"(?i)(?:(?!to\b)\w+ )?date|\w*datum", column.leaf)
+    if not (is_dated and entries and all(re.fullmatch(r"[34]\d{4}", c.plain) for _, c in entries)):
+        return False
+    column.type, column.rule = "date", "date, from a spreadsheet's day numbers"
+    for index, cell in entries:
+        day = datetime.date(1899, 12, 30) + datetime.timedelta(int(cell.plain))
+        table.values[index] = Value(date=day.isoformat())
     return True
 
 

@@ -1,11 +1,14 @@
 """Each column's heading, and the SQL name made from it."""
 
+import re
 from collections import Counter
 
 from rnsr_pipeline.document import Grid
 from rnsr_pipeline.tables.model import Column
 from rnsr_pipeline.tables.units import is_scale_note
 from rnsr_query.corpus.names import column_name, unique_names
+
+_UNIT = re.compile(r"\[.{0,8}\]|[$€£¥]|\([$€£¥]\)")  # a line of its own under the headings
 
 
 def name_columns(grid: Grid) -> tuple[list[Column], list[str]]:
@@ -17,7 +20,7 @@ def name_columns(grid: Grid) -> tuple[list[Column], list[str]]:
         if cell.row >= grid.header_rows:
             break
         for col in range(cell.col, cell.col + cell.col_span):
-            if is_scale_note(cell.plain):
+            if is_scale_note(cell.plain) or (levels[col] and _UNIT.fullmatch(cell.plain)):
                 notes[col] += f" {cell.plain}"
             elif cell.plain:
                 levels[col].append(cell.plain)

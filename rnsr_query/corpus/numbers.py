@@ -43,6 +43,7 @@ _AFFIX = re.compile(rf"(?:{CURRENCY})(?![^\W\d_])|[()%]|{_SIGN}|[^\W\d_]+[.²³]
 _NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?(?:%|{CURRENCY})?|[*†‡]+")
 _ZERO = re.compile(rf"(?:{CURRENCY})? ?(?:{DASH}|(?i:nil)) ?(?:%|{CURRENCY})?")
 _CURRENCY = re.compile(rf"(?<![^\W\d_])(?:{CURRENCY})(?![^\W\d_])")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SPACES = re.compile(r"\s+")
 
 
@@ -86,7 +87,11 @@ def read_figure(text: str) -> Figure | None:
     if plain := _PLAIN.fullmatch(text):
         reading = Reading(float(text) + 0.0, len(plain[1] or ""))
         return Figure(reading, None if plain[1] else reading, "", 1, "", False)
-    match = _FIGURE.fullmatch(_SPACES.sub(" ", text.strip())) if len(text) < 48 else None
+    match = (
+        _FIGURE.fullmatch(_SPACES.sub(" ", text.strip()).translate(_FULL_WIDTH))
+        if len(text) < 48
+        else None
+    )
     if not match:
         return None
     before, after = _AFFIX.findall(match["before"]), _AFFIX.findall(match["after"])

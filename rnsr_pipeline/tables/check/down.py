@@ -11,6 +11,13 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.kinds import mark_adjustments, mark_carried, mark_memos
+from rnsr_pipeline.tables.check.misses import (
+    LONG_TABLE,
+    expected_terms,
+    missed_sum,
+    must_add_up,
+    would_be_reported,
+)
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import (
     SLIP_DIGITS,
@@ -18,14 +25,11 @@ from rnsr_pipeline.tables.check.sums import (
     Cue,
     Series,
     Sum,
-    Terms,
 )
 from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import is_currency
 
-NEAR = 0.1  # a named total so close to the sum of its block was meant to be that sum
 FIRM_EVIDENCE = 4.0
-LONG_TABLE = 120  # rows; beyond this, only rows that look like totals are tried as totals
 
 
 class _Reading(Struct):
@@ -164,27 +168,27 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
         if (
             found
             and _may_be_chance(found)
-            and found.terms not in (blocks := _blocks(open_rows, totals))
+            and found.terms not in (blocks := expected_terms(open_rows, totals))
         ):
-            plain = _miss(row, blocks, adder, sheet)
+            plain = missed_sum(row, blocks, adder, sheet)
             is_exact = all(outcome.is_exact for outcome in found.outcomes)
             is_loose = found.evidence < 1 and not (is_exact and found.penalty == 0)
             found = None if is_loose or (plain and plain.is_slip) else found
         if found and _stops_short(found, sheet):
-            blocks = _blocks(open_rows, totals)
-            if found.terms not in blocks and (whole := _miss(row, blocks, adder, sheet)):
+            blocks = expected_terms(open_rows, totals)
+            if found.terms not in blocks and (whole := missed_sum(row, blocks, adder, sheet)):
                 partial[found.total] = whole
         if found:
             reading.sums.append(found)
             is_exact = all(outcome.is_exact for outcome in found.outcomes)
             if (
                 not found.firm
-                and _would_be_missed(found, sheet)
-                and (is_exact or _must_add_up(row, sheet))
+                and would_be_reported(found, sheet)
+                and (is_exact or must_add_up(row, sheet))
             ):
-                found.firm = found.terms in _blocks(open_rows, totals)
+                found.firm = found.terms in expected_terms(open_rows, totals)
         elif row.cue >= Cue.STYLE and (
-            found := _miss(row, _blocks(open_rows, totals), adder, sheet)
+            found := missed_sum(row, expected_terms(open_rows, totals), adder, sheet)
         ):
             doubted[row] = found
         if found and row not in doubted:
@@ -253,86 +257,6 @@ def _may_be_chance(found: Sum) -> bool:
     return found.penalty >= 1 or (
         len(telling) == 1 and (found.evidence < SLIP_DIGITS or not telling[0].is_exact)
     )
-
-
-def _blocks(open_rows: list[Series], totals: list[Series]) -> list[Terms]:
-    """What a total can be expected to add: the rows since a heading or an earlier total."""
-    since = totals[-1].index if totals else -1
-    recent = range(max(0, len(open_rows) - LONG_TABLE), len(open_rows))
-    starts = {0} | {i for i in recent if open_rows[i].opens_block or open_rows[i].index == since}
-    starts |= {i + 1 for i in recent if open_rows[i].index == since}
-    blocks = [open_rows[start:] for start in sorted(starts)[-6:] if start < len(open_rows)]
-    choices = [[(term, 1) for term in block] for block in blocks]
-    choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 5]
-    deducting = [block for block in blocks if any(term.deducted for term in block)]
-    return choices + [[(term, -1 if term.deducted else 1) for term in b] for b in deducting]
-
-
-def _is_clean_slip(found: Sum) -> bool:
-    """Out by one digit exactly, with no allowance for rounding, among figures of one precision."""
-    (outcome,) = [replace(o, tolerance=0) for o in found.outcomes if not o.passed]
-    precisions = {
-        t.values[outcome.position].decimals
-        for t, _ in found.terms
-        if t.numbers.get(outcome.position)
-    }
-    return outcome.is_slip and len(precisions) == 1
-
-
-def _must_add_up(row: Series, sheet: Sheet) -> bool:
-    label = sheet.table.rows[row.index].label
-    ends_table = row.index == len(sheet.table.rows) - 1 and sheet.cells[row.index][-1].overlined
-    return labels.is_bare_total(label) or (
-        not label and ends_table and len(row.values) == len(sheet.numeric)
-    )
-
-
-def _would_be_missed(found: Sum, sheet: Sheet) -> bool:
-    """Whether `_miss` would report this sum with a digit wrong, if it tried these terms."""
-    if len(found.outcomes) != 1 or found.total.cue < Cue.STYLE or len(found.terms) < 2:
-        return _must_add_up(found.total, sheet)
-    outcome = found.outcomes[0]
-    digits = len(
-        str(round(max(abs(outcome.printed), abs(outcome.computed)) * 10**outcome.decimals))
-    )
-    is_amount = outcome.position not in sheet.ratio_columns
-    long_enough = digits > (2 if found.total.cue >= Cue.RESULT else 3)
-    return (_must_add_up(found.total, sheet) and digits > 1) or (is_amount and long_enough)
-
-
-def _miss(row: Series, blocks: list[Terms], adder: Adder, sheet: Sheet) -> Sum | None:
-    """The sum that an unexplained row was evidently meant to be, if there is one."""
-    sums = [found for terms in blocks if (found := adder.add(row, terms)).outcomes]
-    if not sums or any(not found.failures and found.terms[1:] for found in sums):
-        return None
-    sums = [found for found in sums if found.failures]
-    if not sums:
-        return None
-
-    def distance(found: Sum) -> float:
-        return max(abs(o.printed - o.computed) / (abs(o.printed) or 1) for o in found.outcomes)
-
-    for found in sums:
-        if (
-            found.is_slip
-            and _would_be_missed(found, sheet)
-            and (_must_add_up(row, sheet) or _is_clean_slip(found))
-        ):
-            return found
-    nearest = min(sums, key=distance)
-    ends_list = row.index == len(sheet.table.rows) - 1 and len(row.values) == 1
-    outweighs = all(
-        abs(o.printed) >= abs(t.numbers.get(o.position, 0))
-        for t, _ in nearest.terms
-        for o in nearest.outcomes
-    )
-    if _must_add_up(row, sheet) or (
-        row.cue is Cue.NAMED and ends_list and outweighs and nearest.terms[1:]
-    ):
-        return nearest
-    is_named = row.cue >= Cue.NAMED or labels.names_closing(sheet.table.rows[row.index].label)
-    only_adds = len(nearest.terms) > 1 and all(sign > 0 or t.deducted for t, sign in nearest.terms)
-    return nearest if is_named and only_adds and distance(nearest) < NEAR else None
 
 
 def _totals_first(

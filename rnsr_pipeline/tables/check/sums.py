@@ -309,11 +309,8 @@ def _is_believed(found: Sum) -> bool:
         return cue >= Cue.NAMED and (fits or (not failed and restates))
     # "The whole, less all its parts but the last" is the last part, and no total.
     subtracted = sum(sign < 0 and not term.deducted for term, sign in terms)
-    if (
-        cue < Cue.RESULT
-        and not found.total.is_column
-        and subtracted > (3 if cue is Cue.STYLE else 0)
-    ):
+    is_change = found.total.is_column and cue is Cue.STYLE
+    if cue < Cue.RESULT and not is_change and subtracted > (3 if cue is Cue.STYLE else 0):
         return False
     if cue >= Cue.NAMED and subtracted and len(found.outcomes) == 1 and found.evidence < 3:
         return False  # a total that subtracts is rare, and one column can show it by chance
