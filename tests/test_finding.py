@@ -143,6 +143,21 @@ def test_table_over_pages_with_carried_forward_rows(repeats_header):
     assert [region.page for region in table.grid.regions] == [1, 2]
 
 
+def test_a_row_that_wraps_over_the_page_does_not_split_its_table():
+    xs, header = (60, 140, 430, 520), ["Ref", "Item", "Hours", "Amount"]
+    pdf = Pdf().rows(
+        760,
+        [header, ["A-1", "Drafting", "3", "110.25"], ["A-2", "Travel to", "2", "220.50"]],
+        xs,
+        2,
+    )
+    pdf.page().rows(
+        60, [["", "the site"], ["A-3", "Filing", "1", "40.10"], ["Total", "", "6", "370.85"]], xs, 2
+    )
+    table = only_table(pdf)
+    assert (column(table), table.trust) == ([110.25, 220.5, 40.1], "trusted")
+
+
 def test_finished_tables_on_following_pages_stay_apart():
     assert len(tables_of(Pdf().rows(730, ROWS).page().rows(60, ROWS).read())) == 2
 

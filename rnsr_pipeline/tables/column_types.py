@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections import Counter
+from itertools import pairwise
 
 from rnsr_pipeline.document import Cell, Document, Grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
@@ -258,6 +259,13 @@ def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[R
         elif not has_number[cell.row] and not is_nil(cell.plain):
             for row in range(cell.row, cell.row + cell.row_span):
                 labels[row].append(cell.plain)
+    # The first row of a later page may be only the end of a row from the page before.
+    body = (
+        [cell for cell in table.grid.cells if cell.row not in headers]
+        if table.grid.regions[1:]
+        else []
+    )
+    wrapped = {b.row for a, b in pairwise(body) if a.page != b.page and b.col > 0}
     rows, section = [], ""
     for index, parts in enumerate(labels):
         label = " ".join(parts)
@@ -266,6 +274,8 @@ def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[R
         elif cells_in_row[index] <= 1 and not has_number[index] and len(table.columns) > 1:
             section = label
             rows.append(Row("section", label, ""))
+        elif index in wrapped and not has_number[index] and any(has_number):
+            rows.append(Row("memo", label, section))
         else:
             rows.append(Row("item", label, section))
             if names_total(label):

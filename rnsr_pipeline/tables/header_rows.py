@@ -23,7 +23,12 @@ def count_header_rows(cells: list[Cell]) -> int:
         above = [cell for row in range(count) for cell in rows[row]]
         reaches_down = any(cell.row + cell.row_span > count for cell in above)
         subdivided = len(rows[count]) > 1 and any(cell.col_span > 1 for cell in rows[count - 1])
-        no_stub = all(cell.col > 0 for cell in rows[count]) and _has_figures(rows[count + 1])
+        labels_figures = len(rows[count]) > 1 or any(cell.col == width - 1 for cell in rows[count])
+        no_stub = (
+            all(cell.col > 0 for cell in rows[count])
+            and labels_figures
+            and _has_figures(rows[count + 1])
+        )
         if not (reaches_down or subdivided or no_stub):
             break
         count += 1
