@@ -274,6 +274,7 @@ def _totals_first(
         found = adder.explain_from_below(row, free) if can_lead else None
         by_chance = found and found.failures and row.cue < Cue.NAMED
         if found and not by_chance and found.terms[-1][0] not in explained:
+            found.firm &= row.cue >= Cue.NAMED
             sums.append(found)
             parents.update((term, row) for term, _ in found.terms)
         below.insert(0, row)
@@ -298,7 +299,7 @@ def _checks(found: Sum, sheet: Sheet) -> list[Check]:
             ],
             outcome,
             source,
-            found.firm and outcome.enforced,
+            found.firm and (outcome.position not in sheet.ratio_columns or outcome.printed == 100),
         )
         for outcome in found.outcomes
     ]

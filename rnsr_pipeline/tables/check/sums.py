@@ -65,7 +65,6 @@ class Outcome(Struct, gc=False):
     tolerance: float
     decimals: int = 0
     agreement: float = 0.0  # in digits, had it passed
-    enforced: bool = True  # False for a rate that happens to add up
 
     @property
     def passed(self) -> bool:
@@ -220,7 +219,9 @@ class Adder:
         sums = [self.add(total, terms, penalty) for terms in candidates]
         best = max(filter(_is_believed, sums), key=_rank, default=None)
         if best:
-            best.firm = all(map(best.withstands_slip, best.outcomes[:SAMPLED_POSITIONS]))
+            best.firm = not best.failures and all(
+                map(best.withstands_slip, best.outcomes[:SAMPLED_POSITIONS])
+            )
         return best
 
     def add(self, total: Series, terms: Terms, penalty: float = 0.0) -> Sum:
@@ -244,14 +245,12 @@ class Adder:
             outcome.agreement = _digits_of_agreement(outcome, numbers)
             if outcome.passed or not _is_average(outcome, numbers):
                 outcomes.append(outcome)
-        for outcome in outcomes if self.ratios else ():
-            outcome.enforced = self._is_enforced(outcome, outcomes)
         kept = [outcome for outcome in outcomes if self._binds(outcome, outcomes)]
         return Sum(total, terms, kept, penalty + 0.5 * any(sign < 0 for _, sign in terms))
 
     def _binds(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
         """Whether an outcome counts. A rate that does not add up is usually no fault."""
-        if outcome.enforced:
+        if self._is_enforced(outcome, outcomes):
             return (
                 outcome.position not in self.ratios
                 or outcome.printed == 100
