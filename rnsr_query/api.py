@@ -92,7 +92,6 @@ class Corpus:
     ) -> "Answer":
         """Answer with the root model, or give the best evidence if none is set."""
         from rnsr_query.answer.evidence import gather_evidence
-        from rnsr_query.answer.loop import answer_question
         from rnsr_query.settings import load_settings
 
         if not question.strip():
@@ -101,6 +100,8 @@ class Corpus:
         with self._reading() as db:
             if not settings.root_model:
                 return gather_evidence(db, question)
+            from rnsr_query.answer.loop import answer_question
+
             return answer_question(self._safe, question, settings, on_turn)
 
 

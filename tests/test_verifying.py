@@ -96,6 +96,8 @@ def test_supported_figures_verify(safe, answer, quotes, sql):
         ("$10,316 million", [], TOTAL, "does not state"),
         ("42", [], "SELECT 42", "reads no source"),
         ("42", [], "SELECT 42 FROM pages", "typed into it"),
+        ("42", [], "SELECT 6 * 7 FROM pages WHERE page = 1", "typed into it"),
+        ("42", [], "SELECT 42, count(*) FROM pages", "does not state"),
         ("Yes", [], None, "no evidence"),
     ],
 )

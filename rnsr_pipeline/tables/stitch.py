@@ -88,8 +88,9 @@ def _continuation(
 
 def _starts_anew(above: str, previous_page: str) -> bool:
     """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
-    earlier = dict(_NUMBERED.findall(previous_page))
-    return any(earlier.get(label, number) != number for label, number in _NUMBERED.findall(above))
+    numbers = _NUMBERED.findall(above[-1_000:])
+    earlier = dict(_NUMBERED.findall(previous_page[:1_500])) if numbers else {}
+    return any(earlier.get(label, number) != number for label, number in numbers)
 
 
 def _row(grid: Grid, row: int) -> list[Cell]:

@@ -5,6 +5,9 @@ import re
 import sqlite3
 from typing import Any
 
+from sqlglot import exp, parse_one
+from sqlglot.errors import SqlglotError
+
 from rnsr_query.answer.figures import magnitudes, scales_named, stated_figures, supports
 from rnsr_query.answer.quotes import Unverified, locate
 from rnsr_query.answer.result import Answer, Citation, Receipt
@@ -43,7 +46,7 @@ def verify_answer(
     known = magnitudes(texts)
     if sql:
         rows = _run_again(safe, sql, seconds)
-        values = [value for row in rows.rows for value in row if value is not None]
+        values = _values_read(sql, rows)
         units |= _units_read(safe.db, rows, values)
         _require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
         known |= magnitudes(values)
@@ -74,12 +77,25 @@ def _run_again(safe: SafeSql, sql: str, seconds: float) -> Rows:
         raise Unverified(f"its SQL failed: {error}") from error
     if all(map(_NOT_SOURCE.match, rows.read)):
         raise Unverified("its SQL reads no source data, so it proves nothing")
-    typed_in = magnitudes([sql]) - {0}
-    values = [value for row in rows.rows for value in row if isinstance(value, int | float)]
-    computes = re.search(r"(?i)\b(?:count|sum|total|avg)\s*\(|\bwhere\b.*\d", sql, re.DOTALL)
-    if values and not computes and all(abs(value) in typed_in for value in values):
-        raise Unverified("its SQL only repeats a figure that is typed into it")
     return rows
+
+
+def _values_read(sql: str, rows: Rows) -> list[Any]:
+    """A result's values, without the columns that are only typed into the statement."""
+    try:
+        selected = getattr(parse_one(sql, read="sqlite"), "selects", [])
+    except SqlglotError:
+        selected = []
+    is_typed = [not item.find(exp.Column, exp.Star, exp.Count) for item in selected]
+    if is_typed and all(is_typed):
+        raise Unverified("its SQL only repeats what is typed into it; compute from the corpus")
+    is_typed = is_typed if len(is_typed) == len(rows.columns) else [False] * len(rows.columns)
+    return [
+        v
+        for row in rows.rows
+        for v, typed in zip(row, is_typed, strict=True)
+        if v is not None and not typed
+    ]
 
 
 def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
