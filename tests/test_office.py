@@ -304,6 +304,25 @@ def test_outlook_message(build):
     assert corpus.sql("SELECT SUM(amount) FROM t_costs_001").rows == [(12,)]
 
 
+@pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+def test_a_merged_heading_names_its_columns(kind):
+    book = openpyxl.Workbook()
+    for line in (
+        [None, "Retail", None, "Trade"],
+        ["Area", "Q1", "Q2", "Q1"],
+        ["North", 11, 25, 43],
+    ):
+        book.active.append(line)
+    book.active.merge_cells("B1:C1")
+    (table,) = tables_of(read("workbook", resaved(saved(book), "xlsx", kind)))
+    assert [c.heading for c in table.columns] == [
+        "Area",
+        "Retail / Q1",
+        "Retail / Q2",
+        "Trade / Q1",
+    ]
+
+
 def test_binary_workbook():
     rows = [["Item", "Share"], ["Rent", 0.25], ["Fuel", 0.75]]
     (table,) = tables_of(read("workbook", zipped(xlsb_parts(rows, hidden_row=2))))

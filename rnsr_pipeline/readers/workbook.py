@@ -39,7 +39,9 @@ def read_workbook(data: bytes) -> Document:
             hidden = about.visible != SheetVisibleEnum.Visible
             flow.heading(about.name + " [hidden sheet]" * hidden, 1)
             style = styles_of(about.name)
-            gap = write_sheet(flow, _rows(workbook.get_sheet_by_name(about.name), style, hidden))
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=style.merged is None)
+            gap = write_sheet(flow, _rows(sheet, style, hidden))
+            del sheet  # a large one would stay in memory beside the next
             if style.uncomputed:
                 gap = (
                     f"formulas have no stored value ({some(style.uncomputed, 5)}); open and save it"
