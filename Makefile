@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint dagster pins
+.PHONY: demo install test test-slow lint dagster pins
 
 demo: install
 	$(BIN)/rnsr ingest examples/matter -o matter.db
@@ -19,6 +19,9 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest
+
+test-slow: install
+	$(BIN)/pytest -m slow
 
 lint: install
 	$(BIN)/ruff check .

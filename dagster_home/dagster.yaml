@@ -1,3 +1,1 @@
-# The documents are confidential, so nothing about their runs leaves the machine.
-telemetry:
-  enabled: false
+../rnsr_pipeline/defs/dagster.yaml

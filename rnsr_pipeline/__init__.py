@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rnsr_pipeline.run import IngestResult, ingest
+    from rnsr_pipeline.run import IngestResult, ingest, ingest_corpus
 
-__all__ = ["IngestResult", "ingest"]
+__all__ = ["IngestResult", "ingest", "ingest_corpus"]
 
 
 def __getattr__(name: str) -> Any:

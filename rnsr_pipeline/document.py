@@ -24,7 +24,8 @@ class Cell(Struct, array_like=True, gc=False):
     bold: bool = False
     overlined: bool = False  # a rule is drawn just above, as over a total
     exact: bool = False  # a stored number that we wrote out, with a decimal point
-    address: str | None = None  # in a sheet
+    sheet_row: int = 0  # its address: the row as numbered in its sheet, and the column's letters
+    sheet_column: str = ""
     hidden: bool = False
 
     @property
@@ -57,11 +58,11 @@ class Grid(Struct):
 
     @property
     def width(self) -> int:
-        return max(cell.col + cell.col_span for cell in self.cells)
+        return max([cell.col + cell.col_span for cell in self.cells])
 
     @property
     def height(self) -> int:
-        return max(cell.row + cell.row_span for cell in self.cells)
+        return max([cell.row + cell.row_span for cell in self.cells])
 
 
 class Heading(Struct, array_like=True):
@@ -97,9 +98,16 @@ class Document(Struct):
         self.headings = sorted(headings, key=lambda heading: heading.page)
 
 
+class Pages(Struct):
+    """A stored document, read without its grids."""
+
+    pages: list[Page]
+
+
 class Member(Struct):
     """A file inside an archive or a message."""
 
     name: str
     data: bytes = b""
     error: str | None = None
+    skipped: str | None = None  # why it is left unread on purpose

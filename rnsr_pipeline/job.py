@@ -1,15 +1,18 @@
 """Run a per-file step through the store."""
 
+import time
 from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from rnsr_pipeline.sources.walk import SourceFile
 from rnsr_pipeline.store import Store, key_of
+from rnsr_query.models.budget import SharedBudget
+from rnsr_query.models.gateway import Gateway
 from rnsr_query.settings import Settings
 
 T = TypeVar("T")
-PROVISIONAL = "provisional"
 
 
 @dataclass(frozen=True)
@@ -36,22 +39,38 @@ class Job:
     """One file's way through the steps. The steps to `renew` ignore provisional results."""
 
     def __init__(
-        self, file: SourceFile, settings: Settings, store: Store, renew: Collection[str] = ()
+        self,
+        file: SourceFile,
+        settings: Settings,
+        store: Store,
+        renew: Collection[str] = (),
+        run_id: str = "",
     ) -> None:
-        self.file, self.settings, self.store, self.renew = file, settings, store, renew
+        self.file, self.settings, self.store = file, settings, store
+        self.renew, self.run_id = renew, run_id
+        self.shelf = store.of_file(file.sha256 or "")
         self._keys: dict[str, str] = {}
         self._results: dict[str, Any] = {}
         self._provisional: set[str] = set()
 
     def key(self, step: Step[Any]) -> str:
         if step.name not in self._keys:
-            file, upstream = self.file, [self.key(need) for need in step.needs]
-            identity = file.sha256, file.reader, file.part, step.name, step.version
-            self._keys[step.name] = key_of(identity, step.reads(self), upstream)
+            upstream = [self.key(need) for need in step.needs]
+            identity = self.file.sha256, self.file.reader, self.file.part, step.version
+            self._keys[step.name] = f"{step.name}-{key_of(identity, step.reads(self), upstream)}"
         return self._keys[step.name]
 
     def is_done(self, step: Step[Any]) -> bool:
-        return self.store.has(step.name, self.key(step))
+        return self.shelf.has(self.key(step))
+
+    def is_stored(self, step: Step[Any]) -> bool:
+        return self.is_done(step) or self.shelf.has(f"{self.key(step)}-provisional")
+
+    def gateway(self) -> closing[Gateway]:
+        """All the calls of one run, in whichever process, draw on one budget."""
+        caps = {"dollars": self.settings.ingest_dollars, "tokens": self.settings.ingest_tokens}
+        books = self.store.root / "spending" / (self.run_id or time.strftime("%Y-%m-%d"))
+        return closing(Gateway(self.settings, SharedBudget(caps, "ingest", books)))
 
     def run(self, step: Step[T]) -> T:
         if step.name not in self._results:
@@ -59,23 +78,30 @@ class Job:
         found: T = self._results[step.name]
         return found
 
+    def view(self, step: Step[Any], kind: type[T]) -> T:
+        """Only those fields of a result that `kind` has, which is faster than all of it."""
+        found = self.shelf.get(self.key(step), kind)
+        return self.run(step) if found is None else found
+
     def _load_or_compute(self, step: Step[T]) -> T:
         key = self.key(step)
-        if (result := self.store.get(step.name, key, step.result)) is not None:
+        if (result := self.shelf.get(key, step.result)) is not None:
             return result
-        result = None if step.name in self.renew else self.store.get(PROVISIONAL, key, step.result)
+        for_now = f"{key}-provisional"
+        result = None if step.name in self.renew else self.shelf.get(for_now, step.result)
         if result is None:
             result = step.compute(self)
             inherits = any(need.name in self._provisional for need in step.needs)
             if not (inherits or step.is_provisional(result)):
-                self.store.put(step.name, key, result)
+                self.shelf.put(key, result)
                 return result
-            self.store.put(PROVISIONAL, key, result)
+            self.shelf.put(for_now, result)
         self._provisional.add(step.name)
         return result
 
     def run_parts(self, step: Step[T], parts: list[int]) -> list[T]:
-        jobs = [Job(replace(self.file, part=part), self.settings, self.store) for part in parts]
+        files = (replace(self.file, part=part) for part in parts)
+        jobs = [Job(file, self.settings, self.store, run_id=self.run_id) for file in files]
         missing = [part for part, job in zip(parts, jobs, strict=True) if not job.is_done(step)]
         if missing and step.name in self.renew:
             raise PartsPending(step.name, missing)

@@ -2,21 +2,28 @@
 
 import os
 import sqlite3
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from rnsr_pipeline.executor import Progress, run_steps
+from rnsr_pipeline.executor import Progress, Workers
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.publish.stages import manifest_of, publish, require_replaceable
+from rnsr_pipeline.publish.stages import manifest_of
+from rnsr_pipeline.publish.swap import publish, require_replaceable
+from rnsr_pipeline.review.amendments import with_amendments
 from rnsr_pipeline.sources.unpack import unpack
-from rnsr_pipeline.sources.walk import Drive, walk
+from rnsr_pipeline.sources.walk import Drive, Hasher, walk
 from rnsr_pipeline.steps import READING
 from rnsr_pipeline.tables.families import read_mappings
+from rnsr_pipeline.target import Target, configured
+from rnsr_pipeline.workshop import claim_name, locked, remember, require_mounted
 from rnsr_query.errors import RnsrError
-from rnsr_query.settings import Settings, config_path, load_settings
+from rnsr_query.settings import Settings, load_settings
 
 StrPath = str | os.PathLike[str]
 
@@ -39,16 +46,6 @@ class IngestResult:
         return list(self.manifest["unread"])
 
 
-def list_sources(paths: Sequence[Path], output: Path, settings: Settings) -> Drive:
-    """The files to read, once it is clear that they can be published."""
-    require_replaceable(output)
-    read_mappings(settings.families)
-    if settings.parser == "docling" and not find_spec("docling_ibm_models"):
-        raise RnsrError("--parser docling needs the docling extra: pip install '.[docling]'")
-    own = [output, settings.cache, config_path()]
-    return unpack(walk(paths, own, settings.include, settings.exclude), settings)
-
-
 def ingest(
     paths: StrPath | Sequence[StrPath],
     output: StrPath = "corpus.db",
@@ -57,14 +54,71 @@ def ingest(
     progress: Progress | None = None,
 ) -> IngestResult:
     """Read files and folders into a corpus. Files that cannot be read are listed, not raised."""
-    settings, corpus = settings or load_settings(), Path(output)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+    return build(Target(given, Path(output), settings or load_settings()), progress)
+
+
+def ingest_corpus(
+    name: str,
+    *,
+    force: bool = False,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> IngestResult:
+    """Publish a corpus of rnsr.toml by its name, if it passes its gate."""
+    return build(configured(name, settings or load_settings()), progress, force)
+
+
+def build(target: Target, progress: Progress | None = None, force: bool = False) -> IngestResult:
+    with _explained(target), locked(target), Workers(target.settings, progress) as workers:
+        return _read_and_publish(target, list_sources(target, workers, force), workers, True, force)
+
+
+def republish(plan: Plan) -> IngestResult:
+    """Publish the files that the last ingest saw, with what has been amended. No model is asked."""
+    with _explained(plan.target), locked(plan.target), Workers(plan.settings) as workers:
+        drive = with_amendments(plan.drive, plan.settings)
+        return _read_and_publish(plan.target, drive, workers, ask_again=False, force=False)
+
+
+def list_sources(target: Target, workers: Workers, force: bool = False) -> Drive:
+    """The files to read, once it is clear that they can be published."""
+    settings = target.settings
+    claim_name(target)
+    require_replaceable(target.output)
+    read_mappings(settings.families)
+    if settings.parser == "docling" and not find_spec("docling_ibm_models"):
+        raise RnsrError("--parser docling needs the docling extra: pip install '.[docling]'")
+    workshop = workers.store.of_corpus(target.output)
+    hasher = Hasher(workshop.get("hashes", dict[str, str]) or {})
+    drive = walk(target.paths, target.own_files, settings.include, settings.exclude, hasher)
+    if hasher.seen != hasher.known:
+        workshop.put("hashes", hasher.seen)
+    if target.spec and not force:
+        require_mounted(target, drive)
+    if not (target.output.exists() and hasher.seen == hasher.known):
+        # Publishing needs this slow import, and this process is about to wait for its workers.
+        threading.Thread(target=import_module, args=["sqlite_utils"]).start()
+    return with_amendments(unpack(drive, workers), settings)
+
+
+def _read_and_publish(
+    target: Target, drive: Drive, workers: Workers, ask_again: bool, force: bool
+) -> IngestResult:
+    run = workers.run(READING, drive, ask_again)
+    workers.close()
+    workers.progress("Publishing", 0, 1)
+    plan = Plan(run.drive, target)
+    remember(plan)
+    rewritten = publish(plan, force)
+    return IngestResult(
+        target.output, manifest_of(target.output), run.computed, run.reused, rewritten
+    )
+
+
+@contextmanager
+def _explained(target: Target) -> Iterator[None]:
     try:
-        drive = list_sources(given, corpus, settings)
-        run = run_steps(READING, drive, settings, progress)
-        if progress:
-            progress("Publishing", 0, 1)
-        rewritten = publish(Plan(run.drive, corpus, settings))
+        yield
     except (OSError, sqlite3.OperationalError) as error:
-        raise RnsrError(f"{corpus} was not published: {error}") from error
-    return IngestResult(corpus, manifest_of(corpus), run.computed, run.reused, rewritten)
+        raise RnsrError(f"{target.name or target.output} was not published: {error}") from error

@@ -3,11 +3,13 @@
 Raise a step's version whenever its output changes: that step and those after it then rerun.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Document
 from rnsr_pipeline.job import Job, Step
+from rnsr_pipeline.publish.table_rows import TableRows, rows_of
+from rnsr_pipeline.review.reviews import load_reviews, reviewed
 from rnsr_pipeline.sources.members import Packed, store_members
 from rnsr_pipeline.tables.check.trust import check_tables
 from rnsr_pipeline.tables.column_types import type_tables
@@ -18,6 +20,8 @@ from rnsr_pipeline.text.fields import Field, find_fields
 from rnsr_pipeline.text.outline import Section, build_outline
 from rnsr_pipeline.text.profile import Profile, profile_of
 
+K = TypeVar("K")
+V = TypeVar("V")
 PAGES_A_PART = 125
 LONG_PDF = 500  # pages; a longer one is read on all cores
 
@@ -28,10 +32,14 @@ def _parse(job: Job) -> Document:
     document = (
         _parse_pdf(job, data) if job.file.reader == "pdf" else readers.read(job.file.reader, data)
     )
-    if job.settings.ocr:
-        scans = {page.number: page.text for page in document.pages if page.is_scan and page.gap}
+    scans = {page.number: page.text for page in document.pages if page.is_scan and page.gap}
+    parts = {
+        n: part for n, part in retried(job, "pages", dict[int, Document]).items() if n in scans
+    }
+    wanted = [number for number in scans if job.settings.ocr and number not in parts]
+    if parts or wanted:
         transcribed = Document([])
-        for part in job.run_parts(TRANSCRIBED, list(scans)):
+        for part in [*parts.values(), *job.run_parts(TRANSCRIBED, wanted)]:
             page = part.pages[0]
             if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
                 page.text = f"{page.text}\n\n{own}" if page.text else own
@@ -72,7 +80,8 @@ def _transcribe(job: Job) -> Document:
     from rnsr_pipeline.readers.scans import transcribe
 
     assert job.file.part and job.file.reader
-    return transcribe(job.file.read_bytes(), job.file.reader, job.file.part, job.settings)
+    with job.gateway() as gateway:
+        return transcribe(job.file.read_bytes(), job.file.reader, job.file.part, gateway)
 
 
 def _parser_settings(job: Job) -> Any:
@@ -80,7 +89,8 @@ def _parser_settings(job: Job) -> Any:
     if job.file.reader not in ("pdf", "picture"):
         return None
     docling = settings.parser == "docling" and settings.docling_model
-    return docling, PAGE_RUNS.version, settings.ocr and (TRANSCRIBED.version, settings.vision_model)
+    scans = settings.ocr and (TRANSCRIBED.version, settings.vision_model)
+    return docling, PAGE_RUNS.version, scans, job.file.amended.get("pages")
 
 
 def _awaits_model(document: Document) -> bool:
@@ -93,13 +103,50 @@ def _rungs(job: Job) -> list[str]:
 
 def _unpack(job: Job) -> list[Packed]:
     assert job.file.reader
-    return store_members(readers.members(job.file.reader, job.file.read_bytes()), job.store)
+    return store_members(
+        readers.members(job.file.reader, job.file.read_bytes(), job.settings.passwords), job.store
+    )
+
+
+def retried(job: Job, part: str, kind: type[dict[K, V]]) -> dict[K, V]:
+    """The file's "pages" or "tables" that `rnsr retry` asked about."""
+    return (
+        part in job.file.amended and job.store.retries.get(f"{job.file.sha256}.{part}", kind)
+    ) or {}
+
+
+def place_of(table: Table) -> str:
+    return f"{table.grid.regions[0].page}:{table.grid.regions[0].char_start}"
 
 
 def _reextract(job: Job) -> dict[int, Table]:
-    return reextract_tables(
-        job.run(PARSED), job.run(CHECKED), _rungs(job), job.file, job.settings, job.store
-    )
+    failing = {n: table for n, table in enumerate(job.run(CHECKED)) if table.trust == "untrusted"}
+    known = retried(job, "tables", dict[str, Table])
+    settled = {
+        n: again
+        for n, table in failing.items()
+        if (again := known.get(place_of(table))) and not (job.renew and awaits_retry({n: again}))
+    }
+    rest = {n: table for n, table in failing.items() if n not in settled}
+    return settled | (reextract_tables(job.run(PARSED), rest, _rungs(job), job) if rest else {})
+
+
+def _reextraction_settings(job: Job) -> Any:
+    rungs = _rungs(job)
+    return rungs, "vision" in rungs and job.settings.vision_model, job.file.amended.get("tables")
+
+
+def finished_tables(job: Job) -> list[Table]:
+    again = job.run(REEXTRACTED)
+    tables = [again.get(index, table) for index, table in enumerate(job.run(CHECKED))]
+    if "reviews" not in job.file.amended:
+        return tables
+    reviews = load_reviews(job.file.sha256 or "", job.settings)
+    return [reviewed(table, reviews, job.run(PARSED)) for table in tables]
+
+
+def _table_rows(job: Job) -> list[TableRows]:
+    return rows_of(finished_tables(job), job.run(FIELDS), job.run(OUTLINE))
 
 
 def _chunk(job: Job) -> list[Chunk]:
@@ -107,7 +154,7 @@ def _chunk(job: Job) -> list[Chunk]:
     return build_chunks(job.run(PARSED), job.run(OUTLINE), size, overlap)
 
 
-UNPACKED = Step("members", 1, list[Packed], _unpack)
+UNPACKED = Step("members", 2, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
 PAGE_RUNS = Step("page_runs", 1, Document, _read_page_run)
 TRANSCRIBED = Step(
     "transcribed_pages",
@@ -134,7 +181,7 @@ REEXTRACTED = Step(
     dict[int, Table],
     _reextract,
     (CHECKED,),
-    reads=lambda job: (rungs := _rungs(job), "vision" in rungs and job.settings.vision_model),
+    reads=_reextraction_settings,
     is_provisional=awaits_retry,
 )
 FIELDS = Step("fields", 1, list[Field], lambda job: find_fields(job.run(PARSED)), (PARSED,))
@@ -150,8 +197,18 @@ CHUNKS = Step(
     (OUTLINE,),
     reads=lambda job: (job.settings.chunk_size, job.settings.chunk_overlap),
 )
+TABLE_ROWS = Step(
+    "table_rows",
+    1,
+    list[TableRows],
+    _table_rows,
+    (REEXTRACTED, FIELDS, OUTLINE),
+    reads=lambda job: job.file.amended.get("reviews"),
+)
+
 PARTS: list[Step[Any]] = [PAGE_RUNS, TRANSCRIBED]
-READING: list[Step[Any]] = [PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, PROFILE, OUTLINE, CHUNKS]
-STEPS: dict[str, Step[Any]] = {step.name: step for step in [*PARTS, *READING]} | {
-    UNPACKED.name: UNPACKED
-}
+READING: list[Step[Any]] = [
+    PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, PROFILE, OUTLINE, CHUNKS, TABLE_ROWS,
+]  # fmt: skip
+_ALL: list[Step[Any]] = [UNPACKED, *PARTS, *READING]
+STEPS = {step.name: step for step in _ALL}

@@ -1,51 +1,58 @@
 """The content-addressed store of per-file results. It can be deleted at any time."""
 
 import hashlib
-import os
-import tempfile
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
+from rnsr_query.files import private_folder, write_atomically
+
 T = TypeVar("T")
 
 
 def key_of(*parts: Any) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()
+    return hashlib.sha256(msgspec.msgpack.encode(parts)).hexdigest()[:32]
+
+
+class Shelf:
+    """A folder of results, by name."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def get(self, name: str, kind: type[T]) -> T | None:
+        """None if the entry is missing, or was cut short by a crash."""
+        try:
+            return msgspec.msgpack.decode((self.folder / name).read_bytes(), type=kind)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+
+    def put(self, name: str, value: Any) -> None:
+        write_atomically(self.folder / name, msgspec.msgpack.encode(value))
 
 
 class Store:
     def __init__(self, cache: Path) -> None:
-        self.root = cache / "store"
-        if not self.root.is_dir():
-            cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.root.mkdir(mode=0o700, exist_ok=True)
+        self.root = private_folder(cache / "store")
 
-    def path(self, shelf: str, key: str) -> Path:
-        return self.root / shelf / key[:2] / key
+    def of_file(self, sha256: str) -> Shelf:
+        """All that comes from one file is in one folder, so that all of it can be removed."""
+        return Shelf(self.root / f"files/{sha256[:2]}/{sha256}")
 
-    def has(self, shelf: str, key: str) -> bool:
-        return self.path(shelf, key).exists()
+    def of_corpus(self, output: Path) -> Shelf:
+        """A corpus's lock, its stages and what its last ingest saw."""
+        return Shelf(private_folder(self.root / "builds" / key_of(output.resolve().as_uri())))
 
-    def get(self, shelf: str, key: str, kind: type[T]) -> T | None:
-        """None if the entry is missing, or was cut short by a crash."""
-        try:
-            return msgspec.msgpack.decode(self.path(shelf, key).read_bytes(), type=kind)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
+    @property
+    def retries(self) -> Shelf:
+        """What `rnsr retry` got, by the hash of its file."""
+        return Shelf(self.root / "retries")
 
-    def put(self, shelf: str, key: str, value: Any) -> None:
-        self.put_bytes(shelf, key, msgspec.msgpack.encode(value))
-
-    def put_bytes(self, shelf: str, key: str, data: bytes) -> None:
-        path = self.path(shelf, key)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-            Path(draft).replace(path)
-        except BaseException:
-            Path(draft).unlink()
-            raise
+    @property
+    def runs(self) -> Shelf:
+        """The hashes of the files that each Dagster run saw, by its id."""
+        return Shelf(self.root / "runs")

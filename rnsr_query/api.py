@@ -3,13 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, Self
 
 from rnsr_query.corpus import reading
+from rnsr_query.corpus.annotations import annotation_columns
 from rnsr_query.corpus.connect import connect
 from rnsr_query.corpus.names import quoted
+from rnsr_query.corpus.published import resolve
 from rnsr_query.corpus.sql import Params, Rows, SafeSql
 from rnsr_query.corpus.typed import columns_of, declared_columns
 from rnsr_query.errors import CorpusError, RnsrError
@@ -26,8 +27,8 @@ class Corpus:
     """An open, read-only corpus. Use it from the thread that opened it."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self.path = Path(path)
-        self._safe = SafeSql(connect(path))
+        self.path = resolve(path)
+        self._safe = SafeSql(connect(self.path))
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +60,18 @@ class Corpus:
         with self._reading() as db:
             return reading.describe_table(db, name)
 
+    def lineage(self, subject: str) -> dict[str, Any]:
+        """The hash, step versions and attempts behind a table or a document."""
+        with self._reading() as db:
+            return reading.lineage(db, subject)
+
+    def check(self) -> dict[str, list[str]]:
+        """The problems that each check of the file found; none if it is as it was published."""
+        from rnsr_query.corpus.check import check_corpus
+
+        with closing(connect(self.path)) as db:
+            return check_corpus(db)
+
     def search(
         self, text: str, k: int = 10, *, doc: str | None = None, rung: int | None = None
     ) -> list[Hit]:
@@ -79,7 +92,8 @@ class Corpus:
         if not columns:
             raise RnsrError(f"{name} is not a typed table or a family")
         types = {"REAL": polars.Float64, "INTEGER": polars.Int64, "TEXT": polars.String}
-        schema = {key: types[kind] for key, kind in declared_columns(name, columns).items()}
+        declared = declared_columns(name, columns) | annotation_columns(self._safe.db, name)
+        schema = {key: types[kind] for key, kind in declared.items()}
         dates = [polars.col(c.name).str.to_date("%Y-%m-%d") for c in columns if c.type == "date"]
         return polars.DataFrame(rows, schema, orient="row").with_columns(dates)
 

@@ -15,3 +15,7 @@ class SqlError(RnsrError):
 
 class ModelError(RnsrError):
     """A model could not be reached, or gave no usable reply."""
+
+
+class BudgetExhausted(ModelError):
+    """A call was not made, because it could have passed a cap."""

@@ -23,7 +23,10 @@ _FROM_TEXT: dict[type, Any] = {
 @dataclass(frozen=True)
 class Settings:
     cache_dir: str = ""
+    data_dir: str = ""
+    versions_kept: int = 3
     workers: int = 0
+    dask_scheduler: str = ""
     parser: str = "auto"
     docling_model: str = "layout"
     ocr: bool = True
@@ -34,12 +37,22 @@ class Settings:
     chunk_overlap: int = 200
     file_seconds: float = 900.0
     vision_model: str = ""
+    summary_model: str = ""
+    ingest_dollars: float = 10.0
+    ingest_tokens: int = 5_000_000
     root_model: str = ""
+    sub_model: str = ""
+    embed_model: str = ""
     model_seconds: float = 120.0
     max_turns: int = 20
     max_seconds: float = 600.0
+    max_sub_calls: int = 300
+    max_dollars: float = 2.0
+    max_tokens: int = 1_000_000
+    calls_at_once: int = 16
     cell_seconds: float = 30.0
     sandbox: str = "auto"
+    prices: dict[str, Any] = field(default_factory=dict)
     families: dict[str, Any] = field(default_factory=dict)
     corpora: dict[str, Any] = field(default_factory=dict)
 
@@ -53,25 +66,41 @@ class Settings:
                 raise RnsrError(f"the setting {name} must be one of: {', '.join(choices)}")
         for setting in fields(self):
             value = getattr(self, setting.name)
-            may_be_zero = setting.name in ("workers", "chunk_overlap")
+            may_be_zero = setting.name in (
+                "workers",
+                "chunk_overlap",
+                "versions_kept",
+                "max_sub_calls",
+            )
             if type(value) in (int, float) and not (value > 0 or (may_be_zero and value == 0)):
                 raise RnsrError(f"the setting {setting.name} must be more than zero")
         if not all(
             isinstance(pattern, str) for pattern in self.include + self.exclude + self.passwords
         ):
             raise RnsrError("the settings include, exclude and passwords must be lists of texts")
+        for model, price in self.prices.items():
+            is_pair = isinstance(price, list) and len(price) == 2
+            if not (is_pair and all(type(x) in (int, float) and x >= 0 for x in price)):
+                raise RnsrError(f"prices.{model} must be dollars for a million tokens: [in, out]")
         if 2 * self.chunk_overlap >= self.chunk_size:
             raise RnsrError("the setting chunk_overlap must be less than half of chunk_size")
 
     @property
     def cache(self) -> Path:
-        from platformdirs import user_cache_path
+        return _folder(self.cache_dir, "user_cache_path")
 
-        return (
-            Path(self.cache_dir).expanduser().absolute()
-            if self.cache_dir
-            else user_cache_path("rnsr")
-        )
+    @property
+    def data(self) -> Path:
+        """Where published corpora and what people typed are kept."""
+        return _folder(self.data_dir, "user_data_path")
+
+
+def _folder(given: str, default: str) -> Path:
+    if given:
+        return Path(given).expanduser().absolute()
+    import platformdirs
+
+    return Path(getattr(platformdirs, default)("rnsr"))
 
 
 def config_path() -> Path:

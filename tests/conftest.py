@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from rnsr_query import load_settings, open_corpus
 from rnsr_query.cli import main
 from tests.model_server import ModelServer
 
+RNSR = str(Path(sys.executable).with_name("rnsr"))
 ROOT = Path(__file__).parents[1]
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
@@ -21,6 +23,8 @@ def isolate(patch, home):
         if name.startswith(("RNSR_", "OPENAI_")):
             patch.delenv(name)
     patch.setenv("RNSR_CACHE_DIR", str(home / "cache"))
+    patch.setenv("RNSR_DATA_DIR", str(home / "data"))
+    patch.delenv("DAGSTER_HOME", raising=False)
     patch.chdir(home)
 
 
@@ -94,3 +98,18 @@ def model(monkeypatch):
         monkeypatch.setenv("OPENAI_API_KEY", "sk-test-secret-key")
         monkeypatch.setenv("RNSR_ROOT_MODEL", "scripted")
         yield server
+
+
+@pytest.fixture
+def configure(drive, tmp_path):
+    """Name the drive "case" in rnsr.toml, with more lines if they are given."""
+
+    def configure(more="", top=""):
+        (tmp_path / "rnsr.toml").write_text(f"{top}\n[corpora.case]\npaths = ['drive']\n{more}")
+
+    configure()
+    return configure
+
+
+def files_holding(folder, word):
+    return [path for path in folder.rglob("*") if path.is_file() and word in path.read_bytes()]

@@ -2,6 +2,8 @@
 
 import io
 
+from PIL import Image, ImageDraw
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from rnsr_pipeline.readers.markdown import read_markdown
@@ -87,3 +89,18 @@ def column(table, col=-1, field="number"):
         for cell, value in zip(table.grid.cells, table.values, strict=True)
         if cell.col == col % table.grid.width and table.rows[cell.row].kind == "item"
     ]
+
+
+def bill(total="370.85", number=1):
+    """A PDF whose table adds up, unless it is given another total."""
+    rows = [["Item", "Amount"], ["Rent", "110.25"], ["Rates", "220.50"], ["Fuel", "40.10"]]
+    return Pdf().text(60, 60, f"Invoice no: {number}").rows(100, [*rows, ["Total", total]]).bytes()
+
+
+def scan(words="Signed in May"):
+    """A PDF page that is only a picture."""
+    picture = Image.new("L", (600, 850), 255)
+    ImageDraw.Draw(picture).text((60, 60), words, 0, font_size=30)
+    pdf = Pdf()
+    pdf.canvas.drawImage(ImageReader(picture), 0, 0, 595, HEIGHT)
+    return pdf.bytes()

@@ -10,23 +10,26 @@ def cell(code):
 
 
 class ModelServer:
-    """Each step of `script` is a reply's text, an HTTP status, or a whole JSON body."""
+    """Each step of `script` is a reply's text, an HTTP status, a whole JSON body, or a function
+    from the request to one of those. Once it runs out, every step is `otherwise`."""
 
     def __init__(self):
-        self.script, self.requests = [], []
+        self.script, self.requests, self.otherwise = [], [], 400
+        self.headers = {"Retry-After-Ms": "1"}
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
-                outer.requests.append(
-                    json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                )
-                status, body = outer.respond(outer.script.pop(0) if outer.script else 400)
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                outer.requests.append(request)
+                step = outer.script.pop(0) if outer.script else outer.otherwise
+                status, body = outer.respond(step(request) if callable(step) else step)
                 data = json.dumps(body).encode()
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(data)))
-                self.send_header("Retry-After-Ms", "1")
+                for header in outer.headers.items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(data)
 
@@ -34,9 +37,13 @@ class ModelServer:
                 pass
 
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.handle_error = lambda *_: None  # a client that gave up has gone away
+        self.server.socket.listen(64)
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
 
     def respond(self, step):
+        if isinstance(step, tuple):
+            return step[0], {"error": {"message": step[1]}}
         if isinstance(step, int):
             return step, {"error": {"message": "scripted failure for sk-test-secret-key"}}
         return 200, completion(step) if isinstance(step, str) else step

@@ -28,7 +28,13 @@ def test_cells_run_and_the_answer_comes_with_its_citation(
     assert page[citation["char_start"] : citation["char_end"]] == citation["quote"]
     assert "f_invoice_lines" in model.requests[0]["messages"][0]["content"]
     assert "Amendment No. 2" in model.told(1)
-    assert answer["usage"] == {"calls": 2, "input_tokens": 200, "output_tokens": 20}
+    assert answer["usage"] == {
+        "calls": 2,
+        "input_tokens": 200,
+        "output_tokens": 20,
+        "sub_calls": 0,
+        "dollars": None,
+    }
     trajectory = Path(answer["trajectory"])
     assert stat.S_IMODE(trajectory.stat().st_mode) == 0o600
     assert "amendment_2" in trajectory.read_text() and "sk-test" not in trajectory.read_text()

@@ -82,16 +82,18 @@ def test_the_store_saves_work(drive, tmp_path):
     renamed = ingest(drive)
     assert (renamed.computed, renamed.rewritten) == (0, True)
     store = tmp_path / "cache" / "store"
-    parsed = {path: path.stat().st_mtime_ns for path in store.glob("parsed_pages/*/*")}
+    parsed = {path: path.stat().st_mtime_ns for path in store.glob("files/*/*/parsed_pages-*")}
     assert ingest(drive, settings=load_settings(chunk_size=500)).computed == 2
-    assert parsed == {path: path.stat().st_mtime_ns for path in store.glob("parsed_pages/*/*")}
+    assert len(parsed) == 2 and parsed == {
+        path: path.stat().st_mtime_ns for path in store.glob("files/*/*/parsed_pages-*")
+    }
     assert stat.S_IMODE(store.stat().st_mode) == 0o700
 
 
 def test_a_damaged_store_is_repaired(drive, tmp_path):
     write_files(drive, {"a.pdf": invoice()})
     digest = ingest(drive).digest
-    for path in (tmp_path / "cache" / "store").glob("*/??/*"):
+    for path in (tmp_path / "cache" / "store").glob("files/*/*/*"):
         path.write_bytes(path.read_bytes()[:3])
     assert ingest(drive, "again.db").digest == digest
 

@@ -5,12 +5,16 @@ import struct
 import zipfile
 from email.message import EmailMessage
 
+import compressed_rtf
 import docx
 import openpyxl
 import pptx
+import pypdfium2
 import pytest
 from docx.oxml import parse_xml
+from PIL import Image
 
+from rnsr_pipeline import readers
 from rnsr_pipeline.document import Unreadable
 from rnsr_pipeline.readers import read
 from rnsr_query.answer.quotes import Unverified, locate
@@ -327,7 +331,10 @@ def test_binary_workbook():
     rows = [["Item", "Share"], ["Rent", 0.25], ["Fuel", 0.75]]
     (table,) = tables_of(read("workbook", zipped(xlsb_parts(rows, hidden_row=2))))
     assert printed(table) == [["Item", "Share"], ["Rent", "25%"], ["Fuel", "75%"]]
-    assert [cell.address for cell in table.grid.cells if cell.hidden] == ["A3", "B3"]
+    assert [(c.sheet_column, c.sheet_row) for c in table.grid.cells if c.hidden] == [
+        ("A", 3),
+        ("B", 3),
+    ]
 
 
 @pytest.mark.parametrize("line", ["{:<12}{:>10}", "{}\t{}", "| {:<10} | {:>10} |"])
@@ -357,3 +364,59 @@ def test_versions_are_linked_in_order_of_date(matter):
     assert matter.sql(linked).rows == [
         ("services_agreement_signed", "2024-01-15", "services_agreement_draft")
     ]
+
+
+@pytest.mark.parametrize("kind", ["docx", "rtf", "odt"])
+def test_a_table_set_with_tabs_in_word(kind):
+    document = docx.Document()
+    for line in ["Fees", "Item\tAmount", "Rent\t\t1,200.00", "Fuel\t35.50", "Total\t1,235.50"]:
+        document.add_paragraph(line)
+    (table,) = tables_of(readers.read("word", resaved(saved(document), "docx", kind)))
+    assert (column(table), table.trust) == ([1200, 35.5], "trusted")
+
+
+def test_files_and_pages_within_documents_are_children(build):
+    document = docx.Document()
+    document.add_paragraph("See the pictures below.")
+    for size, colour in [
+        ((850, 1100), 255),
+        ((900, 400), 255),
+        ((1100, 850), 90),
+        ((200, 80), 255),
+    ]:
+        png = io.BytesIO()
+        Image.new("L", size, colour).save(png, "PNG")
+        document.add_picture(png)
+    pdf, buffer = pypdfium2.PdfDocument(Pdf().text(60, 60, "Cover").bytes()), io.BytesIO()
+    pdf.new_attachment("costs.csv").set_data(b"Item,Amount\nRent,5\nFuel,7\n")
+    pdf.save(buffer)
+    corpus = build({"a.docx": saved(document), "b.pdf": buffer.getvalue()})
+    assert corpus.sql("SELECT path, status FROM documents WHERE parent_id NOT NULL").rows == [
+        ("a.docx/image1.png", "ok"),
+        ("a.docx/image2.png", "skipped"),
+        ("b.pdf/costs.csv", "ok"),
+    ]
+    assert corpus.sql("SELECT SUM(amount) FROM t_costs_001").rows == [(12,)]
+
+
+def test_older_mail_programs(build):
+    raw = "From: a@example.com\nSubject: Grüße und Gebühren für März\n\nText".encode("cp1252")
+    outlook = {
+        "__substg1.0_0037001F": "Terms".encode("utf-16-le"),
+        "__substg1.0_10090102": compressed_rtf.compress(rb"{\rtf1\ansi Pay in thirty days\par}"),
+    }
+    corpus = build({"a.eml": raw, "b.msg": compound_file(outlook)})
+    assert corpus.search("Gebühren für März", rung=1)[0].path == "a.eml"
+    assert corpus.search("thirty days")[0].path == "b.msg/body.rtf"
+
+
+def test_one_check_stands_for_a_ledgers_sound_rows(build):
+    lines = [f"Part {n},{n % 7 + 2},{n + 3}.25,{(n % 7 + 2) * (n + 3.25):.2f}" for n in range(1500)]
+    sound = "\n".join(["Item,Qty,Price,Amount", *lines])
+    corpus = build({"a.csv": sound, "b.csv": sound.replace(lines[1400], "Part,2,5.00,11.00")})
+    assert [t["trust_reason"][:19] for t in corpus.tables()] == [
+        "1,500 checks passed",
+        '"Part" under "Amoun',
+    ]
+    assert corpus.sql("SELECT count(*) FROM facts WHERE NOT covered").rows == [(3,)]
+    assert corpus.sql("SELECT count(*) FROM checks").rows == [(3,)]

@@ -3,6 +3,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from rnsr_pipeline.job import Job
 from rnsr_pipeline.readers.pdf import read_pdf
 from rnsr_pipeline.sources.walk import walk
 from rnsr_pipeline.store import Store
@@ -36,7 +37,9 @@ def retry(drive):
         settings = load_settings(vision_model="scripted")
         tables, file = tables_of(document), walk([drive]).files[0]
         assert tables[0].trust == "untrusted"
-        table = reextract_tables(document, tables, rungs, file, settings, Store(settings.cache))[0]
+        table = reextract_tables(
+            document, {0: tables[0]}, rungs, Job(file, settings, Store(settings.cache))
+        )[0]
         assert all(
             document.pages[0].text[c.char_start : c.char_end] == c.text for c in table.grid.cells
         )
@@ -96,10 +99,10 @@ def test_a_failed_call_is_tried_again_and_a_key_alone_sends_nothing(build, model
     def outcome():
         return build(vision_model="scripted").table("t_a_001")["attempts"][-1]
 
-    model.script = [500] * 3
+    model.script = [500] * 5
     failed = outcome()
     assert failed["outcome"] == "error" and "500" in failed["detail"]
     assert "sk-test" not in failed["detail"]
     model.script = [reply(rows)]
     assert outcome()["outcome"] == outcome()["outcome"] == "no_better"
-    assert len(model.requests) == 4
+    assert len(model.requests) == 6

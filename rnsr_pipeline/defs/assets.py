@@ -3,22 +3,23 @@
 What passes between assets is the list of files. Their results stay in the store.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
 
 from rnsr_pipeline import steps
+from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
-from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Step
 from rnsr_pipeline.publish.plan import PUBLISH_VERSION, Plan
-from rnsr_pipeline.publish.stages import build_index, build_manifest, manifest_of, publish
+from rnsr_pipeline.publish.stages import build_index, build_manifest, is_published, manifest_of
+from rnsr_pipeline.publish.swap import publish
 from rnsr_pipeline.run import list_sources
 from rnsr_pipeline.sources.walk import Drive, merge_failures
-from rnsr_query.settings import load_settings
-
-Work = Callable[[Plan], tuple[Drive, dict[str, Any]]]
+from rnsr_pipeline.store import key_of
+from rnsr_pipeline.workshop import remember
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
     (steps.PARSED, "Each page's whole text, with the grids and headings found on it."),
@@ -26,79 +27,90 @@ _PER_FILE: list[tuple[Step[Any], str]] = [
     (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
     (steps.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
     (steps.FIELDS, "Labelled values outside tables."),
-    (steps.PROFILE, "Each document's date, and a sketch by which its versions are linked."),
+    (
+        steps.PROFILE,
+        "Each document's date, its routing line, and a sketch that links its versions.",
+    ),
     (steps.OUTLINE, "Each document's nested sections."),
     (steps.CHUNKS, "Ranges of page text, cut at headings."),
+    (steps.TABLE_ROWS, "Each table as the corpus holds it, with any review applied."),
 ]
+Context = dg.AssetExecutionContext
 
 
-def build_assets(names: list[str]) -> list[dg.AssetsDefinition]:
-    partitions = dg.StaticPartitionsDefinition(names)
-
-    @dg.asset(partitions_def=partitions, group_name="rnsr")
-    def source_files(context: dg.AssetExecutionContext, corpora: Corpora) -> Drive:
-        """Every file of the corpus's folders, with its hash."""
-        name = context.partition_key
-        drive = list_sources(corpora.paths(name), corpora.output(name), load_settings())
-        context.add_output_metadata({"files": len(drive.files)})
-        return drive
-
-    def asset(name: str, needs: list[str], version: int, about: str, work: Work) -> Any:
-        @dg.asset(
-            name=name,
-            ins={need: dg.AssetIn() for need in needs},
-            partitions_def=partitions,
-            group_name="rnsr",
-            code_version=str(version),
-            description=about,
+def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDefinition]:
+    def asset(version: int, **options: Any) -> Any:
+        return dg.asset(
+            partitions_def=partitions, group_name="corpus", code_version=str(version), **options
         )
-        def wrapper(context: dg.AssetExecutionContext, corpora: Corpora, **inputs: Drive) -> Drive:
-            output = corpora.output(context.partition_key)
-            drive, metadata = work(Plan(merge_failures(inputs.values()), output, load_settings()))
-            context.add_output_metadata(metadata)
-            return drive
 
-        return wrapper
+    @asset(steps.UNPACKED.version)  # type: ignore[untyped-decorator]
+    def source_files(context: Context, corpora: Corpora) -> dg.Output[Drive]:
+        """Every file of the corpus's folders, and every file within those, with its hash."""
+        target = corpora.target(context.partition_key)
+        with Workers(target.settings) as workers:
+            drive = list_sources(target, workers, corpora.force)
+        workers.store.runs.put(context.run.run_id, [file.sha256 for file in drive.files])
+        version = key_of([(file.path, file.sha256) for file in drive.files])
+        return _output(drive, version, files=len(drive.files))
 
-    per_file = [
-        asset(s.name, [n.name for n in s.needs] or ["source_files"], s.version, about, _step(s))
-        for s, about in _PER_FILE
-    ]
-    data = ["fts_index", "reextracted_tables"]
-    return [
-        source_files,
-        *per_file,
-        asset(
-            "fts_index",
-            ["chunks", "profiles"],
-            PUBLISH_VERSION,
-            "The text and its FTS5 index.",
-            _index,
-        ),
-        asset("manifest", data, PUBLISH_VERSION, "Tables, families and the inventory.", _manifest),
-        asset("corpus_db", ["manifest"], PUBLISH_VERSION, "The frozen, published file.", _publish),
-    ]
+    def per_file(step: Step[Any], about: str) -> Any:
+        needs = [need.name for need in step.needs] or ["source_files"]
+
+        def compute(context: Context, corpora: Corpora, **inputs: Drive) -> dg.Output[Drive]:
+            target = corpora.target(context.partition_key)
+            with Workers(target.settings, run_id=context.run.run_id) as workers:
+                run = workers.run([step], merge_failures(inputs.values()))
+            version = Plan(run.drive, target).key(step)
+            return _output(run.drive, version, computed=run.computed, reused=run.reused)
+
+        ins = {need: dg.AssetIn() for need in needs}
+        return asset(step.version, name=step.name, ins=ins, description=about)(compute)
+
+    @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]
+    def fts_index(
+        context: Context, corpora: Corpora, chunks: Drive, profiles: Drive
+    ) -> dg.Output[Drive]:
+        """The text and its full-text index."""
+        plan = Plan(merge_failures([chunks, profiles]), corpora.target(context.partition_key))
+        reused = any(plan.workshop.folder.glob(f"index-{plan.index_key}.db"))
+        size = build_index(plan).stat().st_size
+        return _output(
+            plan.drive, plan.index_key, computed=+(not reused), reused=+reused, bytes=size
+        )
+
+    @asset(PUBLISH_VERSION, check_specs=trust.check_specs(partitions))  # type: ignore[untyped-decorator]
+    def manifest(
+        context: Context, corpora: Corpora, fts_index: Drive, table_rows: Drive
+    ) -> Iterator[Any]:
+        """Tables, families and the inventory, with the trust of each table. The gate is its checks."""
+        plan = Plan(merge_failures([fts_index, table_rows]), corpora.target(context.partition_key))
+        remember(plan)
+        reused = is_published(plan)
+        staged = plan.target.output if reused else build_manifest(plan)
+        counts = trust.counts(manifest_of(staged))
+        yield _output(plan.drive, plan.build_key, computed=+(not reused), reused=+reused, **counts)
+        yield from trust.flag_documents(context.instance, plan, staged, corpora)
+        yield from trust.check_results(plan, staged, corpora.force)
+
+    @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]
+    def corpus_db(context: Context, corpora: Corpora, manifest: Drive) -> dg.Output[None]:
+        """The frozen file, published under the corpus's name."""
+        plan = Plan(manifest, corpora.target(context.partition_key))
+        rewritten = publish(plan, corpora.force)
+        found = manifest_of(plan.target.output)
+        about = {"path": dg.MetadataValue.path(plan.target.output), "digest": found["digest"]}
+        return _output(
+            None,
+            found["digest"],
+            computed=+rewritten,
+            reused=+(not rewritten),
+            **about,
+            **trust.counts(found),
+        )
+
+    return [source_files, *(per_file(*pair) for pair in _PER_FILE), fts_index, manifest, corpus_db]
 
 
-def _step(step: Step[Any]) -> Work:
-    def work(plan: Plan) -> tuple[Drive, dict[str, Any]]:
-        run = run_steps([step], plan.drive, plan.settings)
-        return run.drive, {"computed": run.computed, "reused": run.reused}
-
-    return work
-
-
-def _index(plan: Plan) -> tuple[Drive, dict[str, Any]]:
-    return plan.drive, {"bytes": build_index(plan).stat().st_size}
-
-
-def _manifest(plan: Plan) -> tuple[Drive, dict[str, Any]]:
-    found = manifest_of(build_manifest(plan))
-    counts = {key: found[key] for key in ("documents", "pages", "tables", "digest")}
-    return plan.drive, counts | found["tables_by_trust"] | {"unread": len(found["unread"])}
-
-
-def _publish(plan: Plan) -> tuple[Drive, dict[str, Any]]:
-    rewritten = publish(plan)
-    digest = manifest_of(plan.output)["digest"]
-    return plan.drive, {"path": str(plan.output), "rewritten": rewritten, "digest": digest}
+def _output(value: Any, version: str, **metadata: Any) -> dg.Output[Any]:
+    return dg.Output(value, metadata=metadata, data_version=dg.DataVersion(version))

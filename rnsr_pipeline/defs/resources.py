@@ -1,34 +1,34 @@
 """The corpora that Dagster builds."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Self
 
 import dagster as dg
 
-from rnsr_query.errors import RnsrError
-from rnsr_query.settings import config_path, load_settings
+from rnsr_pipeline.target import Target, configured
+from rnsr_pipeline.workshop import locked
+from rnsr_query.settings import load_settings
+
+PARTITION_TAG = "dagster/partition"
 
 
 class Corpora(dg.ConfigurableResource):  # type: ignore[type-arg]
-    """Each corpus's source paths and output file, by name."""
+    """The corpora of rnsr.toml. A run holds its corpus's lock, which the command line heeds too."""
 
-    sources: dict[str, list[str]]
-    outputs: dict[str, str]
+    force: bool = False
+    """Publish even if the gate fails or a folder is empty."""
 
-    def paths(self, name: str) -> list[Path]:
-        return list(map(Path, self.sources[name]))
+    def target(self, name: str) -> Target:
+        return configured(name, load_settings())
 
-    def output(self, name: str) -> Path:
-        return Path(self.outputs[name])
+    def targets(self) -> list[Target]:
+        return list(map(self.target, load_settings().corpora))
 
-
-def configured_corpora() -> Corpora:
-    """From the `[corpora.NAME]` tables of rnsr.toml, whose paths are relative to that file."""
-    base = config_path().absolute().parent
-    sources, outputs = {}, {}
-    for name, spec in load_settings().corpora.items():
-        paths = spec.get("paths") if isinstance(spec, dict) else None
-        if not (isinstance(paths, list) and paths and all(isinstance(p, str) for p in paths)):
-            raise RnsrError(f'rnsr.toml: [corpora.{name}] needs a line such as paths = ["folder"]')
-        sources[name] = [str(base / Path(path).expanduser()) for path in paths]
-        outputs[name] = str(base / Path(spec.get("output", f"{name}.db")).expanduser())
-    return Corpora(sources=sources, outputs=outputs)
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        name = context.run.tags.get(PARTITION_TAG) if context.run else None
+        with ExitStack() as stack:
+            if name and name in load_settings().corpora:
+                stack.enter_context(locked(self.target(name)))
+            yield self

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from rnsr_pipeline.document import Page
+from rnsr_pipeline.document import Page, Pages
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED, PROFILE
@@ -22,7 +22,7 @@ def write_text(writer: Writer, plan: Plan) -> None:
     versions = link_versions(profiles)
     first_section = first_chunk = 1
     for doc_id, job in plan.jobs():
-        pages, sections, chunks = job.run(PARSED).pages, job.run(OUTLINE), job.run(CHUNKS)
+        pages, sections, chunks = job.view(PARSED, Pages).pages, job.run(OUTLINE), job.run(CHUNKS)
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (
             *_status(pages),

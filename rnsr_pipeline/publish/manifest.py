@@ -19,7 +19,7 @@ def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
     )
     trust = counts(
         "SELECT trust, count(*) FROM source_tables GROUP BY 1",
-        ("trusted", "unchecked", "untrusted"),
+        ("trusted", "unchecked", "untrusted", "reviewed"),
     )
     return {
         "documents": count("documents"),

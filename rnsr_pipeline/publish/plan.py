@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from rnsr_pipeline.job import Job, Step
 from rnsr_pipeline.sources.doc_ids import doc_ids
 from rnsr_pipeline.sources.walk import Drive, SourceFile
+from rnsr_pipeline.steps import CHUNKS, PROFILE, TABLE_ROWS
 from rnsr_pipeline.store import Store, key_of
+from rnsr_pipeline.target import Target
 from rnsr_query.corpus.schema import FORMAT_VERSION
-from rnsr_query.settings import Settings
 
 PUBLISH_VERSION = 1  # raise it when the same results are written differently
 
@@ -23,9 +24,10 @@ class Entry:
 
 
 class Plan:
-    def __init__(self, drive: Drive, output: Path, settings: Settings) -> None:
-        self.drive, self.output, self.settings = drive, output, settings
-        self.store = Store(settings.cache)
+    def __init__(self, drive: Drive, target: Target) -> None:
+        self.drive, self.target, self.settings = drive, target, target.settings
+        self.store = Store(self.settings.cache)
+        self.workshop = self.store.of_corpus(target.output)
         ids = doc_ids([file.path for file in drive.files])
         self.entries = [Entry(*pair) for pair in zip(ids, drive.files, strict=True)]
         originals: dict[tuple[str | None, str | None], Entry] = {}
@@ -41,6 +43,14 @@ class Plan:
             if entry.file.status == "ok" and entry.duplicate_of is None:
                 yield entry.doc_id, Job(entry.file, self.settings, self.store)
 
+    @cached_property
+    def index_key(self) -> str:
+        return self.key(CHUNKS, PROFILE)
+
+    @cached_property
+    def build_key(self) -> str:
+        return key_of(self.index_key, self.key(TABLE_ROWS), self.settings.families)
+
     def key(self, *steps: Step[Any]) -> str:
         """Changes whenever what is written from these steps could."""
         files = [(f.path, f.source, f.sha256, f.size, f.status, f.error) for f in self.drive.files]
@@ -50,11 +60,4 @@ class Plan:
             for step in steps
         ]
         versions = FORMAT_VERSION, PUBLISH_VERSION
-        return key_of(versions, self.drive.folders, files, results, self.settings.families)
-
-    @property
-    def workshop(self) -> Path:
-        """Where this corpus's stages are kept, in the store."""
-        folder = self.store.root / "builds" / key_of(self.output.resolve().as_uri())[:32]
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return key_of(versions, self.drive.folders, files, results)

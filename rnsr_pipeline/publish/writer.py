@@ -1,58 +1,58 @@
-"""Write rows into a corpus under construction, keeping a digest of all of them."""
+"""Write rows into a corpus under construction."""
 
-import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from rnsr_query.corpus.schema import Relation
-
-BATCH = 5_000
+from rnsr_query.corpus.schema import DATA_TABLES, Relation
 
 
 class Writer:
     def __init__(self, path: Path) -> None:
         import sqlite_utils  # slow to import, and not needed for a drive that has not changed
 
-        self.db = sqlite3.connect(path)
+        self.db = sqlite3.connect(path, cached_statements=256)
         # A draft that a crash cuts short is thrown away, so it needs no journal.
         self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         self._schema = sqlite_utils.Database(self.db, execute_plugins=False)
-        self._digest = hashlib.sha256()
 
     def create(self, tables: dict[str, Relation], views: dict[str, str]) -> None:
         for name, relation in tables.items():
             key = relation.key[0] if len(relation.key) == 1 else relation.key or None
-            table = self._schema.create_table(name, dict(relation.columns), pk=key)
+            create = self._schema.create_table_sql(name, dict(relation.columns), pk=key)
+            self.db.execute(create.rstrip("; \n") + " WITHOUT ROWID" * relation.clustered)
             for columns in relation.indexes:
-                table.create_index(columns)
+                self._schema.table(name).create_index(columns)
         for name, query in views.items():
             self._schema.create_view(name, query)
 
-    def insert(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        rows = iter(rows)
-        while batch := list(islice(rows, BATCH)):
-            self._digest.update(msgspec.msgpack.encode((table, batch)))
-            self.db.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch
-            )
+    def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
+        if rows:
+            self.db.executemany(f"INSERT INTO {table} VALUES ({'?,' * (len(rows[0]) - 1)}?)", rows)
+
+    def insert_blocks(self, table: str, table_id: int, blocks: Iterable[list[Any]]) -> None:
+        """Each block is the values of several rows, without their table_id."""
+        for values in blocks:
+            values.append(table_id)
+            self.db.execute(_insert_many(table, len(values)), values)
 
     def note(self, **entries: Any) -> None:
         """Set entries of the manifest. They are no part of the digest."""
         rows = [(key, json.dumps(value, ensure_ascii=False)) for key, value in entries.items()]
         self.db.executemany("INSERT OR REPLACE INTO manifest VALUES (?, ?)", rows)
 
-    def seal(self) -> None:
-        """Add what was written to the content digest of the stages before, and commit."""
-        earlier = self.db.execute("SELECT value FROM manifest WHERE key = 'digest'").fetchone()
-        self._digest.update(earlier[0].encode() if earlier else b"")
-        self.note(digest=self._digest.hexdigest())
-        self.db.commit()
-
     def close(self) -> None:
         self.db.close()
+
+
+@cache
+def _insert_many(table: str, parameters: int) -> str:
+    width = len(DATA_TABLES[table].columns) - 1
+    rows = (
+        ",".join(f"?{n}" for n in (parameters, *range(first, first + width)))
+        for first in range(1, parameters, width)
+    )
+    return f"INSERT OR FAIL INTO {table} VALUES ({'),('.join(rows)})"

@@ -1,10 +1,11 @@
 """One module for each family of formats. Each turns a file's bytes into a `Document`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import PurePath
 
 from rnsr_pipeline.document import Document, Member
+from rnsr_pipeline.readers.embedded import embedded_in
 
 _EXTENSIONS = {
     "archive": "zip",
@@ -21,7 +22,8 @@ _EXTENSIONS = {
     "workbook": "xlsx xlsm xls xlsb ods",
 }
 _READERS = {f".{ext}": reader for reader, names in _EXTENSIONS.items() for ext in names.split()}
-CONTAINERS = ("archive", "mail", "mailbox")
+_EMBEDDING = ("pdf", "slides", "word", "workbook")
+CONTAINERS = ("archive", "mail", "mailbox", *_EMBEDDING)
 
 
 def no_reader(name: str) -> str:
@@ -39,7 +41,9 @@ def read(reader: str, data: bytes) -> Document:
     return document
 
 
-def members(reader: str, data: bytes) -> Iterator[Member]:
+def members(reader: str, data: bytes, passwords: Sequence[str] = ()) -> Iterator[Member]:
     """What a container holds."""
+    if reader in _EMBEDDING:
+        return embedded_in(data, reader == "pdf", passwords)
     found: Iterator[Member] = import_module(f"{__name__}.{reader}").members(data)
     return found

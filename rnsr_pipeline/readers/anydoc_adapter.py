@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import anydoc
 
 from rnsr_pipeline.document import Cell, Document, Unreadable
 from rnsr_pipeline.readers.flow import Flow, cell_text, one_line
+from rnsr_query.corpus.numbers import read_figure
 
+TAB = "⇥"  # anydoc turns a tab into a space, so it is given this in its place
 _NUMERALS = dict(
     zip(
         ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
@@ -56,6 +59,23 @@ class _Body:
         self.flow, self.notes = flow, notes
 
     def write(self, blocks: list[Any], label: str = "") -> None:
+        for width, run in groupby(blocks, key=lambda block: len(self._tabbed(block))):
+            alike = list(run)
+            rows = list(map(self._tabbed, alike)) if width > 1 and not label else []
+            if sum(bool(read_figure(row[-1])) for row in rows) > 1:
+                self.flow.table(
+                    [Cell(r, c, t) for r, row in enumerate(rows) for c, t in enumerate(row)]
+                )
+            else:
+                self._write_blocks(alike, label)
+            label = ""
+
+    def _tabbed(self, block: Any) -> list[str]:
+        """The parts of a paragraph that tabs set apart."""
+        text = self._inline(block.content or [], TAB) if block.kind == "paragraph" else ""
+        return list(filter(None, map(one_line, text.split(TAB)))) if TAB in text else []
+
+    def _write_blocks(self, blocks: list[Any], label: str) -> None:
         for block in blocks:
             if block.kind == "heading":
                 self.flow.heading(f"{label} {self._inline(block.content)}", block.level)
@@ -110,7 +130,7 @@ class _Body:
                 )
         return "\n".join(texts).strip()
 
-    def _inline(self, content: list[Any]) -> str:
+    def _inline(self, content: list[Any], tab: str = "\t") -> str:
         texts = []
         for run in content:
             if run.kind == "note_ref":
@@ -125,7 +145,7 @@ class _Body:
                     if run.kind == "line_break"
                     else run.text or self._inline(run.content or [])
                 )
-        return _in_pattern("".join(texts))
+        return _in_pattern("".join(texts)).replace(TAB, tab)
 
 
 def _items(found: Any) -> list[tuple[str, Any]]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 import clevercsv
@@ -21,7 +22,8 @@ _EXPONENT = re.compile(r"-?\d\.\d+[Ee][-+]0?\d")  # a larger one is a mangled id
 _AS_TEXT = re.compile(r'="(.*)"')  # how Excel is told to keep leading zeros
 
 
-def read_delimited(data: bytes) -> Document:
+def csv_rows(data: bytes) -> tuple[Iterator[list[str]], str]:
+    """The rows, and their separator."""
     text = decode(data)
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
@@ -33,7 +35,11 @@ def read_delimited(data: bytes) -> Document:
         separator = (dialect and dialect.delimiter) or "\x1f"
     require_within_limit(text.count(separator))
     csv.field_size_limit(len(text) + 1)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), separator
+
+
+def read_delimited(data: bytes) -> Document:
+    reader, separator = csv_rows(data)
     rows: list[list[Cell]] = []
     width = 0  # of the header
     for number, fields in enumerate(reader):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from itertools import groupby
+from operator import attrgetter
 
 from rnsr_pipeline.document import Cell, Document, Grid, Heading, Page, Region
 from rnsr_pipeline.tables.header_rows import count_header_rows
@@ -85,19 +86,23 @@ class Flow:
         if not cells:
             return
         if cells[-1].row == 0 or (header_rows is None and not any(cell.col for cell in cells)):
-            for _, row in groupby(cells, key=lambda cell: cell.row):
+            for _, row in groupby(cells, key=attrgetter("row")):
                 self.paragraph("  ".join(cell.text for cell in row))
             return
         separator, page = "\n\n", self._number
-        for _, row in groupby(cells, key=lambda cell: cell.row):
+        for _, row in groupby(cells, key=attrgetter("row")):
             found = list(row)
-            start = self._append(separator, "  ".join([cell.text for cell in found]))
+            line = "  ".join([cell.text for cell in found])
+            start = self._append(separator, line)
             for cell in found:
-                cell.page, cell.char_start, cell.char_end = page, start, start + len(cell.text)
-                start = cell.char_end + 2
-                if ("[" in cell.text or not cell.text.isascii()) and _ASIDE.search(cell.text):
-                    cell.unmarked = _ASIDE.sub("", cell.text).strip()
-            if all(cell.hidden for cell in found):
+                cell.page, cell.char_start = page, start
+                cell.char_end = start = start + len(cell.text)
+                start += 2
+            if "[" in line or not line.isascii():
+                for cell in found:
+                    if _ASIDE.search(cell.text):
+                        cell.unmarked = _ASIDE.sub("", cell.text).strip()
+            if found[0].hidden and all(cell.hidden for cell in found):
                 self._append("  ", "[hidden]")
             separator = "\n"
         above = self._above[-PREAMBLE_PARAGRAPHS:]

@@ -53,7 +53,11 @@ def _parse(data: bytes) -> Any:
         from rnsr_pipeline.readers.outlook import to_message
 
         return to_message(data)
-    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default)
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
+    if not head.isascii():  # raw headers are taken for UTF-8, which older programs did not write
+        data = b"".join([decode(head).encode(), *rest])
+    return email.message_from_bytes(data, policy=email.policy.default)
 
 
 def _header(message: Any, name: str) -> str:

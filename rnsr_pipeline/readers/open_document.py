@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from rnsr_pipeline.readers.anydoc_adapter import Extras
+from rnsr_pipeline.readers.anydoc_adapter import TAB, Extras
 from rnsr_pipeline.readers.flow import raised
 from rnsr_pipeline.readers.office_zip import read_xml, rewritten
 
@@ -31,6 +31,8 @@ def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
     for span in content.iter("{*}span"):
         if span.text and attribute(span, "style-name") in lifted:
             span.text = raised(span.text)
+    for tab in content.iter("{*}tab"):
+        tab.tail = TAB + (tab.tail or "")
     _join_continued_lists(content)
     roots = {"content.xml": content}
     if "styles.xml" in package.namelist():

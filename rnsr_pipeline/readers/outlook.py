@@ -5,6 +5,8 @@ from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from typing import Any
 
+from compressed_rtf import decompress
+
 from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.ole import open_compound
 from rnsr_pipeline.readers.text import decode
@@ -83,9 +85,8 @@ def _message(storage: _Storage) -> EmailMessage:
     if html:
         message.add_alternative(html, subtype="html")
     elif storage.binary(RTF) and not storage.text(BODY):
-        message.add_attachment(
-            storage.binary(RTF), "application", "octet-stream", filename="body.compressed-rtf"
-        )
+        body = decompress(storage.binary(RTF))
+        message.add_attachment(body, "application", "rtf", filename="body.rtf")
     for attachment in storage.children("__attach_"):
         name = one_line(next(filter(None, map(attachment.text, FILE_NAMES)), "")) or None
         if EMBEDDED in attachment.entries and len(storage.path) < 2 * DEEPEST:

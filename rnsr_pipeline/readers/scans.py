@@ -12,7 +12,6 @@ from rnsr_pipeline.readers.pdf import open_pdf
 from rnsr_pipeline.readers.picture import frame
 from rnsr_query.errors import ModelError
 from rnsr_query.models.gateway import Gateway, picture_message
-from rnsr_query.settings import Settings
 
 DOTS_AN_INCH = 150
 LONGEST_SIDE = 2400  # pixels
@@ -23,7 +22,8 @@ PROMPT = (
 )
 
 
-def transcribe(data: bytes, reader: str, number: int, settings: Settings) -> Document:
+def transcribe(data: bytes, reader: str, number: int, gateway: Gateway) -> Document:
+    settings = gateway.settings
     if reader == "pdf":
         with closing(open_pdf(data, settings.passwords)) as pdf:
             page = pdf[number - 1]
@@ -35,7 +35,7 @@ def transcribe(data: bytes, reader: str, number: int, settings: Settings) -> Doc
     if _is_blank(picture):
         return Document([Page(number, "", "blank")])
     if settings.vision_model:
-        document = _by_model(picture, number, settings)
+        document = _by_model(picture, number, gateway)
     else:
         from rnsr_pipeline.readers.ocr import recognise
 
@@ -50,14 +50,12 @@ def _is_blank(picture: Image.Image) -> bool:
     return sum(n for grey, n in enumerate(counts) if abs(grey - paper) > INK_CONTRAST) < LEAST_INK
 
 
-def _by_model(picture: Image.Image, number: int, settings: Settings) -> Document:
+def _by_model(picture: Image.Image, number: int, gateway: Gateway) -> Document:
     png = io.BytesIO()
     picture.save(png, "PNG")
     try:
-        with closing(Gateway(settings)) as gateway:
-            text, cut_off = gateway.chat(
-                settings.vision_model, [picture_message(PROMPT, png.getvalue())]
-            )
+        messages = [picture_message(PROMPT, png.getvalue())]
+        text, cut_off = gateway.chat(gateway.settings.vision_model, messages)
     except ModelError as error:
         return Document([Page(number, "", "vision", str(error))])
     text = re.sub(r"\A```\w*\n|\n```\Z", "", text.strip()).replace("\0", "")

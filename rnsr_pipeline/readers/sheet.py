@@ -1,12 +1,11 @@
 """Find the titles, tables and notes in a sheet's cells."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 
 from rnsr_pipeline.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow
-from rnsr_pipeline.tables.dates import read_date
+from rnsr_pipeline.tables.dates import is_year, read_date
 from rnsr_pipeline.tables.header_rows import count_header_rows
 from rnsr_pipeline.tables.labels import names_total
 from rnsr_query.corpus.numbers import read_figure
@@ -54,8 +53,7 @@ def _write_text(flow: Flow, rows: list[Row]) -> None:
 
 
 def _is_datum(cell: Cell) -> bool:
-    is_year = re.fullmatch(r"(?:19|20)\d\d", cell.text)
-    return bool(read_date(cell.text) or (read_figure(cell.text) and not is_year))
+    return bool(read_date(cell.text) or (read_figure(cell.text) and not is_year(cell.text)))
 
 
 def _is_heading_row(row: Row) -> bool:

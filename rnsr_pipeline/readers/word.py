@@ -6,7 +6,7 @@ from typing import Any
 
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Document
-from rnsr_pipeline.readers.anydoc_adapter import Extras, convert, write_page
+from rnsr_pipeline.readers.anydoc_adapter import TAB, Extras, convert, write_page
 from rnsr_pipeline.readers.flow import Flow, raised
 from rnsr_pipeline.readers.office_zip import open_package, read_xml, rewritten
 from rnsr_pipeline.readers.ole import OLE
@@ -37,7 +37,7 @@ def _prepare_docx(package: zipfile.ZipFile, data: bytes) -> tuple[bytes, Extras]
     extras = Extras()
     for name in sorted(filter(_PART.fullmatch, package.namelist())):
         root, kind = read_xml(package, name), _PART.findall(name)[0]
-        if kind == "document" and _mark_superscripts(root):
+        if kind == "document" and _mark_superscripts(root) | _mark_tabs(root):
             data = rewritten(package, {name: root})
         for copy in root.findall(".//{*}Fallback"):  # a text box is stored twice
             copy.clear()
@@ -60,6 +60,13 @@ def _mark_superscripts(root: Any) -> bool:
     for text in texts:
         text.text = raised(text.text or "")
     return bool(texts)
+
+
+def _mark_tabs(root: Any) -> bool:
+    tabs = root.findall(".//{*}r/{*}tab")
+    for tab in tabs:
+        tab.tag, tab.text = tab.tag.removesuffix("ab"), TAB
+    return bool(tabs)
 
 
 def _text(part: Any) -> str:

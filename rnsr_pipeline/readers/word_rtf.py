@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from rnsr_pipeline.readers.anydoc_adapter import Extras, text_of
+from rnsr_pipeline.readers.anydoc_adapter import TAB, Extras, text_of
 
 _TOKEN = re.compile(rb"\\'[0-9a-fA-F]{2}|\\([a-zA-Z]+)(-?\d+)? ?|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _MARGIN = re.compile(rb"(header|footer)[lrf]?|annotation|shptxt")
@@ -55,6 +55,7 @@ def prepare_rtf(data: bytes) -> tuple[bytes, Extras]:
             continue
         if is_text and token.strip() and deleted[-1]:
             deleted.append([])
+        token = b"{\\uc0\\u%d }" % ord(TAB) if word == b"tab" else token
         group.into.append(
             b"[^%s]" % token.strip()
             if is_text and group.raised and token.strip().isdigit()

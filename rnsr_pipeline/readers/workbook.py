@@ -3,8 +3,9 @@
 import io
 import re
 from collections.abc import Callable
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
@@ -15,7 +16,7 @@ from rnsr_pipeline.readers.flow import Flow, cell_text
 from rnsr_pipeline.readers.office_zip import open_package
 from rnsr_pipeline.readers.ole import OLE
 from rnsr_pipeline.readers.sheet import Row, require_within_limit, write_sheet
-from rnsr_pipeline.readers.sheet_styles import SheetStyles, address_of
+from rnsr_pipeline.readers.sheet_styles import SheetStyles, column_letters
 from rnsr_pipeline.readers.sheet_styles.ods import ods_styles
 from rnsr_pipeline.readers.sheet_styles.xls import xls_styles
 from rnsr_pipeline.readers.sheet_styles.xlsb import xlsb_styles
@@ -64,54 +65,58 @@ def _styles(data: bytes) -> Callable[[str], SheetStyles]:
 
 
 def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
-    spans = {
-        start: (end[0] - start[0] + 1, end[1] - start[1] + 1)
-        for start, end in (sheet.merged_cell_ranges or () if style.merged is None else style.merged)
-    }
-    uncomputed = set(style.uncomputed)
+    if not sheet.start:
+        return []
+    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    letters = [column_letters(col) for col in range(len(values[0]))]
+    formats, uncomputed = style.formats, set(style.uncomputed)
     rows, count = [], 0
-    values = sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet.start else []
     for number, line in enumerate(values):
-        row, hidden = [], sheet_hidden or number in style.hidden_rows
+        row, shown = [], number + 1
+        hidden = sheet_hidden or number in style.hidden_rows
         for col, value in enumerate(line):
             if value == "" and not uncomputed:
                 continue
-            address = address_of(number, col)
-            shown = style.formats.get(address, "")
-            if text := UNCOMPUTED if address in uncomputed else _text(value, shown):
-                cell = Cell(number, col, text, *spans.get((number, col), (1, 1)), address=address)
-                cell.exact = type(value) in (int, float)
+            address = f"{letters[col]}{shown}" if formats or uncomputed else ""
+            exact = type(value) in (float, int)
+            text = _figure(value, formats.get(address)) if exact else _text(value)
+            if text := UNCOMPUTED if address in uncomputed else text:
+                cell = Cell(number, col, text)
+                cell.sheet_row, cell.sheet_column, cell.exact = shown, letters[col], exact
                 cell.hidden = hidden or col in style.hidden_columns
                 row.append(cell)
         require_within_limit(count := count + len(row))
         rows.append(row)
         values[number] = None
+    merged = (sheet.merged_cell_ranges or ()) if style.merged is None else style.merged
+    for (top, left), (bottom, right) in merged:
+        for cell in rows[top] if top < len(rows) else ():
+            if cell.col == left:
+                cell.row_span, cell.col_span = bottom - top + 1, right - left + 1
     return rows
 
 
-def _text(value: Any, shown: str) -> str:
-    """A value in full, with the unit that its format shows."""
+def _figure(value: float, shown: str | None) -> str:
+    """A number in full, with the unit that its format shows."""
+    digits = f"{value * 100 if shown == '%' else value:.15g}"
+    if "e" in digits:
+        digits = f"{Decimal(digits):f}"
+    if not shown:
+        return digits
+    if shown[0] == "0":
+        return digits.zfill(len(shown))
+    return f"{digits}%" if shown == "%" else f"{shown}{' ' * (shown != '$')}{digits}"
+
+
+@lru_cache(maxsize=20_000, typed=True)
+def _text(value: Any) -> str:
     if isinstance(value, str):
         return cell_text(value)
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int | float):
-        digits = f"{value * 100 if shown == '%' else value:.15g}"
-        digits = f"{Decimal(digits):f}" if "e" in digits else digits
-        if not shown or shown[0] == "0":
-            return digits.zfill(len(shown))
-        return f"{digits}%" if shown == "%" else f"{shown}{' ' * (shown != '$')}{digits}"
     if isinstance(value, timedelta):
         minutes = round(value.total_seconds() / 60)
         return f"{minutes // 60}:{minutes % 60:02}"
     if isinstance(value, datetime):
-        return (
-            value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
-        )
-    return (
-        value.value
-        if isinstance(value, CellError)
-        else value.isoformat()
-        if isinstance(value, date)
-        else str(value)
-    )
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return str(value.value if isinstance(value, CellError) else value)

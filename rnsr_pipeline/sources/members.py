@@ -2,14 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec import Struct
 
 from rnsr_pipeline.document import Member
-from rnsr_pipeline.readers import reader_for
+from rnsr_pipeline.readers import no_reader, reader_for
 from rnsr_pipeline.store import Store
-
-SHELF = "unpacked"
+from rnsr_query.files import write_atomically
 
 
 class Packed(Struct):
@@ -17,15 +17,21 @@ class Packed(Struct):
     size: int
     sha256: str | None
     error: str | None
+    skipped: str | None
+
+
+def location_of(sha256: str, store: Store) -> Path:
+    return store.of_file(sha256).folder / "content"
 
 
 def store_members(members: Iterable[Member], store: Store) -> list[Packed]:
     packed = []
     for member in members:
         digest = None
-        if member.error is None and reader_for(member.name):
+        skipped = member.skipped or (None if reader_for(member.name) else no_reader(member.name))
+        if not (member.error or skipped):
             digest = hashlib.sha256(member.data).hexdigest()
-            store.put_bytes(SHELF, digest, member.data)
+            write_atomically(location_of(digest, store), member.data)
         name = member.name.encode(errors="replace").decode()
-        packed.append(Packed(name, len(member.data), digest, member.error))
+        packed.append(Packed(name, len(member.data), digest, member.error, skipped))
     return packed

@@ -3,14 +3,13 @@
 from collections import Counter
 from pathlib import PurePosixPath
 
-from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Job
-from rnsr_pipeline.readers import CONTAINERS, no_reader, reader_for
-from rnsr_pipeline.sources.members import SHELF, Packed
+from rnsr_pipeline.readers import CONTAINERS, reader_for
+from rnsr_pipeline.sources.members import Packed, location_of
 from rnsr_pipeline.sources.walk import LITTER, Drive, SourceFile
 from rnsr_pipeline.steps import UNPACKED
 from rnsr_pipeline.store import Store
-from rnsr_query.settings import Settings
 
 DEEPEST_NESTING = 12
 # For all that one file of the drive holds, however deep.
@@ -18,8 +17,8 @@ MOST_MEMBERS = 200_000
 MOST_BYTES = 8 << 30
 
 
-def unpack(drive: Drive, settings: Settings) -> Drive:
-    store = Store(settings.cache)
+def unpack(drive: Drive, workers: Workers) -> Drive:
+    settings, store = workers.settings, workers.store
     files = {file.path: file for file in drive.files}
     roots = {path: path for path in files}
     counts: Counter[str] = Counter()
@@ -33,7 +32,7 @@ def unpack(drive: Drive, settings: Settings) -> Drive:
             elif sizes[roots[file.path]] > MOST_BYTES:
                 file.status, file.error = "failed", "its archive expands to more than 8 GiB"
         level = []
-        for file in run_steps([UNPACKED], Drive(drive.folders, containers), settings).drive.files:
+        for file in workers.run([UNPACKED], Drive(drive.folders, containers)).drive.files:
             files[file.path], root = file, roots[file.path]
             members = Job(file, settings, store).run(UNPACKED) if file.status == "ok" else []
             counts[root] += len(members)
@@ -63,10 +62,10 @@ def _child(
     if member.error:
         child.status, child.error = "failed", member.error
     elif member.sha256 is None:
-        child.status, child.error = "skipped", no_reader(member.name)
+        child.status, child.error = "skipped", member.skipped
     else:
         child.location, child.reader = (
-            str(store.path(SHELF, member.sha256)),
+            str(location_of(member.sha256, store)),
             reader_for(member.name),
         )
     return child

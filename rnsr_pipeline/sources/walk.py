@@ -4,19 +4,24 @@ import hashlib
 import os
 import re
 import stat
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
 from rnsr_pipeline.document import Unreadable
 from rnsr_pipeline.readers import no_reader, reader_for
+from rnsr_pipeline.store import key_of
 from rnsr_query.errors import RnsrError
 
 LARGEST_FILE = 1 << 30
-LITTER = re.compile(r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git")
+COARSEST_CLOCK = 3  # seconds; within them, a file could change again and keep its times
+LITTER = re.compile(
+    r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git|.*\.rnsr-draft"
+)
 
 
 @dataclass
@@ -31,6 +36,9 @@ class SourceFile:
     error: str | None = None
     part: int | None = None  # set on a copy that stands for one page, or one run of pages
     parent: str | None = None  # the path of the archive or message that holds it
+
+    # Keys to its retried "pages" and "tables" and its "reviews", where it has any.
+    amended: dict[str, str] = field(default_factory=dict)
 
     def read_bytes(self) -> bytes:
         try:
@@ -48,6 +56,26 @@ class Drive:
     files: list[SourceFile]
 
 
+class Hasher:
+    """Hashes only those files that the file system says have changed since they were `known`."""
+
+    def __init__(self, known: dict[str, str]) -> None:
+        self.known = known
+        self.seen: dict[str, str] = {}
+
+    def hash(self, location: str, found: os.stat_result) -> str:
+        state = key_of(
+            os.fsencode(location), f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+        )
+        is_settled = time.time() - max(found.st_mtime, found.st_ctime) > COARSEST_CLOCK
+        if not (digest := self.known.get(state)):
+            with Path(location).open("rb") as stream:
+                digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        if is_settled:
+            self.seen[state] = digest
+        return digest
+
+
 def merge_failures(drives: Iterable[Drive]) -> Drive:
     """One drive as several branches left it. A file that failed in any has failed."""
     first, *others = drives
@@ -60,8 +88,10 @@ def walk(
     leave_out: Sequence[Path] = (),
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    hasher: Hasher | None = None,
 ) -> Drive:
     """`leave_out` names our own files, in case the output or the store is inside the input."""
+    hasher = hasher or Hasher({})
     for path in paths:
         if not path.exists():
             raise RnsrError(f"{path} does not exist")
@@ -74,19 +104,24 @@ def walk(
     own = {str(path.resolve()) for path in leave_out}
     files = []
     for root in roots:
-        folder = root if root.is_dir() else root.parent
-        for location, problem in _entries(root, own) if root.is_dir() else [(root, None)]:
-            name = _printable(location.relative_to(folder).as_posix())
-            file = SourceFile(str(location), name, folders.index(str(folder)))
+        is_folder = root.is_dir()
+        folder = str(root if is_folder else root.parent)
+        for location, problem in entries(root, own):
+            name = _printable(location[len(folder) :].replace(os.sep, "/").lstrip("/"))
+            file = SourceFile(location, name, folders.index(folder))
             if problem:
                 file.status, file.error = "failed", problem
-            elif _matches(name, exclude) or (include and not _matches(name, include)):
+            elif not is_wanted(name, include, exclude):
                 continue
             else:
-                _examine(file, root if root.is_dir() else None)
+                _examine(file, root if is_folder else None, hasher)
             files.append(file)
     _tell_apart(files, folders)
     return Drive(list(map(_printable, folders)), sorted(files, key=lambda file: file.path))
+
+
+def is_wanted(path: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+    return not (exclude and _matches(path, exclude)) and (not include or _matches(path, include))
 
 
 def _matches(path: str, patterns: Sequence[str]) -> bool:
@@ -97,31 +132,31 @@ def _matches(path: str, patterns: Sequence[str]) -> bool:
     )
 
 
-def _entries(root: Path, own: set[str]) -> Iterator[tuple[Path, str | None]]:
-    pending = [root]
+def entries(root: Path, own: set[str]) -> Iterator[tuple[str, str | None]]:
+    """The location of each file, and of each folder that cannot be opened, with the cause."""
+    if not root.is_dir():
+        yield str(root), None
+        return
+    pending = [str(root)]
     while pending:
         folder = pending.pop()
         try:
-            entries = list(os.scandir(folder))
+            found = list(os.scandir(folder))
         except OSError as error:
-            if folder == root:
+            if folder == str(root):
                 raise RnsrError(f"cannot open {root}: {error.strerror}") from error
             yield folder, f"the folder cannot be opened: {error.strerror}"
             continue
-        for entry in entries:
-            if (
-                entry.path in own
-                or LITTER.fullmatch(entry.name)
-                or entry.name.endswith(".rnsr-draft")
-            ):
+        for entry in found:
+            if entry.path in own or LITTER.fullmatch(entry.name):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                pending.append(Path(entry.path))
+                pending.append(entry.path)
             else:
-                yield Path(entry.path), None
+                yield entry.path, None
 
 
-def _examine(file: SourceFile, root: Path | None) -> None:
+def _examine(file: SourceFile, root: Path | None, hasher: Hasher) -> None:
     location = Path(file.location)
     try:
         found = location.stat()
@@ -138,8 +173,7 @@ def _examine(file: SourceFile, root: Path | None) -> None:
                 "larger than the limit of 1 GiB",
             )
         else:
-            with location.open("rb") as stream:
-                file.sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            file.sha256 = hasher.hash(file.location, found)
             file.size, file.reader = found.st_size, reader
     except OSError as error:
         file.status, file.error = "failed", f"cannot be read: {error.strerror}"

@@ -4,10 +4,11 @@ import datetime
 import re
 from collections import Counter
 from itertools import pairwise
+from operator import attrgetter
 
 from rnsr_pipeline.document import Cell, Document, Grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
-from rnsr_pipeline.tables.dates import read_date
+from rnsr_pipeline.tables.dates import is_year, read_date
 from rnsr_pipeline.tables.headings import name_columns
 from rnsr_pipeline.tables.labels import (
     is_carried,
@@ -34,7 +35,7 @@ from rnsr_query.corpus.numbers import (
 _MEASURES = re.compile(
     r"(?i)%|x|k?g|t|l|[kcm]?m[²³]?|k?wh|h|hrs?|hours?|days?|months?|years?|pcs|units?|stk|bps|pts|"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_STORED = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?\n)*+")
 _BARE = re.compile(r"\d+\.?")
 _MARK_NAMES: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
 
@@ -49,24 +50,17 @@ def type_tables(document: Document) -> list[Table]:
 def type_grid(grid: Grid, conventions: Conventions) -> Table:
     columns, notes = name_columns(grid)
     headers = {*range(grid.header_rows), *grid.repeated_headers}
-    cells_in_row = Counter(cell.row for cell in grid.cells)
-    body: list[list[Entry]] = [[] for _ in columns]
-    for index, cell in enumerate(grid.cells):
-        opens_row = index == 0 or grid.cells[index - 1].row != cell.row
-        if opens_row and cell.col and cells_in_row[cell.row] > 1 and _is_summary_label(cell.plain):
-            continue  # "VAT 20%" beside its amount is the row's label, whatever column it is in
-        alone = cells_in_row[cell.row] == 1 and len(columns) > 1
-        if cell.row not in headers and cell.plain and (not alone or (cell.col and _figure(cell))):
-            body[cell.col].append((index, cell))
+    cells_in_row = Counter(map(attrgetter("row"), grid.cells))
+    body = _body(grid, headers, cells_in_row, len(columns))
     table = Table(grid, columns, [], [None] * len(grid.cells))
-    figures = [
-        [_figure(cell, column.leaf) for _, cell in entries]
-        for column, entries in zip(columns, body, strict=True)
-    ]
-    table_mark = majority_mark(f.proves for column in figures[1:] for f in column if f)
-    for col, entries in enumerate(body):
-        if not _type_dates(table, col, entries, conventions):
-            _type_numbers(table, col, entries, figures[col], table_mark, conventions)
+    figures = {
+        col: _figures([cell.plain for _, cell in entries], columns[col].leaf)
+        for col, entries in enumerate(body)
+        if not (_type_dates(table, col, entries, conventions) or _type_stored(table, col, entries))
+    }
+    table_mark = majority_mark(f.proves for col in figures if col for f in figures[col] if f)
+    for col, found in figures.items():
+        _type_numbers(table, col, body[col], found, table_mark, conventions)
     table.rows = _rows(table, headers, cells_in_row)
     _give_units(table, body, notes, conventions)
     return table
@@ -76,11 +70,31 @@ def _is_summary_label(text: str) -> bool:
     return bool(names_total(text) or names_surcharge(text) or is_carried(text))
 
 
-def _figure(cell: Cell, heading: str = "") -> Figure | None:
-    figure = read_figure(cell.plain)
-    if figure and figure.unit and not is_currency(figure.unit):
-        return figure if _MEASURES.fullmatch(figure.unit) or names_quantity(heading) else None
-    return figure
+def _body(grid: Grid, headers: set[int], filled: Counter[int], width: int) -> list[list[Entry]]:
+    """The cells that say what type each column is."""
+    body: list[list[Entry]] = [[] for _ in range(width)]
+    row, in_body = -1, False
+    for entry in enumerate(grid.cells):
+        cell = entry[1]
+        if cell.row != row:
+            row, in_body = cell.row, cell.row not in headers
+            if filled[row] == 1:
+                if width > 1 and not (cell.col and _figures([cell.plain], "")[0]):
+                    continue
+            elif cell.col and _is_summary_label(cell.plain):
+                continue  # "VAT 20%" beside its amount is the row's label, whatever its column
+        if in_body and cell.text and cell.unmarked != "":
+            body[cell.col].append(entry)
+    return body
+
+
+def _figures(texts: list[str], heading: str) -> list[Figure | None]:
+    figures = list(map(read_figure, texts))
+    if names_quantity(heading):
+        return figures
+    units = {figure.unit for figure in figures if figure}
+    odd = {unit for unit in units if not (is_currency(unit) or _MEASURES.fullmatch(unit))}
+    return [None if f and f.unit in odd else f for f in figures] if odd else figures
 
 
 def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conventions) -> bool:
@@ -88,32 +102,25 @@ def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conve
         return True
     if not any(read_date(cell.plain) for _, cell in entries[:8]):
         return False
-    entries = [
-        (index, cell)
-        for index, cell in entries
-        if read_date(cell.plain) or not (is_nil(cell.plain) or names_total(cell.plain))
-    ]
-    dates = [read_date(cell.plain) for _, cell in entries]
-    if sum(map(bool, dates)) < 0.75 * len(dates):
+    dates = {text: read_date(text) for text in dict.fromkeys(cell.plain for _, cell in entries)}
+    blanks = {text for text in dates if not dates[text] and (is_nil(text) or names_total(text))}
+    entries = [entry for entry in entries if entry[1].plain not in blanks] if blanks else entries
+    if sum(bool(dates[cell.plain]) for _, cell in entries) < 0.75 * len(entries):
         return False
     column = table.columns[col]
-    orders = {date.proves for date in dates if date and date.proves}
+    orders = {date.proves for date in dates.values() if date and date.proves}
     order = next(iter(orders)) if orders else conventions.date_order
-    doubtful = [
-        cell.text
-        for (_, cell), date in zip(entries, dates, strict=True)
-        if date and not date.iso(order)
-    ]
+    doubtful = [text for text, date in dates.items() if date and not date.iso(order)]
     if doubtful:
         column.rule = f"kept as text: {doubtful[0]} could have the day or the month first"
         return True
     column.type = "date"
-    either = all(date.day_first == date.month_first for date in dates if date)
+    either = all(date.day_first == date.month_first for date in dates.values() if date)
     column.rule = (
         "date" if either else f"date, {order}, from the {'column' if orders else 'document'}"
     )
-    for (index, cell), date in zip(entries, dates, strict=True):
-        if date:
+    for index, cell in entries:
+        if date := dates[cell.plain]:
             table.values[index] = Value(date=date.iso(order))
         else:
             column.unread.append(cell.row)
@@ -133,6 +140,24 @@ def _type_day_numbers(table: Table, col: int, entries: list[Entry]) -> bool:
     return True
 
 
+def _type_stored(table: Table, col: int, entries: list[Entry]) -> bool:
+    """A column of a sheet's own numbers, with no units, has nothing in it to interpret."""
+    texts = [cell.text for _, cell in entries if cell.exact]
+    column, lines = table.columns[col], "\n".join([*texts, ""])
+    if len(texts) < max(1, len(entries)) or not _STORED.fullmatch(lines):
+        return False
+    if reason := _why_identifiers(column, col, texts):
+        column.rule = f"kept as text: {reason}"
+        return True
+    decimals, values = 0, table.values
+    while re.search(rf"\.\d{{{decimals + 1}}}", lines):
+        decimals += 1
+    for (index, _), number in zip(entries, map(float, texts), strict=True):
+        values[index] = Value(number, decimals)
+    column.type = column.rule = "number"
+    return True
+
+
 def _type_numbers(
     table: Table,
     col: int,
@@ -142,14 +167,14 @@ def _type_numbers(
     conventions: Conventions,
 ) -> None:
     column = table.columns[col]
+    if not (any(figures) or all(is_nil(c.plain) or names_total(c.plain) for _, c in entries)):
+        return
     read = [(entry, figure) for entry, figure in zip(entries, figures, strict=True) if figure]
     others = [entry for entry, figure in zip(entries, figures, strict=True) if not figure]
-    if not read and not all(is_nil(cell.plain) or names_total(cell.plain) for _, cell in others):
-        return
     words = [cell for _, cell in others if not (is_nil(cell.plain) or names_total(cell.plain))]
     dashes = [index for index, cell in others if is_zero_dash(cell.plain)]
     is_numeric = len(read) + len(dashes) >= max(1, len(words) + (col == 0))
-    if reason := _why_identifiers(column, col, [(cell, figure) for (_, cell), figure in read]):
+    if reason := _why_identifiers(column, col, [cell.plain for (_, cell), _ in read]):
         column.rule = f"kept as text: {reason}"
         return
     odd = sum(bool(re.search(r"\d", cell.plain)) for cell in words)
@@ -166,7 +191,7 @@ def _type_numbers(
     is_statement = sides != {""} and _in_credit(table)
     negative_side = "DR" if sides == {"DR", ""} or is_statement else "CR"
     stored_decimals = max(
-        (f.with_point.decimals for (_, c), f in read if c.exact and f.with_point), default=0
+        {f.with_point.decimals for (_, c), f in read if c.exact and f.with_point}, default=0
     )
     for (index, cell), figure in read:
         reading = figure.with_point if cell.exact else figure.reading(mark)
@@ -193,20 +218,18 @@ def _in_credit(table: Table) -> bool:
     return sides["CR"] > sides["DR"]
 
 
-def _why_identifiers(column: Column, col: int, read: list[tuple[Cell, Figure]]) -> str | None:
-    texts = [cell.plain for cell, _ in read]
+def _why_identifiers(column: Column, col: int, texts: list[str]) -> str | None:
     if not texts:
         return None
-    if all(map(_YEAR.fullmatch, texts)) and (
+    if all(map(is_year, texts)) and (
         col == 0 or re.search(r"(?i)year|jahr|année|matur|due|expir", column.leaf)
     ):
         return "years"
-    for cell, figure in read:
-        if figure.padded and _BARE.fullmatch(cell.plain):
-            return f"identifiers, such as {cell.plain}"
+    if padded := re.search(r"\n(0\d+\.?)\n", "\n".join(["", *texts, ""])):
+        return f"identifiers, such as {padded[1]}"
     if all(re.fullmatch(r"\+\d{10,}", text) for text in texts):
         return "telephone numbers"
-    bare = all(_BARE.fullmatch(text) for text in texts)
+    bare = all(map(_BARE.fullmatch, texts))
     clauses = col == 0 and all(re.fullmatch(r"[\d.]+", text) for text in texts)
     if (bare or clauses or "exhibit" in column.leaf.lower()) and names_identifier(column.leaf):
         return "identifiers, by the heading"
@@ -256,9 +279,11 @@ def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[R
     for cell, value in zip(table.grid.cells, table.values, strict=True):
         if value and value.number is not None:
             has_number[cell.row] = True
-        elif not has_number[cell.row] and not is_nil(cell.plain):
-            for row in range(cell.row, cell.row + cell.row_span):
-                labels[row].append(cell.plain)
+        elif not has_number[cell.row] and not is_nil(text := cell.plain):
+            labels[cell.row].append(text)
+            if cell.row_span > 1:
+                for parts in labels[cell.row + 1 : cell.row + cell.row_span]:
+                    parts.append(text)
     # The first row of a later page may be only the end of a row from the page before.
     body = (
         [cell for cell in table.grid.cells if cell.row not in headers]
@@ -278,7 +303,7 @@ def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[R
             rows.append(Row("memo", label, section))
         else:
             rows.append(Row("item", label, section))
-            if names_total(label):
+            if section and names_total(label):
                 section = ""
     return rows
 
@@ -297,10 +322,8 @@ def _give_units(
         if column.type == "text" and entries and all(is_currency(c.plain) for _, c in entries):
             units.row_currencies = {cell.row: currency_code(cell.plain) for _, cell in entries}
     for column, note, entries in zip(table.columns, notes, body, strict=True):
-        numbers = [
-            (cell.row, value)
-            for index, cell in entries
-            if (value := table.values[index]) and value.number is not None
-        ]
-        if numbers:
-            units.fill(column, note, numbers)
+        if column.type == "date" or not column.rule:
+            continue
+        found = [(cell.row, value) for index, cell in entries if (value := table.values[index])]
+        if found:
+            units.fill(column, note, found)

@@ -31,6 +31,7 @@ _MONTHS = {
 }
 _TIME = r"(?:[ T]\d\d?:\d\d(?::\d\d)?)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})([-/.])(\d\d?)\2(\d\d?){_TIME}")
+is_year = re.compile(r"(?:19|20)\d\d").fullmatch
 NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)(?![\d/-]|\.\d)")
 _DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?", r"(?P<name>[^\W\d_]{3,10})\.?,?"
 _WORDED = (

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 
 from rnsr_pipeline.document import Cell
+from rnsr_pipeline.tables.dates import is_year
 from rnsr_query.corpus.numbers import read_figure
 
 DEEPEST_HEADER = 5
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def count_header_rows(cells: list[Cell]) -> int:
@@ -36,7 +36,7 @@ def count_header_rows(cells: list[Cell]) -> int:
 
 
 def _has_figures(row: list[Cell]) -> bool:
-    figures = [c for c in row if c.col and not _YEAR.fullmatch(c.plain) and read_figure(c.plain)]
+    figures = [c for c in row if c.col and not is_year(c.plain) and read_figure(c.plain)]
     bare = [cell for cell in figures if not re.search(r"[^\W\d_]{4}", cell.text)]
     return 2 * len(bare) >= len(row) or any(re.search(r"\d[.,]\d", cell.text) for cell in bare)
 
@@ -46,5 +46,5 @@ def _is_label_and_value(rows: dict[int, list[Cell]]) -> bool:
         return False
     label, value = sorted(rows[0], key=lambda cell: cell.col)
     is_code = bool(re.search(r"\d", value.text)) and not re.search(r"[^\W\d_]{4}", value.text)
-    is_code &= not _YEAR.fullmatch(value.plain)
+    is_code &= not is_year(value.plain)
     return label.text.endswith(":") or (label.bold and not value.bold) or is_code

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rnsr_pipeline.document import Grid
 
-Trust = Literal["trusted", "unchecked", "untrusted"]
+Trust = Literal["trusted", "unchecked", "untrusted", "reviewed"]
 RowKind = Literal["header", "section", "item", "total", "carried", "adjustment", "part", "memo"]
 
 
@@ -28,13 +28,13 @@ class Column(Struct):
     is_total: bool = False  # adds up other columns
 
 
-class Row(Struct, array_like=True):
+class Row(Struct, array_like=True, gc=False):
     kind: RowKind
     label: str
     section: str
 
 
-class Check(Struct, array_like=True):
+class Check(Struct, array_like=True, gc=False):
     kind: str
     passed: bool
     target: tuple[int, int] | None = None  # row and column, if the result is a cell
@@ -45,6 +45,7 @@ class Check(Struct, array_like=True):
     detail: str = ""  # in words; always given for a failure
     # False if one misread digit would hide the relation instead of failing it.
     covers: bool = True
+    likewise: list[int] = []  # more rows of a long table, in which the same columns pass
 
 
 class Attempt(Struct):
@@ -62,13 +63,26 @@ class Table(Struct):
     trust: Trust = "unchecked"
     trust_reason: str = ""
     attempts: list[Attempt] = []
+    review: str | None = None  # who accepted or corrected it, and when
 
     @property
     def failures(self) -> list[Check]:
         return [check for check in self.checks if not check.passed]
 
+    def item_rows(self) -> set[int]:
+        return {index for index, row in enumerate(self.rows) if row.kind == "item"}
+
+    def covered_rows(self) -> list[set[int]]:
+        """For each column, the rows in which a misread digit would have failed a check."""
+        covered: list[set[int]] = [set() for _ in self.columns]
+        for check in self.checks:
+            if check.passed and check.covers:
+                for row, col, _ in check.terms:
+                    covered[col].add(row)
+                    covered[col].update(check.likewise)
+                if check.target:
+                    covered[check.target[1]].update(check.target[:1], check.likewise)
+        return covered
+
     def covered(self) -> set[tuple[int, int]]:
-        """The cells in which a misread digit would have failed a check."""
-        passed = [check for check in self.checks if check.passed and check.covers]
-        terms = {(row, col) for check in passed for row, col, _ in check.terms}
-        return terms | {check.target for check in passed if check.target}
+        return {(row, col) for col, rows in enumerate(self.covered_rows()) for row in rows}

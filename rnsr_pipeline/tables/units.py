@@ -63,6 +63,7 @@ class Units:
         self.scale = (scale_in(stating[0]) or 1) if stating else 1
         named = {code for note in stating[:1] or notes[:1] for code in currencies_in(note)}
         self.currency = named.pop() if len(named) == 1 else conventions.currency
+        self.has_asides = any("(" in row.label for row in rows)
         self.row_currencies: dict[int, str] = {}
 
     def fill(self, column: Column, note: str, values: list[tuple[int, Value]]) -> None:
@@ -73,10 +74,11 @@ class Units:
         scale = scale_in(column.leaf) or scale_in(heading)
         if scale is None:
             scale = 1 if _PER_UNIT.search(column.leaf) else self.scale
+        if not (printed or default or scale > 1 or self.row_currencies or self.has_asides):
+            return
         last: Value | None = None
         is_money = is_currency(default) or (not default and bool(_MONEY.search(column.leaf)))
         for index, value in values:
-            row = self.rows[index]
             if value.unit:
                 last = value
             elif last and last.unit == "%" and last.decimals == value.decimals > 0:
@@ -85,6 +87,7 @@ class Units:
                 value.unit = self.row_currencies.get(index, default) if is_money else default
             if value.unit == "USD":
                 value.unit = self.conventions.dollar
+            row = self.rows[index]
             if scale == 1 and "(" not in row.label:
                 continue
             per_unit = value.decimals > 1 and _PER_UNIT.search(f"{row.section} {row.label}")

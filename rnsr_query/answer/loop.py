@@ -17,6 +17,7 @@ from rnsr_query.corpus.describe import some
 from rnsr_query.corpus.reading import read_manifest
 from rnsr_query.corpus.sql import SafeSql
 from rnsr_query.errors import ModelError
+from rnsr_query.models.budget import Budget
 from rnsr_query.models.gateway import Gateway
 from rnsr_query.sandbox.choose import open_sandbox
 from rnsr_query.settings import Settings
@@ -55,7 +56,9 @@ class _Run:
         self.safe, self.question, self.settings = safe, question, settings
         self.deadline = time.monotonic() + settings.max_seconds
         self.manifest = read_manifest(safe.db)
-        self.gateway = stack.enter_context(closing(Gateway(settings)))
+        self.gateway = stack.enter_context(
+            closing(Gateway(settings, Budget({"dollars": 2, "tokens": 1e6}), self.deadline))
+        )
         self.tools = Toolbox(safe, settings.cell_seconds)
         self.sandbox = stack.enter_context(
             closing(open_sandbox(self.tools.by_name(), settings.sandbox))
@@ -80,7 +83,7 @@ class _Run:
                 return _exhausted(f"no answer within {self.settings.max_seconds:g} s")
             if on_turn:
                 on_turn(turn)
-            reply, cut_off = self.gateway.chat(self.settings.root_model, messages, seconds)
+            reply, cut_off = self.gateway.chat(self.settings.root_model, messages)
             self.trajectory.record("reply", text=reply)
             outcome = self._take_turn(reply, cut_off)
             if isinstance(outcome, Answer):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from rnsr_query.models.gateway import Usage
+from rnsr_query.models.budget import Usage
 
 Status = Literal[
     "verified", "not_found", "unverified", "budget_exhausted", "error", "evidence_only"

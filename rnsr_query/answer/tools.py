@@ -46,7 +46,9 @@ class Toolbox:
     def manifest(self) -> dict[str, Any]:
         manifest = read_manifest(self._db)
         return {
-            key: value for key, value in manifest.items() if key not in ("sources", "build_key")
+            key: value
+            for key, value in manifest.items()
+            if key not in ("sources", "build_key", "digests", "steps", "settings", "built")
         }
 
     def search(self, query: str, rung: int | None, k: int, doc: str | None) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from rnsr_query.cli.corpora import check, corpora, export, lineage
 from rnsr_query.cli.inspect import manifest, search, sql, tables
 from rnsr_query.cli.plugins import plugins
 from rnsr_query.cli.query import query
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 @click.group(
     "rnsr",
     cls=_Commands,
-    commands=[manifest, query, search, sql, tables],
+    commands=[check, corpora, export, lineage, manifest, query, search, sql, tables],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rnsr-docdb")

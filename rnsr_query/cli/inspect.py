@@ -25,7 +25,7 @@ FAMILIES_SHOWN = 20
 @click.command()
 @corpus_argument
 @json_option
-def manifest(corpus: Path, as_json: bool) -> None:
+def manifest(corpus: str, as_json: bool) -> None:
     """Show what a corpus holds, and what was not read."""
     found = opened(corpus).manifest
     if as_json:
@@ -46,7 +46,7 @@ def manifest(corpus: Path, as_json: bool) -> None:
 @click.option("--doc", help="List only this document's tables; an id or a path.")
 @click.option(
     "--trust",
-    type=click.Choice(["trusted", "unchecked", "untrusted"]),
+    type=click.Choice(["trusted", "unchecked", "untrusted", "reviewed"]),
     help="List only tables of this trust.",
 )
 @click.option(
@@ -59,7 +59,7 @@ def manifest(corpus: Path, as_json: bool) -> None:
 )
 @json_option
 def tables(
-    corpus: Path,
+    corpus: str,
     table: str | None,
     doc: str | None,
     trust: str | None,
@@ -124,7 +124,7 @@ def _show(table: dict[str, Any]) -> None:
 @corpus_argument
 @click.argument("statement")
 @json_option
-def sql(corpus: Path, statement: str, as_json: bool) -> None:
+def sql(corpus: str, statement: str, as_json: bool) -> None:
     """Run one read-only SQL statement."""
     result = opened(corpus).sql(statement)
     say_json(result.dicts()) if as_json else say_columns([result.columns, *result.rows])
@@ -139,7 +139,7 @@ def sql(corpus: Path, statement: str, as_json: bool) -> None:
 @click.option("--rung", type=click.IntRange(1, 2), help="Only exact text (1), or only BM25 (2).")
 @json_option
 def search(
-    corpus: Path, text: str, k: int, doc: str | None, rung: int | None, as_json: bool
+    corpus: str, text: str, k: int, doc: str | None, rung: int | None, as_json: bool
 ) -> None:
     """Rank pages for any text."""
     hits = opened(corpus).search(text, k, doc=doc, rung=rung)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,14 +14,16 @@ if TYPE_CHECKING:
 
 WIDEST_COLUMN = 100
 
-corpus_argument = click.argument("corpus", type=Path)
+corpus_argument = click.argument("corpus")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def opened(path: Path) -> "Corpus":
-    """The corpus in a file, or that of a folder, which is ingested through the store."""
+def opened(given: str) -> "Corpus":
+    """The corpus in a file, under a name, or of a folder, which is ingested through the store."""
     from rnsr_query.api import Corpus
+    from rnsr_query.corpus.published import resolve
 
+    path = resolve(given)
     corpus = Corpus(hook("ingest_folder")(path) if path.is_dir() else path)
     return click.get_current_context().with_resource(corpus)
 

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 )
 @json_option
 def query(
-    corpus: Path, question: str, model: str | None, max_turns: int | None, as_json: bool
+    corpus: str, question: str, model: str | None, max_turns: int | None, as_json: bool
 ) -> None:
     """Answer a question, with evidence that code has checked."""
     from rnsr_query.settings import load_settings

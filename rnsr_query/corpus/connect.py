@@ -7,6 +7,7 @@ from pathlib import Path
 from rnsr_query.corpus.schema import APPLICATION_ID, FORMAT_VERSION
 from rnsr_query.errors import CorpusError
 
+LOCK_SECONDS = 120  # for another process to finish writing annotations
 _SQLITE_MAGIC = b"SQLite format 3\0"
 
 
@@ -38,7 +39,9 @@ def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
     if version is None:
         raise CorpusError(f"{path} is not an RNSR corpus")
     require_known_format(path, version)
-    db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
+    db = sqlite3.connect(
+        f"{path.resolve().as_uri()}?mode=ro", LOCK_SECONDS, uri=True, isolation_level=None
+    )
     try:
         db.execute("SELECT 1 FROM manifest").fetchone()
     except sqlite3.DatabaseError as error:

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 DecimalMark = Literal[".", ","]
 
@@ -56,12 +58,12 @@ def _convention(mark: str, groupers: str) -> re.Pattern[str]:
 _CONVENTIONS = _convention(".", ",'’ "), _convention(",", ".'’ ")
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     value: float
     decimals: int
 
 
-class Figure(NamedTuple):
+class Figure(Struct, frozen=True, gc=False):
     with_point: Reading | None
     with_comma: Reading | None
     unit: str  # a currency, "%", a word such as "kg", or nothing
@@ -135,6 +137,7 @@ def _read(digits: str, convention: re.Pattern[str], sign: int) -> Reading | None
     return Reading(sign * float(f"{whole or 0}.{fraction or 0}") + 0.0, len(fraction))
 
 
+@lru_cache(maxsize=5_000)
 def is_nil(text: str) -> bool:
     """A dash, "n/a" or the like: a cell that says there is no figure."""
     return bool(_NIL.fullmatch(text))

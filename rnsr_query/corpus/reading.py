@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from rnsr_query.corpus.typed import columns_of
@@ -39,6 +41,16 @@ def page_texts(db: sqlite3.Connection, doc_id: str) -> list[str]:
     return [text for (text,) in db.execute(query, (doc_id,))]
 
 
+class PageCache:
+    """Slices many ranges from one page. SQLite's substr would read the page again for each."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        query = "SELECT text FROM pages WHERE doc_id = ? AND page = ?"
+        self.text: Callable[[str, int], str] = lru_cache(16)(
+            lambda *place: db.execute(query, place).fetchone()[0]
+        )
+
+
 def is_transcribed(db: sqlite3.Connection, doc_id: str, page: int) -> bool:
     query = "SELECT transcribed FROM pages WHERE doc_id = ? AND page = ?"
     return bool(db.execute(query, (doc_id, page)).fetchone()[0])
@@ -64,3 +76,26 @@ def describe_table(db: sqlite3.Connection, name: str) -> dict[str, Any]:
         key: records(db, f"{query} WHERE table_name = ?", name) for key, query in parts.items()
     }
     return found[0] | {"columns": [c._asdict() for c in columns_of(db, name)]} | details
+
+
+def lineage(db: sqlite3.Connection, subject: str) -> dict[str, Any]:
+    """What a table, or a document given by id or path, was made from and how."""
+    tables = records(db, f"{_TABLES} WHERE table_name = ?", subject)
+    doc_id = tables[0]["doc_id"] if tables else find_document(db, subject)[0]
+    (about,) = records(
+        db, "SELECT doc_id, path, sha256, status, error FROM documents WHERE doc_id = ?", doc_id
+    )
+    pages = db.execute(
+        "SELECT extractor, count(*) FROM pages WHERE doc_id = ? GROUP BY 1", (doc_id,)
+    )
+    tried = "SELECT extractor, outcome, detail FROM attempts WHERE table_name = ?"
+    manifest = read_manifest(db)
+    return about | {
+        "steps": manifest["steps"],
+        "settings": manifest["settings"],
+        "pages": dict(pages),
+        "tables": [
+            table | {"attempts": records(db, tried, table["table_name"])}
+            for table in tables or list_tables(db, doc_id, None)
+        ],
+    }

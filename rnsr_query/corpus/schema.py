@@ -10,6 +10,7 @@ class Relation(NamedTuple):
     columns: dict[str, type]
     key: tuple[str, ...] = ()
     indexes: tuple[tuple[str, ...], ...] = ()
+    clustered: bool = False  # stored in the order of its key, with no second index
 
 
 def _columns(spec: str) -> dict[str, type]:
@@ -46,7 +47,7 @@ DATA_TABLES = {
     "source_tables": Relation(
         _columns(
             "table_id# table_name doc_id page_start# page_end# title trust trust_reason extractor"
-            " family item_rows# section_id# near_duplicate_of regions"
+            " family item_rows# section_id# near_duplicate_of regions review tallest_cell# digest"
         ),
         ("table_id",),
         (("table_name",), ("doc_id",), ("family",)),
@@ -56,7 +57,9 @@ DATA_TABLES = {
         indexes=(("table_name", "col"),),
     ),
     "table_rows": Relation(
-        _columns("table_id# row# kind label section page# bbox"), ("table_id", "row")
+        _columns("table_id# row# kind label section page# bbox"),
+        ("table_id", "row"),
+        clustered=True,
     ),
     "table_cells": Relation(
         _columns(
@@ -64,6 +67,7 @@ DATA_TABLES = {
             " page# char_start# char_end# address hidden#"
         ),
         ("table_id", "row", "col"),
+        clustered=True,
     ),
     "table_checks": Relation(
         _columns(
@@ -81,6 +85,8 @@ DATA_TABLES = {
         indexes=(("doc_id",), ("name",)),
     ),
 }
+
+PER_TABLE = ("table_cells", "table_rows", "table_checks")
 
 TEXT_VIEWS = {
     "chunks": """
@@ -118,6 +124,18 @@ DATA_VIEWS = {
         SELECT doc_id, path, page_start, table_name, trust_reason
         FROM source_tables JOIN documents USING (doc_id) WHERE trust = 'untrusted'""",
 }
+
+WORKING_TABLES = """
+    CREATE TABLE annotation_columns (
+        relation TEXT, name TEXT, type TEXT, prompt TEXT, labels TEXT, model TEXT, prompt_hash TEXT,
+        PRIMARY KEY (relation, name)
+    );
+    CREATE TABLE annotation_log (
+        relation TEXT, column_name TEXT, doc_id TEXT, content_hash TEXT, prompt_hash TEXT,
+        model TEXT, value, error TEXT, created TEXT,
+        PRIMARY KEY (relation, column_name, prompt_hash, doc_id, content_hash)
+    );
+    CREATE TABLE embeddings (model TEXT, text_hash TEXT, vector BLOB, PRIMARY KEY (model, text_hash))"""
 
 FULL_TEXT_INDEX = """
     CREATE VIRTUAL TABLE chunks_fts USING fts5(

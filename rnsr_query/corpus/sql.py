@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
+from rnsr_query.corpus.annotations import column_names, fill_columns
 from rnsr_query.corpus.sums import SumWatch
 from rnsr_query.corpus.typed import columns_of, create_typed
 from rnsr_query.errors import SqlError
@@ -90,10 +91,11 @@ class SafeSql:
 
     def ensure_typed(self, name: str) -> None:
         """Derive a typed table that the catalogue has and the file does not."""
-        if not self.db.execute("SELECT 1 FROM pragma_table_info(?)", (name,)).fetchone():
+        if not column_names(self.db, name):
             self.db.execute("BEGIN")
             with self.db:
                 create_typed(self.db, name, temporary=True)
+                fill_columns(self.db, name)
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: Any) -> int:
         if action == sqlite3.SQLITE_READ and first:

@@ -1,13 +1,13 @@
 """Derive a typed table or a family from the cells, which are the source of truth."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
 from itertools import groupby
-from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rnsr_query.corpus.names import quoted
 
+MOST_JOINS = 30
 _ROW_COLUMNS = {"_row": "INTEGER", "_section": "TEXT", "_page": "INTEGER", "_bbox": "TEXT"}
 _FAMILY_COLUMNS = {
     "_doc_id": "TEXT",
@@ -29,17 +29,6 @@ class TypedColumn(NamedTuple):
     scale: int | None
     varies: str | None  # "own": by its __unit column. "row": by a family's _currency and _scale
     unread: int
-
-
-class _Cell(NamedTuple):
-    row: int = 0
-    col: int = 0
-    row_span: int = 1
-    text: str | None = None
-    value: float | None = None
-    date: str | None = None
-    unit: str | None = None
-    scale: int | None = None
 
 
 def columns_of(db: sqlite3.Connection, name: str) -> list[TypedColumn]:
@@ -70,77 +59,76 @@ def create_typed(db: sqlite3.Connection, name: str, temporary: bool) -> bool:
         return False
     declared = declared_columns(name, columns)
     definition = ", ".join(f"{quoted(column)} {kind}" for column, kind in declared.items())
-    db.execute(f"CREATE {'TEMP ' * temporary}TABLE {quoted(name)} ({definition})")
-    insert = f"INSERT INTO {quoted(name)} VALUES ({', '.join('?' * len(declared))})"
-    db.executemany(
-        insert, _family_rows(db, name, columns) if name[0] == "f" else _rows(db, name, columns)
-    )
+    table = f"{'temp' if temporary else 'main'}.{quoted(name)}"
+    db.execute(f"CREATE TABLE {table} ({definition})")
+    is_family = name.startswith("f_")
+    members = db.execute(
+        "SELECT table_id, table_name, tallest_cell FROM source_tables"
+        f" WHERE {'family' if is_family else 'table_name'} = ? ORDER BY table_id",
+        (name,),
+    ).fetchall()
+
+    def layout(member: tuple[int, str, int]) -> tuple[dict[str, int], int]:
+        own = f"SELECT {'family_column' if is_family else 'name'}, col FROM table_columns"
+        return dict(db.execute(f"{own} WHERE table_name = ?", (member[1],))), member[2]
+
+    for (places, tallest), alike in groupby(members, layout):
+        db.execute(
+            f"INSERT INTO {table} {_item_rows(columns, places, tallest, is_family)}",
+            (json.dumps([member[0] for member in alike]),),
+        )
     return True
 
 
-def _rows(db: sqlite3.Connection, name: str, columns: list[TypedColumn]) -> Iterator[list[Any]]:
-    (table_id,) = db.execute(
-        "SELECT table_id FROM source_tables WHERE table_name = ?", (name,)
-    ).fetchone()
-    for cells, place in _items(db, table_id, {column.col: column.col for column in columns}):
-        yield [*_values(columns, cells), *place]
+def _item_rows(
+    columns: list[TypedColumn], places: dict[str, int], tallest: int, is_family: bool
+) -> str:
+    """A query for the item rows of tables that have `columns` at `places`."""
+    # A label speaks for each row that it spans; a number counts once.
+    row = "row = r.row"
+    if tallest > 1:
+        row = (
+            f"row BETWEEN r.row - {tallest} AND r.row AND (row = r.row OR"
+            " (row + row_span > r.row AND value IS NULL AND kind != 'header'))"
+        )
+    of_row = "FROM table_cells WHERE table_id = r.table_id"
 
+    own = [places[column.name] for column in columns if column.name in places]
+    joined = own[:MOST_JOINS] if tallest == 1 else []  # a join is twice as fast as two look-ups
 
-def _family_rows(
-    db: sqlite3.Connection, name: str, columns: list[TypedColumn]
-) -> Iterator[list[Any]]:
-    position = {column.name: column.col for column in columns}
-    members = (
-        "SELECT table_id, doc_id, table_name, trust, near_duplicate_of FROM source_tables"
-        " WHERE family = ? ORDER BY table_id"
+    def cell(column: TypedColumn, field: str) -> str:
+        if column.name not in places:
+            return "NULL"
+        if places[column.name] in joined and field.isalpha():
+            return f"c{places[column.name]}.{field}"
+        return (
+            f"(SELECT {field} {of_row} AND col = {places[column.name]} AND {row} ORDER BY row DESC)"
+        )
+
+    fields = {"text": "text", "number": "value", "date": "date"}
+    unit = "nullif(trim(coalesce(unit, '') || iif(scale > 1, ' x' || scale, '')), '')"
+    selected = [cell(column, fields[column.type]) for column in columns]
+    selected += [cell(column, "text") for column in columns if column.type != "text"]
+    selected += [cell(column, unit) for column in columns if column.varies == "own"]
+    selected += ["r.row", "nullif(r.section, '')", "r.page", "r.bbox"]
+    if is_family:
+        money = "coalesce(unit = 'kr' OR unit GLOB '[A-Z][A-Z][A-Z]', 0)"
+        rank = " ".join(f"WHEN {col} THEN {place}" for place, col in enumerate(reversed(own)))
+        lead = (  # the row's last amount of money, or else its last figure
+            f"{of_row} AND row = r.row AND value IS NOT NULL"
+            f" AND col IN ({', '.join(map(str, own))}) ORDER BY {money} DESC, CASE col {rank} END"
+        )
+        selected += ["t.doc_id", "t.table_name", "t.trust", "t.near_duplicate_of"]
+        selected += [
+            f"(SELECT iif({money}, unit, NULL) {lead})",
+            f"coalesce((SELECT scale {lead}), 1)",
+        ]
+    joins = (
+        f"LEFT JOIN table_cells c{n} ON (c{n}.table_id, c{n}.row, c{n}.col) = (r.table_id, r.row, {n})"
+        for n in joined
     )
-    mapped = "SELECT col, family_column FROM table_columns WHERE table_name = ?"
-    for table_id, *source in db.execute(members, (name,)).fetchall():
-        places = {col: position[own] for col, own in db.execute(mapped, (source[1],)) if own}
-        for cells, place in _items(db, table_id, places):
-            figures = [cells[col] for col in sorted(cells) if cells[col].value is not None]
-            money = [cell for cell in figures if is_money(cell.unit)]
-            last = (money or figures or [_Cell()])[-1]
-            currency = last.unit if money else None
-            yield [*_values(columns, cells), *place, *source, currency, last.scale or 1]
-
-
-def _items(
-    db: sqlite3.Connection, table_id: int, places: dict[int, int]
-) -> Iterator[tuple[dict[int, _Cell], tuple[Any, ...]]]:
-    """Each item row's cells by column, and where the row is. `places` renumbers the columns."""
-    rows = (
-        "SELECT row, kind, nullif(section, ''), page, bbox FROM table_rows"
-        " WHERE table_id = ? ORDER BY row"
-    )
-    query = (
-        f"SELECT {', '.join(_Cell._fields)} FROM table_cells WHERE table_id = ? ORDER BY row, col"
-    )
-    printed = groupby(map(_Cell._make, db.execute(query, (table_id,))), attrgetter("row"))
-    spanning: dict[int, _Cell] = {}
-    for (row, kind, *place), (_, found) in zip(db.execute(rows, (table_id,)), printed, strict=True):
-        cells = {col: cell for col, cell in spanning.items() if row < cell.row + cell.row_span}
-        for cell in found:
-            if (col := places.get(cell.col)) is not None:
-                cells[col] = cell
-                # A label speaks for each row that it spans; a number counts once.
-                if cell.row_span > 1 and cell.value is None and kind != "header":
-                    spanning[col] = cell
-        if kind == "item":
-            yield cells, (row, *place)
-
-
-def _values(columns: list[TypedColumn], cells: dict[int, _Cell]) -> list[Any]:
-    typed: list[Any] = []
-    raw, units = [], []
-    empty = _Cell()
-    for column in columns:
-        cell = cells.get(column.col, empty)
-        if column.type == "text":
-            typed.append(cell.text)
-            continue
-        typed.append(cell.value if column.type == "number" else cell.date)
-        raw.append(cell.text)
-        if column.varies == "own":
-            units.append(unit_text(cell.unit, cell.scale) or None)
-    return typed + raw + units
+    return f"""
+        SELECT {", ".join(selected)} FROM json_each(?) j
+        CROSS JOIN source_tables t ON t.table_id = j.value
+        CROSS JOIN table_rows r ON r.table_id = t.table_id {" ".join(joins)}
+        WHERE r.kind = 'item'"""

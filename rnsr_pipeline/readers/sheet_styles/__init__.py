@@ -20,12 +20,12 @@ class SheetStyles:
 
 
 def address_of(row: int, col: int) -> str:
-    return f"{_letters(col)}{row + 1}"
+    return f"{column_letters(col)}{row + 1}"
 
 
 @cache
-def _letters(col: int) -> str:
-    return (_letters(col // 26 - 1) if col > 25 else "") + chr(65 + col % 26)
+def column_letters(col: int) -> str:
+    return (column_letters(col // 26 - 1) if col > 25 else "") + chr(65 + col % 26)
 
 
 @cache

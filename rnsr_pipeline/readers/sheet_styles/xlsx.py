@@ -45,7 +45,7 @@ class XlsxStyles:
                 _TAG + rb'c\b(?=[^>]*\bs="(' + b"|".join(self.formats) + rb')")[^>]*?\br="(\w+)"'
             )
             found.formats = {m[2].decode(): self.formats[m[1]] for m in re.finditer(styled, xml)}
-        if re.search(rb"[<:]f[ >/]", xml):
+        if re.search(rb"<f[ >/]", xml) or re.search(rb":f[ >/]", xml):  # faster than one search
             found.uncomputed = [address.decode() for address in _UNCOMPUTED.findall(xml)]
         for kind, text in _HIDDEN.findall(xml) if b"hidden=" in xml else ():
             numbers = {

@@ -11,6 +11,7 @@ from rnsr_pipeline.tables.model import Check
 WIDEST = 60  # columns of figures; wider tables are not searched
 MOST_FACTOR_COLUMNS = 7
 LABELLED_ROWS = 500  # further down, a table is a ledger, whose labels name no rates
+LISTED_ROWS = 1_000  # up to so many, each row has a check of its own
 SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
 _RESULT = re.compile(r"(?i)change|variance|differen|increase|decrease|gross|brutto|ttc|fair value")
 _ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento|sconto|korting")
@@ -26,7 +27,7 @@ def check_row_sums(sheet: Sheet) -> list[Check]:
     rows = [
         row
         for row, values in sheet.values.items()
-        if not any(values[col].unit == "%" for col in amounts if col in values)
+        if "%" not in [values[col].unit for col in amounts if col in values]
         and not (
             row < LABELLED_ROWS
             and labels.names_ratio(f"{table.rows[row].section} {table.rows[row].label}")
@@ -38,23 +39,37 @@ def check_row_sums(sheet: Sheet) -> list[Check]:
     for found in _column_sums(sheet, list(sample.values()), adder):
         if len(rows) > SAMPLE_ROWS:
             terms = [(_column(sheet, term.index, rows), sign) for term, sign in found.terms]
-            found = adder.add(_column(sheet, found.total.index, rows), terms)
+            found = adder.add(_column(sheet, found.total.index, rows), terms, weighed=False)
             found.firm = True
         col = found.total.index
         table.columns[col].is_total = all(sign > 0 for _, sign in found.terms)
+        alike = _take_alike(found.outcomes, sheet, {term.index for term, _ in found.terms})
         for outcome in found.outcomes:
             row = outcome.position
             cells = [(row, term.index, sign) for term, sign in found.terms if row in term.values]
             check = sheet.check(
                 "row_total", (row, col), cells, outcome, "its row gives", found.firm
             )
-            # A row may follow another pattern, as when it prints a total and only some parts.
-            is_sparse = len(cells) < len(found.terms) or not outcome.printed
-            is_exception = outcome.printed == -outcome.computed or (
-                is_sparse and not outcome.is_slip
-            )
-            checks += [check] if outcome.passed or not is_exception else []
+            check.likewise = alike.get(row, [])
+            if check.passed or not _is_exception(outcome, len(cells) < len(found.terms)):
+                checks.append(check)
     return checks
+
+
+def _take_alike(outcomes: list[Outcome], sheet: Sheet, cols: set[int]) -> dict[int, list[int]]:
+    """In a ledger, one check stands for all the full rows that pass. The others are taken out."""
+    if len(outcomes) <= LISTED_ROWS:
+        return {}
+    rows = [o.position for o in outcomes if o.passed and sheet.values[o.position].keys() >= cols]
+    taken = set(rows[1:])
+    outcomes[:] = [outcome for outcome in outcomes if outcome.position not in taken]
+    return {rows[0]: rows[1:]} if rows else {}
+
+
+def _is_exception(outcome: Outcome, lacks_terms: bool) -> bool:
+    """A row may follow another pattern, as when it prints a total and only some parts."""
+    is_sparse = lacks_terms or not outcome.printed
+    return outcome.printed == -outcome.computed or (is_sparse and not outcome.is_slip)
 
 
 def _column(sheet: Sheet, col: int, rows: list[int]) -> Series:
@@ -105,7 +120,7 @@ def check_products(sheet: Sheet) -> list[Check]:
     if not 3 <= len(sheet.numeric) <= MOST_FACTOR_COLUMNS:
         return []
     columns = sheet.table.columns
-    rows = [row for row in sheet.values if not labels.is_bare_total(sheet.table.rows[row].label)]
+    rows = [row for row in sheet.values if row not in sheet.bare_totals]
     discounts = [col for col in sheet.numeric if _DISCOUNT.search(columns[col].leaf)]
     checks: list[Check] = []
     for target in reversed(sheet.numeric[2:]):
@@ -120,13 +135,16 @@ def check_products(sheet: Sheet) -> list[Check]:
         if not options:
             continue
         _, _, pair, discount = max(options, key=lambda option: option[:2])
-        for outcome in _products(sheet, rows, pair, discount, target):
+        source = " x ".join(columns[col].leaf or "its row" for col in pair) + " gives"
+        factors = [col for col in (*pair, discount) if col is not None]
+        outcomes = _products(sheet, rows, pair, discount, target)
+        alike = _take_alike(outcomes, sheet, set(factors))
+        for outcome in outcomes:
             row = outcome.position
             if outcome.passed or not any(_ALLOWANCE.search(c.text) for c in sheet.cells[row]):
-                factors = [col for col in (*pair, discount) if col in sheet.values[row]]
-                terms = [(row, col, 1) for col in factors if col is not None]
-                source = " x ".join(columns[col].leaf or "its row" for col in pair) + " gives"
+                terms = [(row, col, 1) for col in factors if col in sheet.values[row]]
                 checks.append(sheet.check("product", (row, target), terms, outcome, source))
+                checks[-1].likewise = alike.get(row, [])
     return checks
 
 
@@ -139,24 +157,25 @@ def _products(
     sheet: Sheet, rows: list[int], pair: tuple[int, ...], discount: int | None, target: int
 ) -> list[Outcome]:
     outcomes = []
-    headings = " ".join(sheet.table.columns[col].leaf for col in pair)
+    leaves = [sheet.table.columns[col].leaf for col in pair]
+    per_heading = _PER.search(" ".join(leaves))
+    counts_a, counts_b = map(labels.names_quantity, leaves)
     for row in rows:
         values = sheet.values[row]
-        if pair[0] not in values or pair[1] not in values or target not in values:
+        first, second, result = values.get(pair[0]), values.get(pair[1]), values.get(target)
+        if not (first and second and result):
             continue
-        a, b, printed = (sheet.number(row, col) for col in (*pair, target))
-        factor = 0.01 if "%" in (values[pair[0]].unit, values[pair[1]].unit) else 1.0
-        per = _PER.search(f"{headings} {sheet.table.rows[row].label}")
-        factor /= int(per[1].replace(",", "")) if per else 1
+        a, b, printed = first.number or 0.0, second.number or 0.0, result.number or 0.0
+        factor = 0.01 if "%" in (first.unit, second.unit) else 1.0
+        label = sheet.table.rows[row].label
+        if per := per_heading or ("00" in label and _PER.search(label)):
+            factor /= int(per[1].replace(",", ""))
         if discount is not None:
             factor *= 1 - abs(sheet.number(row, discount)) / 100
         # A count is exact; only a price or rate with decimals can have been rounded.
-        spread = sum(
-            abs(other) * half_unit(values[col])
-            for col, other in zip(pair, (b, a), strict=True)
-            if values[col].decimals and not labels.names_quantity(sheet.table.columns[col].leaf)
-        )
-        tolerance = factor * spread + 0.5 * 10.0 ** -values[target].decimals + SLACK * abs(printed)
+        spread = abs(b) * half_unit(first) if first.decimals and not counts_a else 0.0
+        spread += abs(a) * half_unit(second) if second.decimals and not counts_b else 0.0
+        tolerance = factor * spread + 0.5 * 10.0**-result.decimals + SLACK * abs(printed)
         computed = a * b * factor
         credited = printed < 0 < computed  # a credit note may sign only the amount
         outcomes.append(Outcome(row, printed, -computed if credited else computed, tolerance))
@@ -190,6 +209,8 @@ def check_running_balances(sheet: Sheet) -> list[Check]:
         return []
     balance, movements = amounts[-1], amounts[-3:-1]
     named = bool(labels.names_balance(sheet.table.columns[balance].leaf))
+    if not named and len(amounts) > 3:
+        return []
     rows = [
         row
         for row in sheet.values
@@ -206,7 +227,7 @@ def check_running_balances(sheet: Sheet) -> list[Check]:
         tried = zip(steps, outcomes(signs, steps[:SAMPLE_ROWS]), strict=False)
         return sum(o.passed and o.printed != sheet.number(a, balance) for (a, _), o in tried)
 
-    if len(steps) < (2 if named else 4) or not (named or len(amounts) < 4):
+    if len(steps) < (2 if named else 4):
         return []
     signs = max((s for s in product((1, -1, 0), repeat=len(movements)) if any(s)), key=passes)
     tried = len(steps[:SAMPLE_ROWS])

@@ -44,10 +44,10 @@ class _Reading(Struct):
 def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     """`records` are rows known to be items, such as those that have a quantity and a price."""
     adder = Adder(sheet.ratio_columns)
-    mark_carried(sheet)
     rows = sheet.table.rows
     if len(sheet.values) > LONG_TABLE and len(records) == len(sheet.values):
         return []  # a ledger of nothing but priced lines
+    mark_carried(sheet)
     series = _rows_to_series(sheet, records)
     reading = _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 from rnsr_pipeline.document import Cell
 from rnsr_pipeline.tables.check.sums import Outcome
-from rnsr_pipeline.tables.labels import names_change, names_ratio
+from rnsr_pipeline.tables.labels import is_bare_total, names_change, names_ratio
 from rnsr_pipeline.tables.model import Check, Table, Value
 from rnsr_query.corpus.numbers import is_currency
 
@@ -15,13 +16,15 @@ class Sheet:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.numeric = [col for col, column in enumerate(table.columns) if column.type == "number"]
-        self.values: dict[int, dict[int, Value]] = defaultdict(dict)
+        self.values: dict[int, dict[int, Value]] = {}
         self.cells: dict[int, list[Cell]] = defaultdict(list)
-        for cell, value in zip(table.grid.cells, table.values, strict=True):
-            self.cells[cell.row].append(cell)
-            if value and value.number is not None and table.columns[cell.col].type == "number":
-                self.values[cell.row][cell.col] = value
-        self.values = dict(self.values)
+        numeric, values = set(self.numeric), iter(table.values)
+        for row, found in groupby(table.grid.cells, attrgetter("row")):
+            cells = self.cells[row] = list(found)
+            pairs = zip(cells, values, strict=False)
+            if figures := {c.col: value for c, value in pairs if value and c.col in numeric}:
+                self.values[row] = figures
+        self.bare_totals = {row for row in self.values if is_bare_total(table.rows[row].label)}
         self.ratio_columns = {col: kin for col in self.numeric if (kin := self._ratio_kin(col))}
 
         self.outer = dict(filter(self._is_inner_and_outer, pairwise(self.amounts)))

@@ -224,28 +224,30 @@ class Adder:
             )
         return best
 
-    def add(self, total: Series, terms: Terms, penalty: float = 0.0) -> Sum:
+    def add(self, total: Series, terms: Terms, penalty: float = 0.0, weighed: bool = True) -> Sum:
+        """A sum that is already believed need not be `weighed` against chance."""
         outcomes = []
         for position, value in total.values.items():
-            parts = [(s.values[position], sign) for s, sign in terms if position in s.values]
-            printed, decimals = total.numbers[position], value.decimals
+            printed, numbers, finest, rounding = total.numbers[position], [], 0, 0.0
+            for series, sign in terms:
+                if part := series.values.get(position):
+                    numbers.append(sign * (part.number or 0.0))
+                    finest = part.decimals if part.decimals > finest else finest
+                    rounding += half_unit(part)
             # An amount per share is no sum of whole numbers.
-            if not parts or (
-                decimals > 1
-                and printed % 1
-                and not any(p.decimals for p, _ in parts)
-                and abs(printed) < 100
+            if not numbers or (
+                not finest and value.decimals > 1 and printed % 1 and abs(printed) < 100
             ):
                 continue
-            numbers = [sign * (part.number or 0.0) for part, sign in parts]
-            decimals = max(decimals, *(part.decimals for part, _ in parts))
+            decimals = max(value.decimals, finest)
             own = half_unit(value) if printed else 0.5 * 10.0**-decimals
-            tolerance = sum([half_unit(part) for part, _ in parts], own) + SLACK * abs(printed)
+            tolerance = own + rounding + SLACK * abs(printed)
             outcome = Outcome(position, printed, sum(numbers), tolerance, decimals)
-            outcome.agreement = _digits_of_agreement(outcome, numbers)
+            if weighed:
+                outcome.agreement = _digits_of_agreement(outcome, numbers)
             if outcome.passed or not _is_average(outcome, numbers):
                 outcomes.append(outcome)
-        kept = [outcome for outcome in outcomes if self._binds(outcome, outcomes)]
+        kept = [o for o in outcomes if self._binds(o, outcomes)] if self.ratios else outcomes
         return Sum(total, terms, kept, penalty + 0.5 * any(sign < 0 for _, sign in terms))
 
     def _binds(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:

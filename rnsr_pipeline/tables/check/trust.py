@@ -12,7 +12,7 @@ from rnsr_pipeline.tables.check.across import (
 from rnsr_pipeline.tables.check.down import check_down
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
-from rnsr_pipeline.tables.model import Check, Table
+from rnsr_pipeline.tables.model import Check, Row, Table
 
 FOLLOWING_TEXT = 3_000  # characters after a table in which its total may stand
 
@@ -24,16 +24,13 @@ def check_tables(document: Document, tables: list[Table]) -> list[Table]:
 def text_after(document: Document, grid: Grid) -> str:
     end = grid.regions[-1]
     page, *later = document.pages[end.page - 1 : end.page + (end.box is not None)]
-    rest = page.text[
-        end.char_end : min(end.char_end + FOLLOWING_TEXT, page.deleted_from or len(page.text))
-    ]
+    rest = page.text[end.char_end : page.deleted_from][:FOLLOWING_TEXT]
     return (rest + "".join(f"\n{other.text}" for other in later))[:FOLLOWING_TEXT]
 
 
 def check_table(typed: Table, following: str = "") -> Table:
-    table = replace(
-        typed, rows=list(map(replace, typed.rows)), columns=list(map(replace, typed.columns))
-    )
+    rows = [Row(row.kind, row.label, row.section) for row in typed.rows]
+    table = replace(typed, rows=rows, columns=list(map(replace, typed.columns)))
     sheet = Sheet(table)
     products, across = check_products(sheet), check_row_sums(sheet)
     derived = {check.target[1] for check in across if check.target}
@@ -55,8 +52,8 @@ def check_table(typed: Table, following: str = "") -> Table:
         more = f" (and {len(failures) - 1} more)" if failures[1:] else ""
         table.trust, table.trust_reason = "untrusted", failures[0].detail + more
     elif table.checks:
-        count = len(table.checks)
-        table.trust, table.trust_reason = "trusted", f"{count} check{'s' * (count > 1)} passed"
+        count = sum(1 + len(check.likewise) for check in table.checks)
+        table.trust, table.trust_reason = "trusted", f"{count:,} check{'s' * (count > 1)} passed"
     else:
         table.trust, table.trust_reason = "unchecked", "it has no total or other redundancy to test"
     return table
@@ -81,7 +78,5 @@ def _priced_rows(sheet: Sheet) -> set[int]:
     return {
         row
         for row, values in sheet.values.items()
-        if any(col in values for col in prices)
-        and any(col in values for col in counts)
-        and not labels.is_bare_total(sheet.table.rows[row].label)
-    }
+        if not (values.keys().isdisjoint(prices) or values.keys().isdisjoint(counts))
+    } - sheet.bare_totals

@@ -45,7 +45,7 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
 def check_total_apart(sheet: Sheet, following: str, priced: bool) -> list[Check]:
     """A total of the last column of amounts, in the text that follows the table."""
     amounts = sheet.amounts
-    if not amounts or any(row.kind == "total" for row in sheet.table.rows):
+    if not amounts or not following.strip() or any(row.kind == "total" for row in sheet.table.rows):
         return []
     col = amounts[-1]
     rows = [row for row in sheet.items() if col in sheet.values[row]]
@@ -106,6 +106,8 @@ def check_structure(sheet: Sheet, totalled: set[int]) -> list[Check]:
         problems.append(f"{', '.join(grid.strays[:3])} in the table's area reached no cell")
     header = [cell.plain for cell in sheet.cells[grid.header_rows - 1]] if grid.header_rows else []
     for index, row in enumerate(table.rows):
+        if index in sheet.values and sheet.cells[index][0].plain not in header:
+            continue
         if row.kind != "header" and header[1:] and [c.plain for c in sheet.cells[index]] == header:
             row.kind = "header"
             problems.append(f"the header is repeated in row {index}, so this may be two tables")

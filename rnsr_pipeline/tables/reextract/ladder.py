@@ -9,12 +9,12 @@ from importlib.util import find_spec
 from msgspec.structs import replace
 
 from rnsr_pipeline.document import Document
-from rnsr_pipeline.sources.walk import SourceFile
-from rnsr_pipeline.store import Store
+from rnsr_pipeline.job import Job
 from rnsr_pipeline.tables.check.trust import check_table, text_after
 from rnsr_pipeline.tables.column_types import type_grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
 from rnsr_pipeline.tables.model import Attempt, Check, Table
+from rnsr_query.errors import ModelError
 from rnsr_query.settings import Settings
 
 MOST_PAGES = 12  # a longer table is not read again
@@ -38,22 +38,18 @@ def awaits_retry(retried: dict[int, Table]) -> bool:
     return any(
         attempt.outcome == "error" and attempt.extractor in ("docling", "vision")
         for table in retried.values()
-        for attempt in table.attempts
+        for attempt in {attempt.extractor: attempt for attempt in table.attempts}.values()
+        if table.trust == "untrusted"
     )
 
 
 def reextract_tables(
-    document: Document,
-    tables: list[Table],
-    rungs: list[str],
-    file: SourceFile,
-    settings: Settings,
-    store: Store,
+    document: Document, tables: dict[int, Table], rungs: list[str], job: Job, afresh: bool = False
 ) -> dict[int, Table]:
-    """The tables that were tried again, by their place in the list."""
+    """Those of the tables that were tried again. `afresh` ignores a model's stored reply."""
     failing = {
         index: table
-        for index, table in enumerate(tables)
+        for index, table in tables.items()
         if table.trust == "untrusted"
         and len(table.grid.regions) <= MOST_PAGES
         and not any(document.pages[region.page - 1].is_scan for region in table.grid.regions)
@@ -71,10 +67,10 @@ def reextract_tables(
     if "vision" in rungs:
         from rnsr_pipeline.tables.reextract.vision import by_vision
 
-        known["vision"] = partial(by_vision, settings=settings, store=store)
+        known["vision"] = partial(by_vision, job=job, afresh=afresh)
     conventions = conventions_of(document)
     ladder = {name: known[name] for name in rungs}
-    with closing(open_pdf(file.read_bytes(), settings.passwords)) as pdf:
+    with closing(open_pdf(job.file.read_bytes(), job.settings.passwords)) as pdf:
         return {
             index: _climb(
                 table,
@@ -94,17 +90,17 @@ def _climb(
     document: Document,
     conventions: Conventions,
 ) -> Table:
-    attempts = []
+    attempts = list(table.attempts)
     for name, extractor in ladder.items():
         attempt, repaired = _try(table, name, extractor, crops, document, conventions)
         attempts.append(attempt)
         if repaired:
             return replace(repaired, attempts=attempts)
         if attempt.outcome == "agreed":
-            reason = (
-                f"{table.trust_reason}; {name} reads the same figures, so the document's own total"
-                " is wrong, or counts something that it does not print"
-            )
+            reason = table.trust_reason + (
+                f"; {name} reads the same figures, so the document's own total is wrong,"
+                " or is not the sum that it seems to be"
+            ) * all(earlier.outcome != "agreed" for earlier in table.attempts)
             return replace(table, attempts=attempts, trust_reason=reason)
     return replace(table, attempts=attempts)
 
@@ -137,6 +133,8 @@ def _try(
             if _sums(table.failures) and _sums(table.failures) <= _sums(candidate.failures):
                 return Attempt(name, "agreed", candidate.trust_reason), None
             attempt = Attempt(name, "no_better", candidate.trust_reason)
+    except ModelError as error:
+        attempt = Attempt(name, "error", str(error))
     except Exception as error:  # another library's fault must not cost the table that we have
         attempt = Attempt(name, "error", f"{type(error).__name__}: {error}"[:300])
     return attempt, None

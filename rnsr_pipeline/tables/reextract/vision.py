@@ -7,10 +7,10 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pydantic import BaseModel
 
-from rnsr_pipeline.store import Store, key_of
+from rnsr_pipeline.job import Job
+from rnsr_pipeline.store import key_of
 from rnsr_pipeline.tables.reextract.extractors import Rows
-from rnsr_query.models.gateway import Gateway, picture_message
-from rnsr_query.settings import Settings
+from rnsr_query.models.gateway import picture_message
 
 LONGEST_SIDE = 2000  # pixels
 PROMPT = (
@@ -24,16 +24,17 @@ class Transcription(BaseModel):
     rows: list[list[str]]
 
 
-def by_vision(page_pdf: bytes, settings: Settings, store: Store) -> Iterator[Rows]:
+def by_vision(page_pdf: bytes, job: Job, afresh: bool) -> Iterator[Rows]:
     with closing(pdfium.PdfDocument(page_pdf)) as pdf:
         picture = pdf[0].render(scale=min(3, LONGEST_SIDE / max(pdf[0].get_size()))).to_pil()
         png = io.BytesIO()
         picture.save(png, "PNG")
-    key = key_of(png.getvalue(), settings.vision_model, PROMPT)
-    rows = store.get("vision", key, Rows)
+    model = job.settings.vision_model
+    key = f"vision-{key_of(png.getvalue(), model, PROMPT)}"
+    rows = None if afresh else job.shelf.get(key, Rows)
     if rows is None:
-        with closing(Gateway(settings)) as gateway:
+        with job.gateway() as gateway:
             messages = [picture_message(PROMPT, png.getvalue())]
-            rows = gateway.typed(settings.vision_model, messages, Transcription).rows
-        store.put("vision", key, rows)
+            rows = gateway.typed(model, messages, Transcription).rows
+        job.shelf.put(key, rows)
     yield rows

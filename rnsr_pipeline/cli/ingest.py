@@ -1,4 +1,4 @@
-"""The pipeline's commands, which `rnsr` finds through entry points."""
+"""The command that makes a corpus."""
 
 import json
 import sys
@@ -9,17 +9,21 @@ from typing import TYPE_CHECKING
 import click
 
 from rnsr_query.corpus.describe import inventory_lines
-from rnsr_query.settings import PARSERS, Settings, load_settings
+from rnsr_query.settings import PARSERS, load_settings
 
 if TYPE_CHECKING:
     from rnsr_pipeline.run import IngestResult
+    from rnsr_pipeline.target import Target
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "-o", "--output", default="corpus.db", show_default=True, type=Path, help="The corpus to write."
-)
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("-o", "--output", type=Path, help="The corpus to write. Default: corpus.db.")
+@click.option("--corpus", "name", help="Publish this corpus of rnsr.toml, in place of PATHS.")
+@click.option("--force", is_flag=True, help="Publish it even if it fails its gate.")
 @click.option(
     "--parser",
     type=click.Choice(PARSERS),
@@ -33,10 +37,12 @@ if TYPE_CHECKING:
 )
 @click.option("--workers", type=click.IntRange(1), help="Processes to use. Default: one a core.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if any file or page was not read.")
-@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+@json_option
 def ingest(
     paths: tuple[Path, ...],
-    output: Path,
+    output: Path | None,
+    name: str | None,
+    force: bool,
     parser: str | None,
     no_ocr: bool,
     include: tuple[str, ...],
@@ -46,20 +52,30 @@ def ingest(
     as_json: bool,
 ) -> None:
     """Read files and folders into a corpus."""
+    from rnsr_pipeline.target import Target, configured
+
+    if bool(paths) == bool(name) or (name and output):
+        raise click.UsageError("give PATHS, or else --corpus NAME with no -o")
     started = time.perf_counter()
     patterns = {"include": list(include) or None, "exclude": list(exclude) or None}
-    result = _ingest(
-        list(paths),
-        output,
-        load_settings(parser=parser, workers=workers, ocr=False if no_ocr else None, **patterns),
+    settings = load_settings(
+        parser=parser, workers=workers, ocr=False if no_ocr else None, **patterns
     )
+    target = (
+        configured(name, settings)
+        if name
+        else Target(list(paths), output or Path("corpus.db"), settings)
+    )
+    result = _ingest(target, force)
     if as_json:
         work = {"computed": result.computed, "reused": result.reused, "rewritten": result.rewritten}
-        click.echo(json.dumps({"corpus": str(output), **work, **result.manifest}, indent=2))
+        click.echo(json.dumps({"corpus": str(result.corpus), **work, **result.manifest}, indent=2))
     else:
         state = "Published" if result.rewritten else "Already up to date:"
         work_done = f"{result.computed:,} files read, {result.reused:,} from the store"
-        click.echo(f"{state} {output} ({work_done}, {time.perf_counter() - started:.1f} s)")
+        click.echo(
+            f"{state} {name or result.corpus} ({work_done}, {time.perf_counter() - started:.1f} s)"
+        )
         click.echo("\n".join(inventory_lines(result.manifest)))
     if strict and result.unread:
         sys.exit(1)
@@ -68,17 +84,18 @@ def ingest(
 def ingest_folder(folder: Path) -> Path:
     """The corpus of a folder, kept in the store and brought up to date."""
     from rnsr_pipeline.store import Store, key_of
+    from rnsr_pipeline.target import Target
 
     settings = load_settings()
-    output = Store(settings.cache).root / "corpora" / f"{key_of(folder.resolve().as_uri())[:32]}.db"
-    return _ingest([folder], output, settings).corpus
+    output = Store(settings.cache).root / "corpora" / f"{key_of(folder.resolve().as_uri())}.db"
+    return _ingest(Target([folder], output, settings)).corpus
 
 
-def _ingest(paths: list[Path], output: Path, settings: Settings) -> "IngestResult":
+def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from tqdm import tqdm
 
     from rnsr_pipeline import run
-    from rnsr_pipeline.executor import spare_the_collector
+    from rnsr_pipeline.worker import spare_the_collector
 
     spare_the_collector()
 
@@ -90,4 +107,4 @@ def _ingest(paths: list[Path], output: Path, settings: Settings) -> "IngestResul
                 bar.set_description(activity)
             bar.update(done - bar.n)
 
-        return run.ingest(paths, output, settings=settings, progress=progress)
+        return run.build(target, progress, force)

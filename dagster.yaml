@@ -1,0 +1,1 @@
+rnsr_pipeline/defs/dagster.yaml

@@ -1,0 +1,1 @@
+"""The pipeline's commands, which `rnsr` finds through entry points."""

@@ -1,0 +1,49 @@
+"""The commands that run and tidy an installation."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from rnsr_pipeline.cli.ingest import json_option
+from rnsr_query.corpus.describe import printable
+
+
+@click.command()
+@click.option("--port", default=3000, show_default=True, type=click.IntRange(1, 65535))
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="The UI has no login, so keep it on loopback.",
+)
+def ui(port: int, host: str) -> None:
+    """Run Dagster's UI, schedules and sensors for the corpora of rnsr.toml."""
+    from rnsr_pipeline.defs.serve import serve
+
+    serve(host, port)
+
+
+@click.command()
+@click.option(
+    "--keep", default=0, show_default=True, type=click.IntRange(0), help="Earlier versions to keep."
+)
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Also trajectories, and reviews of files that are gone.",
+)
+@click.option("--dry-run", is_flag=True, help="Only say what would be removed.")
+@json_option
+def gc(keep: int, everything: bool, dry_run: bool, as_json: bool) -> None:
+    """Prune the store, earlier versions and Dagster's records of files that are gone."""
+    from rnsr_pipeline.prune import prune
+    from rnsr_query.settings import load_settings
+
+    pruned = prune(load_settings(), keep, everything, dry_run)
+    counts = "".join(f"\n  {kind}: {count:,}" for kind, count in pruned.removed.items())
+    summary = f"{'Would remove' if dry_run else 'Removed'} {pruned.bytes / 1e6:,.1f} MB{counts}"
+    click.echo(json.dumps(asdict(pruned), indent=2) if as_json else summary)
+    for note in pruned.notes:
+        click.echo(printable(f"Note: {note}"), err=True)

@@ -1,0 +1,128 @@
+"""The commands for what needs a second look."""
+
+import getpass
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rnsr_pipeline.cli.ingest import ingest_folder, json_option
+from rnsr_query.corpus.describe import printable
+
+if TYPE_CHECKING:
+    from rnsr_pipeline.publish.plan import Plan
+
+
+def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
+    from rnsr_pipeline.workshop import last_plan
+    from rnsr_query.settings import load_settings
+
+    settings = load_settings()
+    is_folder = corpus not in settings.corpora and Path(corpus).is_dir()
+    return last_plan(ingest_folder(Path(corpus)) if is_folder else corpus, settings, to_look_at)
+
+
+def _say(as_json: bool, value: Any, text: str) -> None:
+    click.echo(json.dumps(value, indent=2) if as_json else printable(text))
+
+
+@click.command()
+@click.argument("corpus")
+@click.option(
+    "-o", "--output", default="report.html", show_default=True, type=Path, help="The page to write."
+)
+@json_option
+def report(corpus: str, output: Path, as_json: bool) -> None:
+    """Write one HTML page with each doubtful table beside its picture."""
+    from rnsr_pipeline.review.report import write_report
+    from rnsr_query.files import write_atomically
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError("the page's name must end in .html")
+    page, counts = write_report(_plan(corpus, to_look_at=True), Path(corpus).name)
+    write_atomically(output, page.encode())
+    listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
+    _say(as_json, {"report": str(output), **counts}, f"Wrote {output} ({listed})")
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("table")
+@click.option("--accept", is_flag=True, help="The table was read as it is printed.")
+@click.option("--template", type=Path, metavar="CSV", help="Write its grid here, to be corrected.")
+@click.option(
+    "--grid", type=Path, metavar="CSV", help="Use this corrected grid, header rows first."
+)
+@click.option("--undo", is_flag=True, help="Withdraw its review.")
+@click.option("--by", help="The reviewer. Default: your login name.")
+@click.option("--note", default="", help="Why.")
+@json_option
+def review(
+    corpus: str,
+    table: str,
+    accept: bool,
+    template: Path | None,
+    grid: Path | None,
+    undo: bool,
+    by: str | None,
+    note: str,
+    as_json: bool,
+) -> None:
+    """Accept or correct a table, and publish the corpus again."""
+    from rnsr_pipeline.review import decide
+    from rnsr_pipeline.run import republish
+    from rnsr_pipeline.tables.tidy import as_rows
+    from rnsr_pipeline.workshop import locked
+    from rnsr_query.export import csv_bytes
+
+    if sum(map(bool, (accept, template, grid, undo))) != 1:
+        raise click.UsageError("give one of --accept, --template, --grid and --undo")
+    with locked(_plan(corpus).target):
+        plan = _plan(corpus)
+        job, found = decide.find_table(plan, table)
+        if template:
+            with template.open("xb") as file:
+                file.write(csv_bytes(as_rows(found.grid.cells)))
+            _say(
+                as_json, {"template": str(template)}, f"Correct {template}, then give it to --grid."
+            )
+            return
+        if undo:
+            decide.withdraw_review(job, found)
+        else:
+            decide.record_review(
+                job, found, decide.read_grid(grid) if grid else None, by or getpass.getuser(), note
+            )
+        republish(plan)
+        _, found = decide.find_table(_plan(corpus), table)
+    outcome = {"table_name": table, "trust": found.trust, "trust_reason": found.trust_reason}
+    _say(as_json, outcome, f"{table} is {found.trust}: {found.trust_reason}")
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("files", nargs=-1)
+@click.option(
+    "--model", default="", help="The vision model to ask. Default: the one that was asked before."
+)
+@click.option("--all", "everything", is_flag=True, help="Every unread scan and untrusted table.")
+@json_option
+def retry(corpus: str, files: tuple[str, ...], model: str, everything: bool, as_json: bool) -> None:
+    """Ask the vision model again where its calls failed, or about FILES, and publish again."""
+    from rnsr_pipeline.review.retry import retry
+    from rnsr_pipeline.run import republish
+    from rnsr_pipeline.workshop import locked
+
+    with locked(_plan(corpus).target):
+        plan = _plan(corpus)
+        results = retry(plan, files, model, everything)
+        lines = [
+            f"{r.path}: {line}" for r in results for line in (*r.mended, *r.unchanged, *r.failed)
+        ]
+        _say(as_json, list(map(asdict, results)), "\n".join(lines) or "There is nothing to retry.")
+        if results:
+            republish(plan)
+    sys.exit(any(result.failed for result in results))

@@ -1,0 +1,1 @@
+"""What needs a second look: the report, reviews, and asking the vision model again."""

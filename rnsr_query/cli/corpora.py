@@ -1,0 +1,120 @@
+"""Commands on whole corpora: list them, check one, trace a file, and export tables."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from rnsr_query.cli.output import (
+    corpus_argument,
+    json_option,
+    opened,
+    say,
+    say_columns,
+    say_json,
+    warn,
+)
+
+PROBLEMS_SHOWN = 10
+
+
+@click.command()
+@json_option
+def corpora(as_json: bool) -> None:
+    """List the corpora that are published by name, and their earlier versions."""
+    from rnsr_query.corpus.published import all_published, earlier_versions, summary_of
+    from rnsr_query.settings import load_settings
+
+    settings = load_settings()
+    listed = [
+        {"name": current.parent.name + f"@{age}" * bool(age), **summary_of(path)}
+        for current in all_published(settings)
+        for age, path in enumerate([current, *earlier_versions(current)])
+    ]
+    keys = ["name", "built", "documents", "pages", "tables"]
+    rows = [[*(entry[key] for key in keys), entry["digest"][:12]] for entry in listed]
+    say_json(listed) if as_json else say_columns([[*keys, "digest"], *rows])
+    waiting = sorted(settings.corpora.keys() - {entry["name"] for entry in listed})
+    warn(f"{name} is not published yet; run: rnsr ingest --corpus {name}" for name in waiting)
+
+
+@click.command()
+@corpus_argument
+@json_option
+def check(corpus: str, as_json: bool) -> None:
+    """Verify a corpus's digest, triggers and offsets."""
+    found = opened(corpus).check()
+    if as_json:
+        say_json({"ok": not any(found.values()), "problems": found})
+    for name, problems in () if as_json else found.items():
+        say(f"{name}: {f'{len(problems):,} problem(s)' if problems else 'ok'}")
+        for problem in problems[:PROBLEMS_SHOWN]:
+            say(f"  {problem}")
+    sys.exit(any(found.values()))
+
+
+@click.command()
+@corpus_argument
+@click.argument("subject", metavar="FILE_OR_TABLE")
+@json_option
+def lineage(corpus: str, subject: str, as_json: bool) -> None:
+    """Show the hash, step versions and attempts behind a file or a table."""
+    found = opened(corpus).lineage(subject)
+    if as_json:
+        say_json(found)
+        return
+    say(f"{found['path']} ({found['error'] or found['status']})\nSHA-256 {found['sha256']}")
+    say("Steps:    " + ", ".join(f"{name} v{version}" for name, version in found["steps"].items()))
+    say("Settings: " + ", ".join(f"{name}={value}" for name, value in found["settings"].items()))
+    say("Pages:    " + ", ".join(f"{count:,} by {name}" for name, count in found["pages"].items()))
+    for table in found["tables"]:
+        say(f"{table['table_name']}, page {table['page_start']}, by {table['extractor']}")
+        say(f"  {table['trust']}: {table['trust_reason']}")
+        for attempt in table["attempts"]:
+            say(f"  tried {attempt['extractor']}: {attempt['outcome']} {attempt['detail']}")
+
+
+@click.command()
+@corpus_argument
+@click.argument("tables", nargs=-1)
+@click.option(
+    "-o", "--output", required=True, type=Path, help="A file, or a folder of CSV or Parquet."
+)
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["csv", "xlsx", "parquet", "duckdb"]),
+    help="Default: by the output's suffix, or else csv.",
+)
+@click.option("--replace", is_flag=True, help="Write over files that exist.")
+@json_option
+def export(
+    corpus: str,
+    tables: tuple[str, ...],
+    output: Path,
+    kind: str | None,
+    replace: bool,
+    as_json: bool,
+) -> None:
+    """Write tables and families to CSV, XLSX, Parquet or DuckDB. Default: all of them."""
+    from rnsr_query.export import FORMATS, export
+
+    source, suffix = opened(corpus), output.suffix.lower()[1:]
+    if not kind and suffix and suffix not in FORMATS:
+        raise click.UsageError(f"say with --format what a .{suffix} file is to be")
+    listed = source.tables()
+    known = [family["family"] for family in source.manifest["families"]]
+    known += [table["table_name"] for table in listed]
+    names = list(dict.fromkeys(tables)) or known
+    if unknown := set(names) - set(known):
+        raise click.ClickException(f"there is no table or family {min(unknown)}")
+    written = list(map(str, export(source, names, output, kind or suffix or "csv", replace)))
+    say_json({"files": written, "tables": names}) if as_json else say(
+        f"Wrote {len(names):,} table(s) to {output}"
+    )
+    wanted = set(names)
+    warn(
+        f"{table['table_name']} is untrusted: {table['trust_reason']}"
+        for table in listed
+        if table["trust"] == "untrusted" and wanted & {table["table_name"], table["family"]}
+    )

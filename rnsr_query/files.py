@@ -1,0 +1,27 @@
+"""Write files that hold documents' text: whole or not at all, and for their owner alone."""
+
+import os
+import tempfile
+from pathlib import Path
+
+
+def private_folder(path: Path) -> Path:
+    if not path.is_dir():
+        private_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+    return path
+
+
+def write_atomically(path: Path, data: bytes, durable: bool = False) -> None:
+    """A `durable` file also survives a power cut."""
+    handle, draft = tempfile.mkstemp(".rnsr-draft", ".", private_folder(path.parent))
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(handle)
+        Path(draft).replace(path)
+    except BaseException:
+        Path(draft).unlink(missing_ok=True)
+        raise
