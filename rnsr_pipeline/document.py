@@ -70,6 +70,8 @@ class Heading(Struct, array_like=True):
     level: int  # lower is more important; levels need not be consecutive
     page: int
     char_start: int
+    size: float = 0.0  # of its type, if it is only a line that stands out, and has no level yet
+    bold: bool = False
 
 
 class Page(Struct):
@@ -79,6 +81,7 @@ class Page(Struct):
     gap: str | None = None  # why the page was not read properly
     is_scan: bool = False  # it has to be, or was, transcribed from a picture
     deleted_from: int | None = None  # where tracked deletions, which come last, begin
+    body_size: float = 0.0  # of most of its type, if it has geometry
 
 
 class Document(Struct):
@@ -86,6 +89,7 @@ class Document(Struct):
     grids: list[Grid] = []
     headings: list[Heading] = []
     title: str = ""  # if the format states one
+    bookmarks: list[Heading] = []
 
     def extend(self, other: "Document") -> None:
         """Add pages, in the place of any that have the same numbers."""
@@ -95,6 +99,7 @@ class Document(Struct):
         headings = [h for h in self.headings if h.page not in new] + other.headings
         self.pages = sorted(pages, key=lambda page: page.number)
         self.grids = sorted(grids, key=lambda grid: grid.regions[0].page)
+        self.bookmarks += other.bookmarks
         self.headings = sorted(headings, key=lambda heading: heading.page)
 
 

@@ -17,6 +17,7 @@ _WORKER_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "ORT_DISABLE_TELEMETRY": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "2e9",  # less would restart a worker for loading the OCR models
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # large buffers cost far fewer page faults
 }
 

@@ -5,12 +5,15 @@ Raise a step's version whenever its output changes: that step and those after it
 
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Document
 from rnsr_pipeline.job import Job, Step
 from rnsr_pipeline.publish.table_rows import TableRows, rows_of
 from rnsr_pipeline.review.reviews import load_reviews, reviewed
 from rnsr_pipeline.sources.members import Packed, store_members
+from rnsr_pipeline.store import key_of
 from rnsr_pipeline.tables.check.trust import check_tables
 from rnsr_pipeline.tables.column_types import type_tables
 from rnsr_pipeline.tables.model import Table
@@ -19,11 +22,23 @@ from rnsr_pipeline.text.chunks import Chunk, build_chunks
 from rnsr_pipeline.text.fields import Field, find_fields
 from rnsr_pipeline.text.outline import Section, build_outline
 from rnsr_pipeline.text.profile import Profile, profile_of
+from rnsr_pipeline.text.signposts import Signpost, find_signposts
+from rnsr_query.errors import ModelError
 
 K = TypeVar("K")
 V = TypeVar("V")
 PAGES_A_PART = 125
 LONG_PDF = 500  # pages; a longer one is read on all cores
+
+
+class Chunks(Struct):
+    ranges: list[Chunk]
+    signposts: list[Signpost]
+
+
+class Summary(Struct):
+    line: str = ""
+    error: str = ""
 
 
 def _parse(job: Job) -> Document:
@@ -149,13 +164,37 @@ def _table_rows(job: Job) -> list[TableRows]:
     return rows_of(finished_tables(job), job.run(FIELDS), job.run(OUTLINE))
 
 
-def _chunk(job: Job) -> list[Chunk]:
-    size, overlap = job.settings.chunk_size, job.settings.chunk_overlap
-    return build_chunks(job.run(PARSED), job.run(OUTLINE), size, overlap)
+def _chunk(job: Job) -> Chunks:
+    document, sections = job.run(PARSED), job.run(OUTLINE)
+    ranges = build_chunks(document, sections, job.settings.chunk_size, job.settings.chunk_overlap)
+    return Chunks(ranges, find_signposts(document, sections))
+
+
+def _profile(job: Job) -> Profile:
+    return profile_of(job.run(PARSED), job.run(FIELDS), job.run(OUTLINE)[0].title)
+
+
+def _summarise(job: Job) -> Summary:
+    if not job.settings.summary_model:
+        return Summary()
+    from rnsr_pipeline.text.summary import summarise
+
+    # Kept by the file's hash alone, so that a new version of an earlier step does not pay again.
+    key = f"summary-{key_of(job.settings.summary_model)}"
+    if (line := job.shelf.get(key, str)) is None:
+        pages = job.run(PARSED).pages
+        if not any(page.text for page in pages):
+            return Summary()
+        try:
+            with job.gateway() as gateway:
+                job.shelf.put(key, line := summarise(pages, job.run(OUTLINE), gateway))
+        except ModelError as error:
+            return Summary(error=str(error))
+    return Summary(line)
 
 
 UNPACKED = Step("members", 2, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
-PAGE_RUNS = Step("page_runs", 1, Document, _read_page_run)
+PAGE_RUNS = Step("page_runs", 3, Document, _read_page_run)
 TRANSCRIBED = Step(
     "transcribed_pages",
     1,
@@ -165,7 +204,7 @@ TRANSCRIBED = Step(
     is_provisional=_awaits_model,
 )
 PARSED = Step(
-    "parsed_pages", 1, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
+    "parsed_pages", 3, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
 )
 TYPED = Step("typed_tables", 1, list[Table], lambda job: type_tables(job.run(PARSED)), (PARSED,))
 CHECKED = Step(
@@ -185,14 +224,21 @@ REEXTRACTED = Step(
     is_provisional=awaits_retry,
 )
 FIELDS = Step("fields", 1, list[Field], lambda job: find_fields(job.run(PARSED)), (PARSED,))
-PROFILE = Step(
-    "profiles", 1, Profile, lambda job: profile_of(job.run(PARSED), job.run(FIELDS)), (FIELDS,)
+OUTLINE = Step("outline", 2, list[Section], lambda job: build_outline(job.run(PARSED)), (PARSED,))
+PROFILE = Step("profiles", 2, Profile, _profile, (FIELDS, OUTLINE))
+SUMMARY = Step(
+    "summaries",
+    1,
+    Summary,
+    _summarise,
+    (OUTLINE,),
+    reads=lambda job: job.settings.summary_model,
+    is_provisional=lambda summary: bool(summary.error),
 )
-OUTLINE = Step("outline", 1, list[Section], lambda job: build_outline(job.run(PARSED)), (PARSED,))
 CHUNKS = Step(
     "chunks",
-    1,
-    list[Chunk],
+    2,
+    Chunks,
     _chunk,
     (OUTLINE,),
     reads=lambda job: (job.settings.chunk_size, job.settings.chunk_overlap),
@@ -208,7 +254,7 @@ TABLE_ROWS = Step(
 
 PARTS: list[Step[Any]] = [PAGE_RUNS, TRANSCRIBED]
 READING: list[Step[Any]] = [
-    PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, PROFILE, OUTLINE, CHUNKS, TABLE_ROWS,
+    PARSED, TYPED, CHECKED, REEXTRACTED, FIELDS, OUTLINE, PROFILE, SUMMARY, CHUNKS, TABLE_ROWS,
 ]  # fmt: skip
 _ALL: list[Step[Any]] = [UNPACKED, *PARTS, *READING]
 STEPS = {step.name: step for step in _ALL}

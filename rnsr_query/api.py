@@ -4,22 +4,28 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from rnsr_query.corpus import reading
 from rnsr_query.corpus.annotations import annotation_columns
 from rnsr_query.corpus.connect import connect
+from rnsr_query.corpus.layer import WorkingLayer
 from rnsr_query.corpus.names import quoted
 from rnsr_query.corpus.published import resolve
 from rnsr_query.corpus.sql import Params, Rows, SafeSql
 from rnsr_query.corpus.typed import columns_of, declared_columns
 from rnsr_query.errors import CorpusError, RnsrError
-from rnsr_query.search.lexical import Hit, search
 
 if TYPE_CHECKING:
     import polars
 
     from rnsr_query.answer.result import Answer
+    from rnsr_query.answer.run import Run
+    from rnsr_query.models.gateway import Gateway
+    from rnsr_query.search.hits import Hit
+    from rnsr_query.search.route import Route
     from rnsr_query.settings import Settings
 
 
@@ -29,6 +35,7 @@ class Corpus:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = resolve(path)
         self._safe = SafeSql(connect(self.path))
+        self._layer = WorkingLayer(self._safe, self.path)
 
     def __enter__(self) -> Self:
         return self
@@ -37,7 +44,7 @@ class Corpus:
         self.close()
 
     def close(self) -> None:
-        self._safe.db.close()
+        self._safe.close()
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
@@ -72,16 +79,79 @@ class Corpus:
         with closing(connect(self.path)) as db:
             return check_corpus(db)
 
-    def search(
-        self, text: str, k: int = 10, *, doc: str | None = None, rung: int | None = None
-    ) -> list[Hit]:
-        with self._reading() as db:
-            return search(db, text, k, doc and reading.find_document(db, doc)[0], rung)
+    def overview(self) -> str:
+        """The manifest as a model is shown it."""
+        from rnsr_query.answer.prompt import manifest_text
 
-    def sql(self, sql: str, params: Params = ()) -> Rows:
+        with self._reading() as db:
+            return manifest_text(db)
+
+    def page(self, doc: str, number: int) -> str:
+        with self._reading() as db:
+            return reading.page_text(db, doc, number)
+
+    def search(
+        self,
+        text: str,
+        k: int = 10,
+        *,
+        doc: str | list[str] | None = None,
+        folder: str | None = None,
+        section: int | None = None,
+        rung: int | None = None,
+        confirm: bool = False,
+        settings: "Settings | None" = None,
+    ) -> "list[Hit]":
+        """From the free rungs together, or from one `rung`. Rung 5 gives its cost until `confirm`."""
+        from rnsr_query.search.lexical import search
+        from rnsr_query.search.scope import scope_of
+
+        with self._reading() as db:
+            scope = scope_of(db, doc, folder, section)
+            if rung is None:
+                return search(db, text, k, scope)
+            from rnsr_query.search.ladder import Ladder
+
+            with closing(_gateway(settings)) as gateway:
+                return Ladder(self._safe, self._layer, gateway, float("inf")).alone(
+                    text, k, scope, rung, confirm
+                )
+
+    def outline(self, node: str | int | None = None, depth: int = 1) -> list[dict[str, Any]]:
+        """What is under a folder, a document, or the id of a group or section."""
+        from rnsr_query.search.tree import Tree
+
+        with self._reading() as db:
+            tree = Tree(db)
+            return tree.outline(tree.find(node), depth)
+
+    def route(self, question: str, *, settings: "Settings | None" = None) -> "Route":
+        from rnsr_query.search.route import Router
+
+        with self._reading() as db, closing(_gateway(settings)) as gateway:
+            return Router(db, gateway).route(question)
+
+    def try_lines(
+        self, cases: list[tuple[str, str]], *, settings: "Settings | None" = None
+    ) -> dict[str, Any]:
+        """Route questions whose files are known: which go wrong, and which lines are too vague."""
+        from rnsr_query.search.line_tests import try_lines
+        from rnsr_query.search.route import Router
+
+        with self._reading() as db, closing(_gateway(settings)) as gateway:
+            return try_lines(db, Router(db, gateway), cases)
+
+    def sql(
+        self,
+        sql: str,
+        params: Params = (),
+        *,
+        seconds: float | None = None,
+        most_rows: int | None = None,
+    ) -> Rows:
         """Raises `SqlError` for a write, and for a sum of text, of mixed units or of totals."""
         with self._reading():
-            return self._safe.run(sql, params)
+            return self._safe.run(sql, params, seconds, most_rows)
 
     def frame(self, name: str) -> "polars.DataFrame":
         """A typed table or a family as a Polars frame."""
@@ -114,9 +184,81 @@ class Corpus:
         with self._reading() as db:
             if not settings.root_model:
                 return gather_evidence(db, question)
-            from rnsr_query.answer.loop import answer_question
+            from rnsr_query.answer.loop import converse
 
-            return answer_question(self._safe, question, settings, on_turn)
+            with self.start_run([question], settings) as run:
+                return converse(run, on_turn)[0]
+
+    def verify(
+        self, answer: str, quotes: list[Any], sql: str | None = None, question: str = ""
+    ) -> "Answer":
+        """Check an answer from anywhere as a FINAL is checked."""
+        from rnsr_query.answer.quotes import Unverified
+        from rnsr_query.answer.recheck import SECONDS
+        from rnsr_query.answer.result import Answer
+        from rnsr_query.answer.verify import verify_answer
+
+        with self._reading():
+            try:
+                checked = verify_answer(self._safe, question, answer, quotes, sql, SECONDS)
+            except Unverified as reason:
+                checked = Answer(answer, "unverified", notes=str(reason).split("\n"))
+        return replace(checked, question=question, digest=self.manifest["digest"])
+
+    def recheck(self, answer: "Answer") -> tuple[list[str], list[str]]:
+        """A saved answer's problems, and notes on it."""
+        from rnsr_query.answer.recheck import recheck
+
+        with self._reading():
+            problems, notes = recheck(self._safe, answer)
+        return problems, notes + ["it was answered from another version of the corpus"] * (
+            answer.digest != self.manifest["digest"]
+        )
+
+    def write_html(self, answer: "Answer", path: str | os.PathLike[str]) -> None:
+        from rnsr_query.answer.html import answer_page
+        from rnsr_query.files import write_atomically
+
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise RnsrError("the page's name must end in .html")
+        with self._reading() as db:
+            write_atomically(Path(path), answer_page(db, answer).encode(errors="replace"))
+
+    def replay(self, trajectory: str | os.PathLike[str]) -> list[str]:
+        """How a run comes out differently now. No model is asked, and nothing is written."""
+        from rnsr_query.answer.replay import replay
+
+        with Corpus(self.path) as own, own._reading():
+            return replay(own._safe, own._layer, Path(trajectory))
+
+    def start_run(
+        self,
+        questions: list[str],
+        settings: "Settings",
+        on_answer: "Callable[[int, Answer], None] | None" = None,
+    ) -> "Run":
+        from rnsr_query.answer.run import Run
+        from rnsr_query.answer.trajectory import Trajectory, new_path
+        from rnsr_query.models.gateway import gateway_for
+
+        trajectory = Trajectory(new_path(settings.cache))
+        return Run(self._safe, self._layer, gateway_for(settings), trajectory, questions, on_answer)
+
+    def start_repl(self, question: str, record: Path | None, is_recorded: bool = True) -> "Run":
+        from rnsr_query.answer.replay import resume
+        from rnsr_query.answer.trajectory import new_path
+
+        gateway = _gateway(None)
+        path = record or new_path(gateway.settings.cache)
+        return resume(self._safe, self._layer, gateway, question, path if is_recorded else None)
+
+
+def _gateway(settings: "Settings | None") -> "Gateway":
+    """With a question's caps on spending, and none on time."""
+    from rnsr_query.models.gateway import gateway_for
+    from rnsr_query.settings import load_settings
+
+    return gateway_for(settings or load_settings(), timed=False)
 
 
 def open_corpus(path: str | os.PathLike[str]) -> Corpus:

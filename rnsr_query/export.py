@@ -1,31 +1,19 @@
 """Tables and families to CSV, XLSX, Parquet or DuckDB. Text stays text."""
 
-import csv
-import io
-import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rnsr_query.corpus.names import quoted, unique_names
+from rnsr_query.csv_files import csv_bytes
 from rnsr_query.errors import RnsrError
 
 if TYPE_CHECKING:
     from rnsr_query.api import Corpus
 
 FORMATS = ("csv", "xlsx", "parquet", "duckdb")
-_FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
-
-
-def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
-    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{v}" if isinstance(v, str) and _FORMULA.match(v) else v for v in row] for row in rows
-    )
-    return text.getvalue().encode("utf-8-sig", "replace")
 
 
 def export(

@@ -98,7 +98,7 @@ def test_failed_calls_are_partitions_and_are_retried(run, drive, instance, model
     monkeypatch.setenv("RNSR_VISION_MODEL", "eyes")
     write_files(drive, {"a.pdf": scan(), "b.txt": "A note"})
     model.otherwise = 503
-    (seen,) = run().asset_observations_for_node("manifest")
+    seen = made(run())["documents_needing_attention"]
     assert instance.get_dynamic_partitions("needs_attention") == [seen.partition]
     assert "503" in seen.metadata["unread"].value
     assert not run("retry_failed").success

@@ -1,24 +1,19 @@
-from contextlib import closing
-
 import pytest
 
-from rnsr_query.answer.tools import Toolbox
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.sql import SafeSql
+from rnsr_query import load_settings, open_corpus
 from rnsr_query.sandbox.base import SandboxUnavailable
-from rnsr_query.sandbox.choose import open_sandbox
 
 
 @pytest.fixture(params=["cpython", "monty"])
 def run(request, matter_db, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test-secret-key")
-    with closing(connect(matter_db)) as db:
+    with open_corpus(matter_db) as corpus:
         try:
-            sandbox = open_sandbox(Toolbox(SafeSql(db), 1.0).by_name(), request.param)
+            started = corpus.start_run(["?"], load_settings(sandbox=request.param, cell_seconds=1))
         except SandboxUnavailable as reason:
             pytest.skip(str(reason))
-        with closing(sandbox):
-            yield lambda code: sandbox.run(code, 1.0)
+        with started:
+            yield lambda code: started.sandbox.run(code, 1.0)
 
 
 def test_variables_last_and_the_tools_work(run):
@@ -59,6 +54,8 @@ def test_no_files_processes_or_keys(run, tmp_path):
         "import os\nos.fork()",
         "import os\nprint(os.environ['OPENAI_API_KEY'])",
         "db.execute('DELETE FROM pages')",
+        "db.execute('DELETE FROM annotation_log')",
+        f"db.execute(\"ATTACH '{tmp_path / 'made'}' AS other\")",
         f"db.execute(\"VACUUM INTO '{tmp_path / 'made'}'\")",
     ]
     for code in attempts:
@@ -73,7 +70,13 @@ def test_no_socket_can_be_made(run):
 
 
 @pytest.mark.parametrize(
-    "code", ["while True: pass", "while True: db.execute('SELECT 1')", "x = 'x' * 3_000_000_000"]
+    "code",
+    [
+        "while True: pass",
+        "while True: db.execute('SELECT 1')",
+        "while True: search('rent')",
+        "x = 'x' * 3_000_000_000",
+    ],
 )
 def test_a_runaway_cell_is_stopped_and_the_next_one_runs(run, code):
     assert run(code).error

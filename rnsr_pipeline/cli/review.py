@@ -3,6 +3,8 @@
 import getpass
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +25,15 @@ def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
     settings = load_settings()
     is_folder = corpus not in settings.corpora and Path(corpus).is_dir()
     return last_plan(ingest_folder(Path(corpus)) if is_folder else corpus, settings, to_look_at)
+
+
+@contextmanager
+def _held(corpus: str) -> Iterator["Plan"]:
+    """The plan as it is once any ingest that is under way has ended."""
+    from rnsr_pipeline.workshop import locked
+
+    with locked(_plan(corpus).target):
+        yield _plan(corpus)
 
 
 def _say(as_json: bool, value: Any, text: str) -> None:
@@ -75,13 +86,11 @@ def review(
     from rnsr_pipeline.review import decide
     from rnsr_pipeline.run import republish
     from rnsr_pipeline.tables.tidy import as_rows
-    from rnsr_pipeline.workshop import locked
-    from rnsr_query.export import csv_bytes
+    from rnsr_query.csv_files import csv_bytes
 
     if sum(map(bool, (accept, template, grid, undo))) != 1:
         raise click.UsageError("give one of --accept, --template, --grid and --undo")
-    with locked(_plan(corpus).target):
-        plan = _plan(corpus)
+    with _held(corpus) as plan:
         job, found = decide.find_table(plan, table)
         if template:
             with template.open("xb") as file:
@@ -114,10 +123,8 @@ def retry(corpus: str, files: tuple[str, ...], model: str, everything: bool, as_
     """Ask the vision model again where its calls failed, or about FILES, and publish again."""
     from rnsr_pipeline.review.retry import retry
     from rnsr_pipeline.run import republish
-    from rnsr_pipeline.workshop import locked
 
-    with locked(_plan(corpus).target):
-        plan = _plan(corpus)
+    with _held(corpus) as plan:
         results = retry(plan, files, model, everything)
         lines = [
             f"{r.path}: {line}" for r in results for line in (*r.mended, *r.unchanged, *r.failed)
@@ -126,3 +133,18 @@ def retry(corpus: str, files: tuple[str, ...], model: str, everything: bool, as_
         if results:
             republish(plan)
     sys.exit(any(result.failed for result in results))
+
+
+def edit_lines(corpus: Path, lines: dict[str, str]) -> None:
+    """Keep routing lines, given by path, and publish the corpus with them."""
+    from rnsr_pipeline.review.lines import save_edits
+    from rnsr_pipeline.run import republish
+
+    with _held(str(corpus)) as plan:
+        files = {file.path: file for file in plan.drive.files if file.status == "ok"}
+        if unknown := lines.keys() - files.keys():
+            raise click.ClickException(
+                printable(f"there is no document {min(unknown)!r}, so no line was kept")
+            )
+        save_edits([(files[path], line) for path, line in lines.items()], plan.settings)
+        republish(plan)

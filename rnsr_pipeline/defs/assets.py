@@ -27,10 +27,8 @@ _PER_FILE: list[tuple[Step[Any], str]] = [
     (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
     (steps.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
     (steps.FIELDS, "Labelled values outside tables."),
-    (
-        steps.PROFILE,
-        "Each document's date, its routing line, and a sketch that links its versions.",
-    ),
+    (steps.PROFILE, "Each document's date and words, and a sketch that links its versions."),
+    (steps.SUMMARY, "Each file's routing line, if a summary model is set."),
     (steps.OUTLINE, "Each document's nested sections."),
     (steps.CHUNKS, "Ranges of page text, cut at headings."),
     (steps.TABLE_ROWS, "Each table as the corpus holds it, with any review applied."),
@@ -69,10 +67,12 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
 
     @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]
     def fts_index(
-        context: Context, corpora: Corpora, chunks: Drive, profiles: Drive
+        context: Context, corpora: Corpora, chunks: Drive, profiles: Drive, summaries: Drive
     ) -> dg.Output[Drive]:
         """The text and its full-text index."""
-        plan = Plan(merge_failures([chunks, profiles]), corpora.target(context.partition_key))
+        plan = Plan(
+            merge_failures([chunks, profiles, summaries]), corpora.target(context.partition_key)
+        )
         reused = any(plan.workshop.folder.glob(f"index-{plan.index_key}.db"))
         size = build_index(plan).stat().st_size
         return _output(

@@ -12,6 +12,7 @@ from rnsr_pipeline.defs.retries import build_retry_job, documents_needing_attent
 
 def build_definitions() -> dg.Definitions:
     warnings.filterwarnings("ignore", category=dg.PreviewWarning)  # checks with partitions
+    warnings.filterwarnings("ignore", category=dg.BetaWarning)  # data versions
     corpora = Corpora()
     targets = corpora.targets()
     partitions = dg.StaticPartitionsDefinition([target.name for target in targets])

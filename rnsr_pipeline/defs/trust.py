@@ -66,7 +66,7 @@ def check_results(plan: Plan, staged: Path, force: bool) -> Iterator[dg.AssetChe
 
 def flag_documents(
     instance: dg.DagsterInstance, plan: Plan, staged: Path, corpora: Corpora
-) -> Iterator[dg.AssetObservation]:
+) -> Iterator[dg.AssetMaterialization]:
     """Give each document that needs attention a partition, and take away those that need none."""
     with closing(connect(staged)) as db:
         doubtful = "SELECT DISTINCT sha256, doc_id FROM gaps JOIN documents USING (doc_id) WHERE page NOT NULL"
@@ -87,7 +87,7 @@ def flag_documents(
         instance.delete_dynamic_partition(ATTENTION.name or "", sha256)
     for sha256, metadata in details.items():
         if sha256 not in present or shown.get(sha256) != keys[sha256]:
-            yield dg.AssetObservation(ATTENTION_ASSET, partition=sha256, metadata=metadata)
+            yield dg.AssetMaterialization(ATTENTION_ASSET, partition=sha256, metadata=metadata)
 
 
 def attention_of(db: sqlite3.Connection, doc_id: str) -> dict[str, Any]:

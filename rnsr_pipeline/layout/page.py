@@ -1,6 +1,5 @@
 """Words and drawing to page text, with the tables and headings found in it."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from itertools import groupby
 
 from rnsr_pipeline.document import Box, Grid, Heading, Region
 from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase, Ruling, Rulings, Word, union
+from rnsr_pipeline.layout.headings import NUMBERED, heading_of
 from rnsr_pipeline.layout.phrases import mark_superscripts, phrases_to_lines, words_to_lines
 from rnsr_pipeline.layout.reading_order import lines_to_regions
 from rnsr_pipeline.tables.find.aligned import find_aligned
@@ -18,7 +18,6 @@ from rnsr_pipeline.tables.find.worded import has_cells
 from rnsr_pipeline.tables.titles import title_above
 
 PARAGRAPH_GAP = 1.65  # between baselines, in type sizes
-LONGEST_HEADING = 110
 PREAMBLE_LINES = 6
 
 
@@ -30,7 +29,8 @@ class PageWriter:
         self.grids: list[Grid] = []
         self.headings: list[Heading] = []
         self._parts: list[str] = []
-        self._length = 0
+        self._length = self._heading_end = 0
+        self.body_size = 0.0
 
     @property
     def text(self) -> str:
@@ -46,6 +46,7 @@ class PageWriter:
         """Add words that share a direction. `to_page` maps their boxes to the displayed page."""
         sizes = Counter(round(word.size, 1) for word in words[:: 1 + len(words) // 100])
         body_size = sizes.most_common(1)[0][0]
+        self.body_size = self.body_size or body_size
         above: list[Line] = []
         for block in _blocks(words, read_drawing):
             if isinstance(block, Found):
@@ -70,15 +71,30 @@ class PageWriter:
         text = line.text
         follows = previous is not None and 0 < line.base - previous.base < PARAGRAPH_GAP * line.size
         start = self._append("\n" if follows else "\n\n", text)
-        if not _is_heading(line, text, body_size):
+        heading = heading_of(line, text, body_size, is_apart=not follows)
+        last, ended = self.headings[-1] if self.headings else None, self._heading_end
+        if heading is None:
+            if (
+                last
+                and follows
+                and ended == start - 1
+                and text[0].islower()
+                and not last.bold
+                and last.size < 1.05 * body_size
+            ):
+                self.headings.pop()  # it was the first line of a numbered paragraph
             return
-        level = 200 - 2 * round(line.size) - line.phrases[0].bold
-        last = self.headings[-1] if self.headings else None
-        wraps = last and last.level == level and last.char_start + len(last.title) + 1 == start
-        if last and wraps:
-            last.title += " " + text
-        elif not text[0].islower():
-            self.headings.append(Heading(text, level, self.number, start))
+        self._heading_end = self._length
+        if (
+            last
+            and ended + 1 == start
+            and (last.size, last.bold) == (heading.size, heading.bold)
+            and not NUMBERED.match(text)
+        ):
+            last.title += " " + heading.title
+        else:
+            heading.page, heading.char_start = self.number, start
+            self.headings.append(heading)
 
     def _write_table(
         self, found: Found, above: list[Line], to_page: Callable[[Box], Box], turns: int
@@ -158,11 +174,3 @@ def _is_wall(ruling: Ruling, lines: list[Line]) -> bool:
 def _stand_in(found: Found) -> Phrase:
     x0, top, x1, _ = union(cell.box for cell in found.cells if cell.box)
     return Phrase([], " ", x0, x1, top + 8, 10, Kind.BLOCK)
-
-
-def _is_heading(line: Line, text: str, body_size: float) -> bool:
-    if len(text) > LONGEST_HEADING or len(line.phrases) > 2 or text[-1] in ",;":
-        return False
-    bold = all(word.bold or word.raised for word in line.phrases[-1].words)
-    stands_out = line.size > 1.15 * body_size or (bold and line.size > 0.9 * body_size)
-    return stands_out and line.phrases[-1].kind is Kind.TEXT and bool(re.search(r"\w{3}", text))

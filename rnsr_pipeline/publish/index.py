@@ -5,10 +5,11 @@ from typing import Any
 
 from rnsr_pipeline.document import Page, Pages
 from rnsr_pipeline.publish.plan import Plan
+from rnsr_pipeline.publish.routing import write_routes
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED, PROFILE
 from rnsr_pipeline.text.versions import link_versions
-from rnsr_query.corpus.schema import APPLICATION_ID, FULL_TEXT_INDEX, TEXT_TABLES, TEXT_VIEWS
+from rnsr_query.corpus.schema import APPLICATION_ID, FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
 
 PAGES_NAMED = 8
 
@@ -16,13 +17,17 @@ PAGES_NAMED = 8
 def write_text(writer: Writer, plan: Plan) -> None:
     writer.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     writer.create(TEXT_TABLES, TEXT_VIEWS)
-    writer.db.execute(FULL_TEXT_INDEX)
+    writer.db.executescript(FULL_TEXT_INDEXES)
     read: dict[str, tuple[Any, ...]] = {}
     profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
     versions = link_versions(profiles)
     first_section = first_chunk = 1
     for doc_id, job in plan.jobs():
-        pages, sections, chunks = job.view(PARSED, Pages).pages, job.run(OUTLINE), job.run(CHUNKS)
+        pages, sections, chunks = (
+            job.view(PARSED, Pages).pages,
+            job.run(OUTLINE),
+            job.run(CHUNKS).ranges,
+        )
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (
             *_status(pages),
@@ -70,8 +75,15 @@ def write_text(writer: Writer, plan: Plan) -> None:
             "INSERT INTO chunks_fts (rowid, text) VALUES (?, ?)",
             [(n, pages[c.page - 1].text[c.char_start : c.char_end]) for n, c in numbered],
         )
+        firsts = {chunk.page: n for n, chunk in reversed(numbered)}
+        signposts = [s for s in job.run(CHUNKS).signposts if s.page in firsts]
+        writer.insert(
+            "signposts", [(firsts[s.page], doc_id, s.page, s.titles, s.labels) for s in signposts]
+        )
         first_section += len(sections)
         first_chunk += len(chunks)
+    writer.db.execute("INSERT INTO signposts_fts (signposts_fts) VALUES ('rebuild')")
+    write_routes(writer, plan, profiles)
     documents = []
     ids = {entry.file.path: entry.doc_id for entry in plan.entries}
     for entry in plan.entries:

@@ -6,14 +6,15 @@ from functools import cached_property
 from typing import Any
 
 from rnsr_pipeline.job import Job, Step
+from rnsr_pipeline.review.lines import edited_lines
 from rnsr_pipeline.sources.doc_ids import doc_ids
 from rnsr_pipeline.sources.walk import Drive, SourceFile
-from rnsr_pipeline.steps import CHUNKS, PROFILE, TABLE_ROWS
+from rnsr_pipeline.steps import CHUNKS, PROFILE, SUMMARY, TABLE_ROWS
 from rnsr_pipeline.store import Store, key_of
 from rnsr_pipeline.target import Target
 from rnsr_query.corpus.schema import FORMAT_VERSION
 
-PUBLISH_VERSION = 1  # raise it when the same results are written differently
+PUBLISH_VERSION = 2  # raise it when the same results are written differently
 
 
 @dataclass
@@ -44,8 +45,12 @@ class Plan:
                 yield entry.doc_id, Job(entry.file, self.settings, self.store)
 
     @cached_property
+    def edited_lines(self) -> dict[str, str]:
+        return edited_lines(self.drive.files, self.settings)
+
+    @cached_property
     def index_key(self) -> str:
-        return self.key(CHUNKS, PROFILE)
+        return key_of(self.key(CHUNKS, PROFILE, SUMMARY), self.edited_lines)
 
     @cached_property
     def build_key(self) -> str:

@@ -48,7 +48,11 @@ def recognise(picture: Image.Image, number: int, scale: float) -> Document:
         _words(result, scale), lambda: Drawing(Rulings(), Rulings(), Rulings(), []), lambda box: box
     )
     gap = "OCR could read it only poorly" if confidence < 0.75 else None
-    return Document([Page(number, writer.text, EXTRACTOR, gap)], writer.grids, writer.headings)
+    return Document(
+        [Page(number, writer.text, EXTRACTOR, gap, body_size=writer.body_size)],
+        writer.grids,
+        writer.headings,
+    )
 
 
 def _straightened(picture: Image.Image) -> Image.Image:

@@ -1,23 +1,25 @@
 """PDF on the fast path: pdfium's word geometry."""
 
 import re
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from rnsr_pipeline.document import Box, Document, Page, Unreadable
+from rnsr_pipeline.document import Box, Document, Heading, Page, Unreadable
 from rnsr_pipeline.layout.page import PageWriter
 from rnsr_pipeline.layout.phrases import join_words
+from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.pdf_annotations import annotation_lines
 from rnsr_pipeline.readers.pdf_drawing import has_picture, picture_share, read_drawing
 from rnsr_pipeline.readers.pdf_words import SLANTED, upright, words_by_direction
 
 EXTRACTOR = "pdfium"
-MOST_PAGES = 50_000
+MOST_PAGES = MOST_BOOKMARKS = 50_000
 LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
 _GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
@@ -51,9 +53,19 @@ def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(No
                     _read_page(page, index + 1, document)
             except pdfium.PdfiumError:
                 document.pages.append(Page(index + 1, "", EXTRACTOR, "the page is damaged"))
+        if not pages.start:
+            document.bookmarks = list(_bookmarks(pdf))
     if is_xfa:
         document.pages[0].gap = "an XFA form, whose content is not on its pages"
     return document
+
+
+def _bookmarks(pdf: Any) -> Iterator[Heading]:
+    for mark in islice(pdf.get_toc(), MOST_BOOKMARKS):
+        with suppress(UnicodeError):
+            index = (target := mark.get_dest()) and target.get_index()
+            if index is not None and index < len(pdf) and (title := one_line(mark.get_title())):
+                yield Heading(title[:300], mark.level + 1, index + 1, 0)
 
 
 def _read_page(page: Any, number: int, document: Document) -> None:
@@ -73,7 +85,9 @@ def _read_page(page: Any, number: int, document: Document) -> None:
     gap = _gap(page, writer.text)
     if notes := annotation_lines(page):
         writer.write_apart("\n".join(notes))
-    document.pages.append(Page(number, writer.text, EXTRACTOR, gap, is_scan=bool(gap)))
+    document.pages.append(
+        Page(number, writer.text, EXTRACTOR, gap, is_scan=bool(gap), body_size=writer.body_size)
+    )
     document.grids += writer.grids
     document.headings += writer.headings
 

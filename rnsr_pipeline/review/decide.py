@@ -1,6 +1,5 @@
 """Accept a table, correct it or withdraw a review, and publish the result."""
 
-import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from rnsr_pipeline.review.reviews import Review, load_reviews, save_reviews
 from rnsr_pipeline.steps import finished_tables
 from rnsr_pipeline.tables.model import Table
 from rnsr_pipeline.tables.tidy import as_rows
+from rnsr_query.csv_files import unguarded
 from rnsr_query.errors import RnsrError
 
 
@@ -29,10 +29,7 @@ def find_table(plan: Plan, name: str) -> tuple[Job, Table]:
 
 def read_grid(path: Path) -> list[list[str]]:
     try:
-        rows = [
-            [re.sub(r"^'(?=\s*[=+@-])", "", text) for text in row]
-            for row in csv_rows(path.read_bytes())[0]
-        ]
+        rows = [list(map(unguarded, row)) for row in csv_rows(path.read_bytes())[0]]
     except Unreadable as error:
         raise RnsrError(f"{path}: {error}") from error
     if sum(any(text.strip() for text in row) for row in rows) < 2:

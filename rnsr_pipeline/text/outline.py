@@ -1,14 +1,17 @@
 """Headings to nested sections."""
 
-import re
 from bisect import bisect_right
-from collections import defaultdict
+from itertools import pairwise
 
 from msgspec import Struct
 
 from rnsr_pipeline.document import Document, Heading
+from rnsr_pipeline.text.headings import choose_headings
+from rnsr_pipeline.text.terms import count_terms, distinctive
 
-RUNNING_SHARE = 0.25  # a heading on so many of the pages is a running header
+LONGEST_BARE, PAGES_A_RANGE = 15, 8  # pages
+SAMPLE = 5_000  # characters of a page
+DEEPEST = 1_000_000
 
 
 class Section(Struct, array_like=True):
@@ -22,10 +25,13 @@ class Section(Struct, array_like=True):
 
 def build_outline(document: Document) -> list[Section]:
     """The sections in reading order. The first is the whole document, titled if it has a title."""
-    headings = _without_running_headers(document)
+    headings = choose_headings(document)
     last_page = len(document.pages)
-    opening = [heading for heading in headings if heading.page == 1][:5]
-    title = min(opening, key=lambda heading: heading.level).title if opening else ""
+    opening = [heading for heading in document.headings[:5] if heading.page == 1]
+    title = min(opening, key=lambda h: (-h.size, not h.bold, h.level)).title if opening else ""
+    headings = sorted(
+        [*headings, *_page_ranges(document, headings)], key=lambda h: (h.page, h.char_start)
+    )
     title = document.title or title
     sections = [Section(title, 0, None, 1, 0, last_page)]
     path: list[tuple[int, int]] = []  # the open sections: heading level, and place in the list
@@ -47,13 +53,22 @@ def section_at(sections: list[Section], page: int, offset: int) -> int:
     return bisect_right(sections, (page, offset), key=lambda s: (s.page_start, s.char_start)) - 1
 
 
-def _without_running_headers(document: Document) -> list[Heading]:
-    def pattern(heading: Heading) -> str:
-        return re.sub(r"^\d+ | \d+$", "", heading.title) if heading.char_start < 200 else ""
-
-    pages: dict[str, set[int]] = defaultdict(set)
-    for heading in document.headings:
-        pages[pattern(heading)].add(heading.page)
-    limit = max(3, RUNNING_SHARE * len(document.pages))
-    running = {text for text, found in pages.items() if text and len(found) >= limit}
-    return [h for h in document.headings if pattern(h) not in running or h.page == 1]
+def _page_ranges(document: Document, headings: list[Heading]) -> list[Heading]:
+    """Long stretches with no heading are cut up, and named by the words that tell them apart."""
+    starts = [0, *(heading.page for heading in headings), len(document.pages) + 1]
+    ranges = [
+        range(first, min(first + PAGES_A_RANGE, end))
+        for start, end in pairwise(starts)
+        if end - start > LONGEST_BARE
+        for first in range(start + 1, end, PAGES_A_RANGE)
+    ]
+    texts = (
+        " ".join(document.pages[number - 1].text[:SAMPLE] for number in pages) for pages in ranges
+    )
+    names = distinctive([count_terms(text, 100) for text in texts], 5)
+    return [
+        Heading(
+            f"Pages {pages[0]}-{pages[-1]}: {', '.join(words)}".rstrip(": "), DEEPEST, pages[0], 0
+        )
+        for pages, words in zip(ranges, names, strict=True)
+    ]

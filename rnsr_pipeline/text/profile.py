@@ -1,4 +1,4 @@
-"""What tells a document's versions apart, and what shows that they are versions."""
+"""What a document is known by: its title, date and words, and a sketch that links its versions."""
 
 import re
 from heapq import nsmallest
@@ -9,10 +9,14 @@ from msgspec import Struct
 from rnsr_pipeline.document import Document
 from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.text.fields import Field
+from rnsr_pipeline.text.terms import count_terms
+from rnsr_query.corpus.words import periods_in
 
 SKETCH_SIZE = 64
 SAMPLE = 60_000  # characters
 FEWEST_WORDS = 40
+OPENING = 1_200  # characters
+MOST_TERMS = 60
 _OWN_DATE = re.compile(
     r"(?i)(?:(?!due|delivery|payment|birth)\w+ )?dated?|date of issue|issued|sent"
     r"|(?:rechnungs|beleg-?)?datum|fecha"
@@ -28,9 +32,14 @@ class Profile(Struct):
     date: str | None
     sketch: list[int]  # the least hashes of its runs of four words
     numbers: dict[str, str]  # its own reference numbers, by label
+    title: str
+    opening: str
+    periods: list[str]
+    terms: dict[str, int]
+    characters: int
 
 
-def profile_of(document: Document, fields: list[Field]) -> Profile:
+def profile_of(document: Document, fields: list[Field], title: str) -> Profile:
     text = "\n".join(page.text[:SAMPLE] for page in document.pages[:25])[:SAMPLE]
     opening = [field for field in fields if field.page == 1]
     labelled = (field.value.date for field in opening if _OWN_DATE.fullmatch(field.key))
@@ -47,4 +56,24 @@ def profile_of(document: Document, fields: list[Field]) -> Profile:
         if re.search(r"(?i)(?:\bno|nr|number|#|^invoice|^ref\w*)\.?$", f.key)
     }
     sketch = nsmallest(SKETCH_SIZE, runs) if len(words) >= FEWEST_WORDS else []
-    return Profile(next(filter(None, (*labelled, *written)), None), sketch, numbers)
+    day = next(filter(None, (*labelled, *written)), None)
+    # A report's own period is the first that it names, and is earlier than its date.
+    named = (
+        periods_in(line)
+        for line in text[:OPENING].split("\n")
+        if re.search("(?i)end|year|quarter", line)
+    )
+    periods = next(filter(None, named), None) or periods_in(day or "")
+    spread = document.pages[:: 1 + len(document.pages) // 25]
+    terms = count_terms(" ".join(page.text[: SAMPLE // len(spread)] for page in spread), MOST_TERMS)
+    size = sum(len(page.text) for page in document.pages)
+    return Profile(
+        day,
+        sketch,
+        numbers,
+        title,
+        text[: min(OPENING, 300 + size // 20)],
+        sorted(periods),
+        terms,
+        size,
+    )

@@ -3,9 +3,10 @@
 import sqlite3
 
 from rnsr_query.answer.result import Answer, Citation
-from rnsr_query.corpus.reading import is_transcribed
+from rnsr_query.corpus.reading import is_transcribed, read_manifest
 from rnsr_query.search.facts import facts_near
-from rnsr_query.search.lexical import Hit, search
+from rnsr_query.search.hits import Hit
+from rnsr_query.search.lexical import search
 from rnsr_query.search.terms import terms_of
 
 PASSAGES, FACTS, FACT_PAGES = 5, 8, 10
@@ -29,7 +30,15 @@ def gather_evidence(db: sqlite3.Connection, question: str) -> Answer:
         for h in hits[:PASSAGES]
     ]
     facts = facts_near(db, question, hits, FACTS)
-    return Answer(None, "evidence_only", citations, facts=facts, notes=[HOW_TO_SET_A_MODEL])
+    return Answer(
+        None,
+        "evidence_only",
+        citations,
+        facts=facts,
+        notes=[HOW_TO_SET_A_MODEL],
+        question=question,
+        digest=read_manifest(db)["digest"],
+    )
 
 
 def best_passage(hit: Hit, question: str) -> tuple[int, int, str]:

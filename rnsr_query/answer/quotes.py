@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from rnsr_query.answer.result import Citation
@@ -37,7 +38,11 @@ class Unverified(RnsrError):
 
 def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
     """Where a quote stands: one citation, or one for each page that it runs over."""
-    text, doc = (quote.get("text"), quote.get("doc")) if isinstance(quote, dict) else (quote, None)
+    text, doc = (
+        (quote.get("text"), quote.get("doc") or quote.get("doc_id"))
+        if isinstance(quote, dict)
+        else (quote, None)
+    )
     if not isinstance(text, str) or not isinstance(doc, str | None):
         raise Unverified('a quote is a string, or {"doc": doc_id, "text": "..."}')
     text = " ".join(text.translate(_PLAIN).split())
@@ -128,3 +133,17 @@ def _by_page(pages: list[str], start: int, end: int) -> Iterator[tuple[int, int,
         if start < len(text) and end > 0 and text:
             yield number, max(0, start), min(len(text), end)
         start, end = start - len(text) - 1, end - len(text) - 1
+
+
+def as_list(quotes: Any) -> list[Any]:
+    return quotes if isinstance(quotes, list) else [] if quotes is None else [quotes]
+
+
+def dry_run(db: sqlite3.Connection, quotes: list[Any]) -> list[dict[str, Any]]:
+    results = []
+    for quote in quotes:
+        try:
+            results.append({"ok": True, "citations": list(map(asdict, locate(db, quote)))})
+        except Unverified as reason:
+            results.append({"ok": False, "reason": str(reason)})
+    return results

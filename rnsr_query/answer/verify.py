@@ -10,15 +10,21 @@ from sqlglot.errors import SqlglotError
 
 from rnsr_query.answer.figures import magnitudes, scales_named, stated_figures, supports
 from rnsr_query.answer.quotes import Unverified, locate
+from rnsr_query.answer.receipt import caveats, sources_of
 from rnsr_query.answer.result import Answer, Citation, Receipt
+from rnsr_query.corpus.describe import some
 from rnsr_query.corpus.numbers import DOLLARS, currencies_in
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.corpus.typed import is_money
 from rnsr_query.errors import SqlError
 
 MOST_QUOTES = 200
+_CONSTANTS = {*range(13), 0.5, 24, 30, 52, 60, 360, 365, 366, *(10.0**n for n in range(-9, 13))}
+_NEGATIVE = re.compile(
+    r"(?i)[-−–(] ?\S{0,3}\d|negative|minus|loss|deficit|credit|refund|outflow|used|spent|paid|down|less|lower|fell|fall|drop|de(?:clin|creas)|reduc|short"
+)
 MOST_RECEIPT_ROWS = 1_000
-_NOT_SOURCE = re.compile(r"sqlite_|json_|pragma_|manifest$")
+_NOT_SOURCE = re.compile(r"sqlite_|json_|pragma_|annotation_|(?:manifest|embeddings|routes)$")
 
 
 def verify_answer(
@@ -41,6 +47,8 @@ def verify_answer(
         raise Unverified("\n".join(problems))
     result = Answer(answer, "verified", list(dict.fromkeys(citations)))
     result.notes = _untrusted_quoted(safe.db, result.citations)
+    if pictures := sorted({c.path for c in citations if c.transcribed}):
+        result.notes.append(f"it quotes transcriptions of pictures: {some(pictures, 5)}")
     texts = [citation.quote for citation in citations]
     units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
     known = magnitudes(texts)
@@ -50,8 +58,10 @@ def verify_answer(
         units |= _units_read(safe.db, rows, values)
         _require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
         known |= magnitudes(values)
-        result.receipt = Receipt(sql, rows.columns, rows.rows, sorted(rows.read))
-        result.notes += rows.notes
+        _refuse_typed_figures(sql, magnitudes([question, *texts]))
+        sources = sources_of(safe, sql, rows, seconds)
+        result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
+        result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
     _require_currency(
         answer, {unit for unit, _ in units if is_money(unit)} | set(currencies_in(" ".join(texts)))
     )
@@ -98,6 +108,40 @@ def _values_read(sql: str, rows: Rows) -> list[Any]:
     ]
 
 
+def _refuse_typed_figures(sql: str, given: set[float]) -> None:
+    """A figure that is typed into the arithmetic could make any result."""
+    try:
+        literals = list(parse_one(sql, read="sqlite").find_all(exp.Literal))
+    except SqlglotError:
+        return
+    for literal in literals:
+        nearest = literal.find_ancestor(
+            exp.Select, exp.Values, exp.Predicate, exp.Limit, exp.Offset, exp.Substring, exp.Where
+        )
+        is_figure = (
+            re.fullmatch(r"[\d.]*\d(?:e[-+]?\d+)?", literal.name, re.IGNORECASE)
+            and literal.name.count(".") < 2
+        )
+        if (
+            is_figure
+            and isinstance(nearest, exp.Select | exp.Values)
+            and not (
+                literal.is_string
+                and literal.arg_key == "this"
+                and isinstance(literal.parent, exp.If)
+            )
+        ):
+            size = float(literal.name)
+            if not (
+                size in _CONSTANTS
+                or size in given
+                or {round(size * 100, 9), round(size * 100 - 100, 9)} & given
+            ):
+                raise Unverified(
+                    f"{literal.name} is typed into its SQL; read it from the corpus there, or quote it"
+                )
+
+
 def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
     numbers = {abs(v) * s for v in values if isinstance(v, int | float) for s in {1, *scales}}
     texts = [value for value in values if isinstance(value, str)]
@@ -113,6 +157,11 @@ def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
         or any(t.lower() in answer.lower() for t in texts if not numbers)
     ):
         raise Unverified(f"the answer does not state the result of its SQL, which is {values[:10]}")
+    signs = {value > 0 for value in values if isinstance(value, int | float) and value}
+    if (signs == {False} and not _NEGATIVE.search(answer)) or (
+        signs == {True} and re.match(r"\W?[-−]\W?\d", answer)
+    ):
+        raise Unverified(f"its SQL gives {values[:10]}, with the other sign; say so, or use ABS()")
 
 
 def _require_currency(answer: str, shown: set[str]) -> None:

@@ -4,10 +4,8 @@ from typing import Any
 
 import click
 
-from rnsr_query.cli.corpora import check, corpora, export, lineage
-from rnsr_query.cli.inspect import manifest, search, sql, tables
+from rnsr_query.cli import corpora, inspect, outline, query, runs, serve
 from rnsr_query.cli.plugins import plugins
-from rnsr_query.cli.query import query
 from rnsr_query.corpus.describe import printable
 from rnsr_query.errors import RnsrError
 
@@ -34,7 +32,12 @@ class _Commands(click.Group):
 @click.group(
     "rnsr",
     cls=_Commands,
-    commands=[check, corpora, export, lineage, manifest, query, search, sql, tables],
+    commands=[
+        command
+        for module in (corpora, inspect, outline, query, runs, serve)
+        for command in vars(module).values()
+        if isinstance(command, click.Command)
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rnsr-docdb")

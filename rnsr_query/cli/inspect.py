@@ -17,7 +17,7 @@ from rnsr_query.cli.output import (
     warn,
 )
 from rnsr_query.cli.plugins import hook
-from rnsr_query.corpus.describe import family_line, inventory_lines
+from rnsr_query.corpus.describe import family_line, inventory_lines, kinds_line
 
 FAMILIES_SHOWN = 20
 
@@ -31,7 +31,7 @@ def manifest(corpus: str, as_json: bool) -> None:
     if as_json:
         say_json(found)
         return
-    say("\n".join(inventory_lines(found)))
+    say("\n".join([*inventory_lines(found), kinds_line(found)]))
     if families := found["families"]:
         say("Families:")
         say("\n".join(f"  {family_line(family)}" for family in families[:FAMILIES_SHOWN]))
@@ -135,19 +135,38 @@ def sql(corpus: str, statement: str, as_json: bool) -> None:
 @corpus_argument
 @click.argument("text")
 @click.option("-k", default=10, show_default=True, type=click.IntRange(1), help="Pages to return.")
-@click.option("--doc", help="Search only this document; an id or a path.")
-@click.option("--rung", type=click.IntRange(1, 2), help="Only exact text (1), or only BM25 (2).")
+@click.option("--doc", multiple=True, help="Search only these documents; ids or paths.")
+@click.option("--folder", help="Search only this folder.")
+@click.option("--section", type=int, help="Search only this section, by its number in the outline.")
+@click.option(
+    "--rung",
+    type=click.IntRange(0, 5),
+    help="Only one rung: 0 labels, 1 exact text or pattern, 2 keywords, 3 a model's wordings, 4 embeddings, 5 a model reads everything.",
+)
+@click.option("--yes", is_flag=True, help="Run rung 5, and not only give its cost.")
 @json_option
 def search(
-    corpus: str, text: str, k: int, doc: str | None, rung: int | None, as_json: bool
+    corpus: str,
+    text: str,
+    k: int,
+    doc: tuple[str, ...],
+    folder: str | None,
+    section: int | None,
+    rung: int | None,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     """Rank pages for any text."""
-    hits = opened(corpus).search(text, k, doc=doc, rung=rung)
+    hits = opened(corpus).search(
+        text, k, doc=list(doc) or None, folder=folder, section=section, rung=rung, confirm=yes
+    )
     if as_json:
         say_json(list(map(asdict, hits)))
         return
     from rnsr_query.answer.evidence import best_passage
 
     for hit in hits:
-        say(f"{hit.path}, page {hit.page}\n{indented(best_passage(hit, text)[2])}\n")
+        say(
+            f"{hit.path}, page {hit.page}: {hit.section[:70]}\n{indented(best_passage(hit, text)[2])}\n"
+        )
     warn([] if hits else ["no page matches"])

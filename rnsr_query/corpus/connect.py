@@ -43,7 +43,9 @@ def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
         f"{path.resolve().as_uri()}?mode=ro", LOCK_SECONDS, uri=True, isolation_level=None
     )
     try:
-        db.execute("SELECT 1 FROM manifest").fetchone()
+        db.execute(
+            "SELECT (SELECT 1 FROM embeddings), (SELECT 1 FROM annotation_log) FROM manifest"
+        ).fetchone()
     except sqlite3.DatabaseError as error:
         db.close()
         raise CorpusError(f"{path} is damaged ({error}); ingest its sources again") from error

@@ -48,3 +48,12 @@ def family_line(family: dict[str, Any]) -> str:
 
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def kinds_line(manifest: dict[str, Any]) -> str:
+    alike = manifest["look_alike_documents"]
+    kinds = {
+        "look alike: query them by family": alike,
+        "are unrelated: search, or route to them": manifest["readable_documents"] - alike,
+    }
+    return "; ".join(f"{count:,} documents {words}" for words, count in kinds.items() if count)

@@ -41,6 +41,13 @@ def page_texts(db: sqlite3.Connection, doc_id: str) -> list[str]:
     return [text for (text,) in db.execute(query, (doc_id,))]
 
 
+def page_text(db: sqlite3.Connection, doc: str, number: int) -> str:
+    query = "SELECT text FROM pages WHERE doc_id = ? AND page = ?"
+    if not (found := db.execute(query, (find_document(db, doc)[0], number)).fetchone()):
+        raise CorpusError(f"{doc} has no page {number}")
+    return str(found[0])
+
+
 class PageCache:
     """Slices many ranges from one page. SQLite's substr would read the page again for each."""
 

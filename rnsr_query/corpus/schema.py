@@ -26,6 +26,7 @@ TEXT_TABLES = {
             " date version_of"
         ),
         ("doc_id",),
+        (("path",),),
     ),
     "pages": Relation(
         _columns("doc_id page# text extractor gap transcribed# deleted_from#"), ("doc_id", "page")
@@ -39,6 +40,14 @@ TEXT_TABLES = {
         _columns("chunk_id# doc_id page# char_start# char_end# section_id#"),
         ("chunk_id",),
         (("doc_id", "page"),),
+    ),
+    "signposts": Relation(
+        _columns("chunk_id# doc_id page# titles labels"), ("chunk_id",), (("doc_id", "page"),)
+    ),
+    "routes": Relation(
+        _columns("route_id# doc_id line line_by named_periods stated_periods characters#"),
+        ("route_id",),
+        (("doc_id",),),
     ),
     "manifest": Relation(_columns("key value"), ("key",)),
 }
@@ -82,7 +91,7 @@ DATA_TABLES = {
     ),
     "fields": Relation(
         _columns("doc_id key name text value~ date unit page# char_start# char_end#"),
-        indexes=(("doc_id",), ("name",)),
+        indexes=(("doc_id",), ("name",), ("text",)),
     ),
 }
 
@@ -137,8 +146,12 @@ WORKING_TABLES = """
     );
     CREATE TABLE embeddings (model TEXT, text_hash TEXT, vector BLOB, PRIMARY KEY (model, text_hash))"""
 
-FULL_TEXT_INDEX = """
+_TOKENS = "tokenize='porter unicode61 remove_diacritics 2'"
+FULL_TEXT_INDEXES = f"""
     CREATE VIRTUAL TABLE chunks_fts USING fts5(
-        text, content='chunks', content_rowid='chunk_id',
-        tokenize='porter unicode61 remove_diacritics 2'
-    )"""
+        text, content='chunks', content_rowid='chunk_id', {_TOKENS}
+    );
+    CREATE VIRTUAL TABLE signposts_fts USING fts5(
+        titles, labels, content='signposts', content_rowid='chunk_id', {_TOKENS}
+    );
+    CREATE VIRTUAL TABLE routes_fts USING fts5(name, line, opening, content='', {_TOKENS})"""

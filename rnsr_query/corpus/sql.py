@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from rnsr_query.corpus.annotations import column_names, fill_columns
+from rnsr_query.corpus.names import quoted
 from rnsr_query.corpus.sums import SumWatch
 from rnsr_query.corpus.typed import columns_of, create_typed
 from rnsr_query.errors import SqlError
@@ -47,9 +48,17 @@ class Rows:
 
 class SafeSql:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
-        self._watch = SumWatch(db)
         self._read: dict[str, set[str]] = defaultdict(set)
+        self._connections: list[sqlite3.Connection] = []
+        self.use(db)
+
+    def close(self) -> None:
+        for db in self._connections:
+            db.close()
+
+    def use(self, db: sqlite3.Connection) -> None:
+        self.db, self._watch = db, SumWatch(db)
+        self._connections.append(db)
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
         db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 
@@ -96,6 +105,10 @@ class SafeSql:
             with self.db:
                 create_typed(self.db, name, temporary=True)
                 fill_columns(self.db, name)
+
+    def derive_again(self, name: str) -> None:
+        """Have a table that is derived on use pick up new annotations."""
+        self.db.execute(f"DROP TABLE IF EXISTS temp.{quoted(name)}")
 
     def _authorize(self, action: int, first: str | None, second: str | None, *_: Any) -> int:
         if action == sqlite3.SQLITE_READ and first:

@@ -1,6 +1,9 @@
 """Any OpenAI-compatible endpoint, with caps, time-outs, retries and metering on every call."""
 
 import base64
+import hashlib
+import json
+import logging
 import os
 import threading
 import time
@@ -36,7 +39,9 @@ class Gateway:
         record: Callable[..., None] = lambda event, **details: None,
     ) -> None:
         self.settings, self.budget, self.deadline, self.record = settings, budget, deadline, record
-        self.usage = Usage()
+        self.usage, self.attempts = Usage(), 0
+        # While a trajectory is replayed: its replies, by request. Nothing is sent then.
+        self.recorded: dict[str, list[tuple[str, str]]] | None = None
         self._key = os.environ.get("OPENAI_API_KEY")
         self._lock = threading.Lock()
         self._client: Any = None
@@ -45,6 +50,8 @@ class Gateway:
 
     @property
     def client(self) -> Any:
+        if self.recorded is not None:
+            raise ModelError("the trajectory has no reply to this call")
         with self._lock:
             if self._client is None:
                 import openai  # slow to import
@@ -83,14 +90,15 @@ class Gateway:
             return self._complete(model, messages, sub)
 
         # JSON in a fenced block is the one mode that needs nothing special of the server.
+        logging.getLogger("instructor").setLevel(logging.CRITICAL)  # it logs what it then raises
         ask: Any = instructor.patch(create=create, mode=instructor.Mode.MD_JSON)
         try:
             reply: Reply = ask(model=model, messages=messages, response_model=shape, max_retries=1)
         except Exception as error:
             if ours := root_of(error, RnsrError):
                 raise ours from None
-            raise self._failure(
-                model, ValueError("it is not in the shape that was asked for")
+            raise ModelError(
+                f"the model {model} did not reply in the shape that was asked for"
             ) from error
         return reply
 
@@ -106,6 +114,12 @@ class Gateway:
 
     def _complete(self, model: str, messages: list[Any], sub: bool) -> Any:
         import openai
+
+        if self.recorded and (replies := self.recorded.get(request_hash(messages))):
+            text, finish = replies.pop(0) if replies[1:] else replies[0]
+            self.budget.settle({}, {"sub-calls": 1})
+            choice = {"finish_reason": finish, "message": {"role": "assistant", "content": text}}
+            return openai.types.chat.ChatCompletion.construct(choices=[choice], model=model)
 
         def send(seconds: float) -> Any:
             name = next(name for name in _LIMIT_NAMES if (model, name) not in self._refused)
@@ -141,6 +155,7 @@ class Gateway:
             if started >= self.deadline:
                 raise BudgetExhausted("the time ran out (the setting max_seconds)")
             self.budget.reserve(most, min(self.deadline, started + self.settings.model_seconds))
+            self.attempts += 1
             try:
                 response = _within(
                     min(self.settings.model_seconds, self.deadline - time.monotonic()), send
@@ -195,7 +210,10 @@ class Gateway:
                 if dollars is None or usage.dollars is None
                 else round(usage.dollars + dollars, 8)
             )
-        said = {"prompt": asked[-1]["content"], "reply": text} if sub and asked else {}
+        said = {}
+        if sub:
+            said = {"prompt": asked[-1]["content"], "reply": text, "request": request_hash(asked)}
+            said["finish"] = response.choices[0].finish_reason
         spent = {"input_tokens": read, "output_tokens": written, "dollars": dollars}
         self.record("call", model=model, sub=sub, seconds=round(seconds, 3), **spent, **said)
 
@@ -206,6 +224,22 @@ class Gateway:
         return ModelError(
             f"the model {model} at {url.scheme}://{url.netloc.decode()} {cause[:300]}"
         )
+
+
+def gateway_for(settings: Settings, timed: bool = True) -> Gateway:
+    """With the caps of one question."""
+    caps = {
+        "dollars": settings.max_dollars,
+        "tokens": settings.max_tokens,
+        "sub-calls": settings.max_sub_calls,
+    }
+    return Gateway(
+        settings, Budget(caps), time.monotonic() + settings.max_seconds if timed else float("inf")
+    )
+
+
+def request_hash(messages: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(messages).encode()).hexdigest()[:24]
 
 
 def picture_message(text: str, png: bytes) -> dict[str, Any]:

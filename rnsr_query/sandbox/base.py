@@ -1,7 +1,10 @@
 """What both back ends promise."""
 
 import json
-from collections.abc import Callable
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Protocol
@@ -25,6 +28,30 @@ class CellResult:
     error: str | None = None
 
 
+class Stopwatch:
+    """A cell's own time, without its waits for a model."""
+
+    def __init__(self) -> None:
+        self._started, self._paused_at = 0.0, 0.0
+
+    def restart(self) -> None:
+        self._started = time.monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        return (self._paused_at or time.monotonic()) - self._started
+
+    @contextmanager
+    def paused(self, has_waited: Callable[[], bool]) -> Iterator[None]:
+        """The time counts after all, unless it `has_waited` by the end."""
+        self._paused_at = time.monotonic()
+        try:
+            yield
+        finally:
+            self._started += (time.monotonic() - self._paused_at) * has_waited()
+            self._paused_at = 0.0
+
+
 class Sandbox(Protocol):
     limits: str  # what the model must know about this Python
 
@@ -43,8 +70,15 @@ def serve(tools: Tools, request: str) -> str:
         name, arguments = json.loads(request)
         if name not in tools:
             raise RnsrError(f"there is no tool called {name}")
-        return json.dumps({"value": tools[name](*arguments)}, default=bytes.hex)
-    except (RnsrError, TypeError, ValueError, RecursionError) as error:
+        return json.dumps(tools[name](*arguments), default=bytes.hex)
+    except (
+        RnsrError,
+        TypeError,
+        ValueError,
+        OverflowError,
+        RecursionError,
+        sqlite3.Error,
+    ) as error:
         return json.dumps({"error": str(error)})
 
 

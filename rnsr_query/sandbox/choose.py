@@ -1,16 +1,17 @@
 """Pick the back end. There is no unconfined one."""
 
-from rnsr_query.sandbox.base import Sandbox, SandboxUnavailable, Tools
+from rnsr_query.sandbox.base import Sandbox, SandboxUnavailable, Stopwatch, Tools
 from rnsr_query.sandbox.cpython import CPythonSandbox
 
 
-def open_sandbox(tools: Tools, kind: str = "auto") -> Sandbox:
+def open_sandbox(tools: Tools, kind: str = "auto", clock: Stopwatch | None = None) -> Sandbox:
+    clock = clock or Stopwatch()
     if kind != "monty":
         try:
-            return CPythonSandbox(tools)
+            return CPythonSandbox(tools, clock)
         except SandboxUnavailable:
             if kind == "cpython":
                 raise
     from rnsr_query.sandbox.monty import MontySandbox
 
-    return MontySandbox(tools)
+    return MontySandbox(tools, clock)

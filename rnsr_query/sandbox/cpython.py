@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from rnsr_query.sandbox.base import (
     RESTARTED,
     CellResult,
     SandboxUnavailable,
+    Stopwatch,
     Tools,
     capped,
     prelude,
@@ -30,10 +30,10 @@ class CPythonSandbox:
         " datetime, collections, itertools, statistics, difflib), and no pandas, files or network."
     )
 
-    def __init__(self, tools: Tools) -> None:
+    def __init__(self, tools: Tools, clock: Stopwatch) -> None:
         if sys.platform != "linux":
             raise SandboxUnavailable("the cpython sandbox needs Linux")
-        self._tools = tools
+        self._tools, self._clock = tools, clock
         self._start()
 
     def _start(self) -> None:
@@ -55,12 +55,11 @@ class CPythonSandbox:
             raise SandboxUnavailable("the cpython sandbox needs Landlock and seccomp") from error
 
     def run(self, code: str, seconds: float) -> CellResult:
-        started = time.monotonic()
         try:
             output, length, error = json.loads(self._converse(json.dumps([code, False]), seconds))
             return CellResult(capped(str(output), int(length)), error and capped(str(error), 0))
         except (OSError, ValueError, TypeError, RecursionError):
-            late = time.monotonic() - started >= seconds
+            late = self._clock.elapsed >= seconds
             self.close()
             self._start()
             cause = f"ran for more than {seconds:g} s" if late else "crashed or sent too much"
@@ -69,8 +68,16 @@ class CPythonSandbox:
     def _converse(self, message: str | None, seconds: float) -> str:
         """Send a message, and serve the child's calls until it is done."""
         assert self._child.stdin and self._child.stdout
-        watchdog = threading.Timer(seconds, self._child.kill)
-        watchdog.start()
+        child, done = self._child, threading.Event()
+
+        def watch() -> None:
+            while (left := seconds - self._clock.elapsed) > 0:
+                if done.wait(max(left, 0.01)):
+                    return
+            child.kill()
+
+        self._clock.restart()
+        threading.Thread(target=watch, daemon=True).start()
         try:
             while True:
                 if message is not None:
@@ -84,7 +91,7 @@ class CPythonSandbox:
                     return text
                 message = serve(self._tools, text)
         finally:
-            watchdog.cancel()
+            done.set()
 
     def close(self) -> None:
         self._child.kill()

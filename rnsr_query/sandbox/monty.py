@@ -2,7 +2,6 @@
 
 import ast
 import re
-import time
 from contextlib import ExitStack
 
 from pydantic_monty import Monty, MontyError, MontyRuntimeError, MontySyntaxError
@@ -12,6 +11,7 @@ from rnsr_query.sandbox.base import (
     MOST_OUTPUT,
     RESTARTED,
     CellResult,
+    Stopwatch,
     Tools,
     capped,
     prelude,
@@ -28,9 +28,9 @@ class MontySandbox:
         " inheritance, no pandas, files or network; pass a lambda, not a method, as key=."
     )
 
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
-        self._seconds = self._deadline = 0.0
+    def __init__(self, tools: Tools, clock: Stopwatch) -> None:
+        self._tools, self._clock = tools, clock
+        self._seconds = self._allowed = 0.0
         self._stack = ExitStack()
 
     def _start(self, seconds: float) -> None:
@@ -45,12 +45,12 @@ class MontySandbox:
             }
         )
         self._session = self._stack.enter_context(session)
-        self._seconds, self._deadline = seconds, float("inf")
+        self._seconds, self._allowed = seconds, float("inf")
         self._session.feed_run(prelude(), external_lookup={"_ask_parent": self._serve})
 
     def _serve(self, request: str) -> str:
         # Monty's own clock stops while the parent works.
-        if time.monotonic() > self._deadline:
+        if self._clock.elapsed > self._allowed:
             raise TimeoutError
         return serve(self._tools, request)
 
@@ -59,7 +59,8 @@ class MontySandbox:
             return CellResult("", f"Write \\g<{wrong[0][1]}> in place of {wrong[0][:2]} here.")
         if not self._seconds:
             self._start(seconds)
-        self._deadline = time.monotonic() + seconds
+        self._allowed = seconds
+        self._clock.restart()
         kept, length, error = "", 0, None
 
         def collect(stream: str, text: str) -> None:

@@ -1,13 +1,67 @@
-"""The figures, on a few pages, whose labels a question names."""
+"""The figures and fields whose labels a question names."""
 
 import sqlite3
+from collections.abc import Iterator
 from typing import Any
 
 from rnsr_query.corpus.reading import records
-from rnsr_query.search.lexical import Hit
-from rnsr_query.search.terms import terms_of, words_of
+from rnsr_query.corpus.words import STOP_WORDS, is_period_word
+from rnsr_query.search.hits import Hit, Place, chunk_at
+from rnsr_query.search.ranking import Reading
+from rnsr_query.search.scope import Scope, span_of
+from rnsr_query.search.terms import stem, terms_of, words_of
 
-STEM = 5  # letters; enough to match "invoices" with "invoice"
+LONGEST_LABEL = 8  # terms
+MOST_PAGES = 60
+
+
+def labelled_places(db: sqlite3.Connection, reading: Reading, scope: Scope) -> list[Place]:
+    """Fields and rows of figures that say all that is asked, and little else."""
+    asked = _stems(" ".join(term for term in reading.asked if not is_period_word(term)))
+    if not 0 < len(asked) <= LONGEST_LABEL:
+        return []
+    places = [*_fields(db, reading.question, asked), *_rows(db, reading, asked, scope)]
+    return [place for place in places if scope.holds(place.doc_id, chunk_at(db, place))]
+
+
+def _fields(db: sqlite3.Connection, question: str, asked: set[str]) -> Iterator[Place]:
+    values = [word.strip("?.,:;") for word in question.split() if any(map(str.isdigit, word))]
+    query = "SELECT doc_id, page, char_start, char_end, key, text FROM fields WHERE text IN (?1, upper(?1)) LIMIT ?2"
+    for value in values:
+        for doc_id, page, start, end, key, text in db.execute(
+            query, (value.encode(errors="replace").decode(), MOST_PAGES)
+        ):
+            if asked <= _stems(f"{key} {text}"):
+                yield Place(doc_id, page, max(0, start - len(key) - 2), end)
+
+
+def _rows(
+    db: sqlite3.Connection, reading: Reading, asked: set[str], scope: Scope
+) -> Iterator[Place]:
+    words = [word for word in words_of(reading.question) if stem(word) in asked]
+    every = " AND ".join(f'labels: "{word}"' for word in words)
+    pages = """
+        SELECT doc_id, page, s.labels FROM signposts_fts(?) f JOIN signposts s ON s.chunk_id = f.rowid
+        WHERE f.rowid BETWEEN ? AND ? LIMIT ?"""
+    rows = """
+        SELECT label, min(char_start), max(char_end) FROM source_tables t
+        JOIN table_rows r USING (table_id) JOIN table_cells c USING (table_id, row)
+        WHERE doc_id = ?1 AND ?2 BETWEEN page_start AND page_end AND r.page = ?2 AND r.row < 5000
+        GROUP BY table_id, r.row HAVING count(value)"""
+
+    def says_it(label: str) -> bool:
+        own = _stems(label)
+        return asked <= own and len(own) < 2 * len(asked)
+
+    runs = scope.runs()
+    spans = [span_of(db, file.doc_id) for file in reading.routed] or [
+        (r[0], runs[-1][1]) for r in runs[:1]
+    ]
+    for span in spans if words else ():
+        for doc_id, page, labels in db.execute(pages, (every, *span, MOST_PAGES)).fetchall():
+            if any(map(says_it, labels.split("\n"))):
+                found = db.execute(rows, (doc_id, page))
+                yield from (Place(doc_id, page, *ends) for label, *ends in found if says_it(label))
 
 
 def facts_near(
@@ -30,4 +84,4 @@ def facts_near(
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:STEM].rstrip("s") for word in words_of(text)}
+    return {stem(word) for word in words_of(text) if word not in STOP_WORDS}

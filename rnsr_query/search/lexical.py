@@ -1,80 +1,107 @@
-"""Pages ranked by exact text (rung 1) and by BM25 (rung 2)."""
+"""The free rungs: facts and fields (0), exact text (1) and ranked pages (2)."""
 
+import re
 import sqlite3
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import islice
 
+from rnsr_query.corpus.reading import PageCache
 from rnsr_query.errors import RnsrError
-from rnsr_query.search.terms import MOST_TERMS, any_of, terms_of, words_of
+from rnsr_query.search.facts import labelled_places
+from rnsr_query.search.hits import BM25, EXACT, FACTS, Hit, Place, chunk_at, hits_at, place_of
+from rnsr_query.search.ranking import rank_pages, read_question
+from rnsr_query.search.scope import EVERYWHERE, Scope
+from rnsr_query.search.terms import MOST_TERMS, any_of, words_of
 
-EXACT, BM25 = 1, 2
-CHUNKS_A_HIT = 8  # fetched for each page wanted, since a page has several
-
-
-@dataclass(frozen=True)
-class Hit:
-    path: str
-    doc_id: str
-    page: int
-    char_start: int
-    char_end: int
-    text: str
-    rung: int
+SCAN_SECONDS = 10
+CONTEXT = 300  # characters on each side of a match
+_PATTERN = re.compile(r"[\\|\[^*+?{]")
 
 
-def search(
-    db: sqlite3.Connection,
-    text: str,
-    k: int = 10,
-    doc_id: str | None = None,
-    rung: int | None = None,
-) -> list[Hit]:
-    """The best chunk of each of the best `k` pages, from one rung or from both."""
-    if rung not in (None, EXACT, BM25):
-        raise RnsrError("the rungs are 1 (exact text) and 2 (BM25)")
-    pages: dict[tuple[str, int], Hit] = {}
-    for hit in _hits(db, text, min(CHUNKS_A_HIT * k + 50, 2**31), doc_id, rung):
-        if len(pages) >= k:
-            break
-        pages.setdefault((hit.doc_id, hit.page), hit)
-    return list(pages.values())
-
-
-def _hits(
-    db: sqlite3.Connection, text: str, limit: int, doc_id: str | None, rung: int | None
-) -> Iterator[Hit]:
-    words, exact = words_of(text), " ".join(text.lower().split())
-    found = False
-    if rung != BM25 and 0 < len(words) <= MOST_TERMS and (rung or words[1:]):
-        for hit in _matches(db, any_of([" ".join(words)]), EXACT, limit, doc_id):
-            if exact in " ".join(hit.text.lower().split()):
-                found = True
-                yield hit
-    if rung != EXACT and (terms := terms_of(text)):
-        for hit in _matches(db, any_of(terms), BM25, limit, doc_id):
-            found = True
-            yield hit
-    if rung != BM25 and exact and not found:  # signs, part of a word, or a script without spaces
-        where = "WHERE instr(lower(text), ?1) AND (?2 IS NULL OR doc_id = ?2) LIMIT ?3"
-        wanted = exact.encode(errors="replace").decode()
-        for row in db.execute(f"{_chunks(EXACT)} {where}", (wanted, doc_id, limit)):
-            yield Hit(*row)
-
-
-def _chunks(rung: int) -> str:
-    return (
-        f"SELECT path, doc_id, page, char_start, char_end, text, {rung}"
-        " FROM chunks JOIN documents USING (doc_id)"
+def search(db: sqlite3.Connection, text: str, k: int = 10, scope: Scope = EVERYWHERE) -> list[Hit]:
+    """All three together. Pages that hold the very label or words come first, in ranked order."""
+    reading = read_question(db, text, scope)
+    ranked = rank_pages(db, reading, k, scope)
+    precise = (
+        [(place, EXACT) for place in islice(phrase_places(db, text, scope), 8 * k)]
+        if words_of(text)[1:]
+        else []
     )
+    precise += [(place, FACTS) for place in labelled_places(db, reading, scope)]
+    order = {place[:2]: rank for rank, place in enumerate(ranked)}
+    precise.sort(key=lambda pair: order.get(pair[0][:2], k))
+    places = precise + [(place, BM25) for place in ranked]
+    if not places and text.strip():  # signs, part of a word, or a script without spaces
+        places = [(place, EXACT) for place in scan(db, _literal(text), k, scope)]
+    return hits_at(db, places, k)
 
 
-def _matches(
-    db: sqlite3.Connection, query: str, rung: int, limit: int, doc_id: str | None
-) -> Iterator[Hit]:
-    scope = "SELECT min(chunk_id), max(chunk_id) FROM chunk_ranges WHERE doc_id = ?"
-    first, last = db.execute(scope, (doc_id,)).fetchone() if doc_id else (0, 2**62)
-    ranked = """
-        SELECT rowid FROM chunks_fts WHERE chunks_fts MATCH ? AND rowid BETWEEN ? AND ?
-        ORDER BY bm25(chunks_fts), rowid LIMIT ?"""
-    for (chunk_id,) in db.execute(ranked, (query, first or 0, last or 0, limit)).fetchall():
-        yield Hit(*db.execute(f"{_chunks(rung)} WHERE chunk_id = ?", (chunk_id,)).fetchone())
+def exact(db: sqlite3.Connection, text: str, k: int, scope: Scope) -> list[Place]:
+    """The text itself, or failing that, what it matches as a regular expression."""
+    places = list(islice(phrase_places(db, text, scope), 8 * k))
+    patterns = [_literal(text), *[text] * bool(_PATTERN.search(text))] if text.strip() else []
+    for pattern in patterns:
+        places = places or scan(db, pattern, k, scope)
+    return places
+
+
+def phrase_places(db: sqlite3.Connection, text: str, scope: Scope) -> Iterator[Place]:
+    words, wanted, pages = words_of(text), " ".join(text.lower().split()), PageCache(db)
+    query = "SELECT rowid FROM chunks_fts(?) ORDER BY rank, rowid"
+    for (chunk_id,) in (
+        db.execute(query, (any_of([" ".join(words)]),)).fetchall()
+        if 0 < len(words) <= MOST_TERMS
+        else ()
+    ):
+        place = place_of(db, chunk_id)
+        if scope.holds(place.doc_id, chunk_id):
+            found = pages.text(*place[:2])[place.char_start : place.char_end]
+            if wanted in " ".join(found.lower().split()):
+                yield place
+
+
+def _literal(text: str) -> str:
+    return r"\s+".join(map(re.escape, text.split()))
+
+
+def scan(db: sqlite3.Connection, pattern: str, k: int, scope: Scope) -> list[Place]:
+    """The first match on each page, in any letter case."""
+    import regex  # unlike re, it can be stopped
+
+    deadline, places = time.monotonic() + SCAN_SECONDS, []
+    query = "SELECT doc_id, page, text FROM pages"
+    rows = (
+        db.execute(query)
+        if scope.spans is None
+        else (
+            row
+            for doc_id in scope.spans
+            for row in db.execute(f"{query} WHERE doc_id = ?", (doc_id,))
+        )
+    )
+    try:
+        compiled = regex.compile(pattern, regex.IGNORECASE | regex.MULTILINE)
+        for doc_id, page, text in rows:
+            for match in compiled.finditer(text, timeout=max(1e-3, deadline - time.monotonic())):
+                start, end = match.start(), min(match.end(), match.start() + 10 * CONTEXT)
+                if end > start and scope.holds(
+                    doc_id, chunk_at(db, Place(doc_id, page, start, end))
+                ):
+                    places.append(
+                        Place(doc_id, page, max(0, start - CONTEXT), min(len(text), end + CONTEXT))
+                    )
+                    break
+            if len(places) >= k:
+                break
+            if time.monotonic() > deadline:
+                raise TimeoutError
+    except regex.error as error:
+        raise RnsrError(
+            f"that text is on no page, and is no regular expression ({error})"
+        ) from error
+    except TimeoutError:
+        raise RnsrError(
+            f"the search was stopped after {SCAN_SECONDS} s; narrow its scope or pattern"
+        ) from None
+    return places

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+
+from rnsr_query.corpus.words import STOP_WORDS
 
 MOST_TERMS = 64
-_STOP_WORDS = re.compile(
-    "a|an|and|are|as|at|be|by|did|do|does|for|from|had|has|have|how|if|in|is|it|its|of|on|or|s"
-    "|that|the|their|there|this|to|was|we|were|what|when|where|which|who|why|will|with|you"
-)
 
 
 def words_of(text: str) -> list[str]:
@@ -22,9 +21,15 @@ def terms_of(text: str) -> list[str]:
         words = words_of(piece)
         terms += [" ".join(words)] if re.search(r"\d", piece) else words
     terms = list(filter(None, terms))
-    telling = [term for term in terms if not _STOP_WORDS.fullmatch(term)]
+    telling = [term for term in terms if term not in STOP_WORDS]
     return list(dict.fromkeys(telling or terms))[:MOST_TERMS]
 
 
 def any_of(terms: list[str]) -> str:
     return " OR ".join(f'"{term}"' for term in terms)
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    """Enough to match "invoices" with "invoiced", where the index's own stemmer is out of reach."""
+    return re.sub(r"(?<=\w{3})(?:ies|y|(?:at)?ions?|(?:at)?ings?|e?d|e?s|e)$", "", word)[:7]

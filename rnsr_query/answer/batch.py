@@ -1,0 +1,219 @@
+"""Many questions: several to a loop, and none paid for twice."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from rnsr_query.answer.figures import stated_figures, supports
+from rnsr_query.answer.loop import converse
+from rnsr_query.answer.result import Answer
+from rnsr_query.answer.trajectory import Trajectory
+from rnsr_query.csv_files import csv_bytes, read_records
+from rnsr_query.errors import ModelError, RnsrError
+from rnsr_query.files import private_folder, write_atomically
+from rnsr_query.models.budget import Usage
+from rnsr_query.search.terms import words_of
+from rnsr_query.settings import Settings
+
+if TYPE_CHECKING:
+    from rnsr_query.api import Corpus
+
+CHECKPOINT_VERSION = 1
+QUESTIONS_A_LOOP = 8
+_SCALED = ("max_turns", "max_seconds", "max_sub_calls", "max_dollars", "max_tokens")
+_SPENT = ("calls", "sub_calls", "input_tokens", "output_tokens", "dollars")
+_COLUMNS = {"id": ["id", "question_id"], "expected": ["expected", "expected_answer", "answer"]}
+
+
+class Checkpoint:
+    """What is known of each question, for one corpus and one model. The last word on it counts."""
+
+    def __init__(self, path: Path, digest: str, model: str) -> None:
+        self._about = {"version": CHECKPOINT_VERSION, "digest": digest, "model": model}
+        self.answers: dict[str, Answer] = {}
+        self.done: set[str] = set()
+        lines = (
+            path.read_bytes().split(b"\n")[:-1] if path.exists() else []
+        )  # a kill may cut the last
+        try:
+            for entry in map(json.loads, lines):
+                if entry["version"] > CHECKPOINT_VERSION:
+                    raise RnsrError(f"{path} is from a later version; upgrade rnsr-docdb")
+                if entry.items() >= self._about.items():
+                    self._note(msgspec.convert(entry["answer"], Answer), entry["done"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise RnsrError(
+                f"{path} is not a checkpoint; move it, or choose another --output"
+            ) from error
+        write_atomically(path, b"".join(line + b"\n" for line in lines), durable=True)
+        self._log = Trajectory(path)
+
+    def _note(self, answer: Answer, done: bool) -> None:
+        self.answers[answer.question] = answer
+        self.done |= {answer.question} if done else set()
+
+    def save(self, answer: Answer, done: bool) -> None:
+        self._note(answer, done)
+        self._log.record("answer", **self._about, done=done, answer=asdict(answer))
+
+
+def answer_csv(
+    corpus: "Corpus",
+    questions: Path,
+    folder: Path,
+    settings: Settings,
+    progress: Callable[[int, int], None],
+) -> dict[str, Any]:
+    from filelock import FileLock
+
+    rows = [
+        row
+        for row in read_records(questions, {"question": ["question", "questions"]}, _COLUMNS)
+        if row["question"]
+    ]
+    if not rows:
+        raise RnsrError(f"{questions} has no questions")
+    if questions.resolve() == (folder / "answers.csv").resolve():
+        raise RnsrError(f"{questions} would be written over; choose another --output")
+    with FileLock(private_folder(folder) / ".lock"):
+        checkpoint = Checkpoint(
+            folder / "checkpoint.jsonl", corpus.manifest["digest"], settings.root_model
+        )
+        wanted = list(dict.fromkeys(row["question"] for row in rows))
+        try:
+            fresh = [question for question in wanted if question not in checkpoint.answers]
+            for start in range(0, len(fresh) if settings.root_model else 0, QUESTIONS_A_LOOP):
+                progress(len(checkpoint.done.intersection(wanted)), len(wanted))
+                _ask(corpus, fresh[start : start + QUESTIONS_A_LOOP], settings, checkpoint)
+            for question in wanted:
+                if question not in checkpoint.done:
+                    progress(len(checkpoint.done.intersection(wanted)), len(wanted))
+                    _ask(corpus, [question], settings, checkpoint)
+        finally:
+            summary = _write(rows, checkpoint.answers, folder)
+    return summary
+
+
+def _ask(
+    corpus: "Corpus", questions: list[str], settings: Settings, checkpoint: Checkpoint
+) -> None:
+    if not settings.root_model:
+        checkpoint.save(corpus.ask(questions[0], settings=settings), done=True)
+        return
+    factor = 1 + (len(questions) - 1) / 2
+    caps = {
+        name: type(getattr(settings, name))(getattr(settings, name) * factor) for name in _SCALED
+    }
+    earlier = {
+        question: checkpoint.answers.get(question, Answer(None, "error")).usage
+        for question in questions
+    }
+
+    def save(index: int, answer: Answer) -> None:
+        usage = _combined(earlier[answer.question], answer.usage, 1 / len(questions))
+        is_done = answer.status == "verified" or (len(questions) == 1 and answer.status != "error")
+        checkpoint.save(replace(answer, usage=usage), is_done)
+
+    with corpus.start_run(questions, replace(settings, **caps), on_answer=save) as run:
+        answers = converse(run)
+    for index, answer in enumerate(answers):  # now that the loop's whole cost is known
+        save(index, replace(answer, usage=run.gateway.usage))
+    if (
+        all(answer.status == "error" for answer in answers)
+        and not run.gateway.usage.calls
+        and len(questions) == 1
+    ):
+        raise ModelError(f"{answers[0].notes[0]}; run this again to go on from here")
+
+
+def _combined(earlier: Usage, new: Usage, share: float) -> Usage:
+    counts = [getattr(earlier, name) + round(getattr(new, name) * share) for name in _SPENT[:-1]]
+    dollars = (
+        None
+        if earlier.dollars is None or new.dollars is None
+        else round(earlier.dollars + new.dollars * share, 8)
+    )
+    return Usage(counts[0], counts[1], counts[2], counts[3], dollars)
+
+
+def is_right(answer: Answer, expected: str) -> bool:
+    """A short figure must be stated, as rounded in either; other words must stand in the answer."""
+    wanted, given = words_of(expected), words_of(answer.answer or "")
+    if wanted == ["not", "found"] or not given:
+        return wanted == ["not", "found"] and answer.status == "not_found"
+    if wanted[:1] in (["yes"], ["no"]):
+        return given[0] == wanted[0]
+    figures = list(stated_figures(expected))
+    if len(figures) == 1 and re.fullmatch(r"[^\w]*(?:[A-Z]{3} ?)?[\d.,]+\W*\w*\W*", expected):
+        stated = list(stated_figures(answer.answer or ""))
+        sizes = [size for figure in stated for size, _ in figure.readings]
+        sizes += [
+            size / scale
+            for size in sizes
+            for scale in (1e3, 1e6, 1e9)
+            if re.search("(?i)thousand|illion", answer.answer or "")
+        ]
+        return supports(sizes, figures[0])
+    return f" {' '.join(wanted)} " in f" {' '.join(given)} "
+
+
+def _write(rows: list[dict[str, str]], answers: dict[str, Answer], folder: Path) -> dict[str, Any]:
+    table, marks = [], []
+    for number, row in enumerate(rows, 1):
+        answer = answers.get(row["question"]) or Answer(
+            None, "error", notes=["it has not been asked yet"]
+        )
+        cited = [
+            f'{c.path}, page {c.page}: "{" ".join(c.quote.split())}"' for c in answer.citations
+        ]
+        cited += [
+            f"{s.path}, page {', '.join(map(str, s.pages))}"
+            for s in (answer.receipt.sources if answer.receipt else ())
+        ]
+        line: dict[str, Any] = {
+            "id": row.get("id") or number,
+            "question": row["question"],
+            "answer": answer.answer,
+            "status": answer.status,
+        }
+        line |= {
+            "citations": "\n".join(dict.fromkeys(cited))[:30_000],
+            "sql": answer.receipt and answer.receipt.sql,
+            "notes": "\n".join(answer.notes),
+        }
+        line |= {name: getattr(answer.usage, name) for name in _SPENT[2:]}
+        if "expected" in row:
+            marks += [is_right(answer, row["expected"])] if row["expected"] else []
+            line |= {"expected": row["expected"], "correct": marks[-1] if row["expected"] else None}
+        table.append(line)
+    asked = [
+        answers[question]
+        for question in dict.fromkeys(row["question"] for row in rows)
+        if question in answers
+    ]
+    total = Usage()
+    for answer in asked:
+        total = _combined(total, answer.usage, 1)
+    summary: dict[str, Any] = {
+        "questions": len(rows),
+        "statuses": dict(Counter(line["status"] for line in table)),
+    }
+    summary |= {name: getattr(total, name) for name in _SPENT[2:]}
+    summary |= (
+        {"scored": len(marks), "accuracy": round(sum(marks) / len(marks), 4)} if marks else {}
+    )
+    write_atomically(
+        folder / "answers.csv",
+        csv_bytes([list(table[0]), *(list(line.values()) for line in table)]),
+    )
+    write_atomically(
+        folder / "answers.jsonl", b"".join(msgspec.json.encode(answer) + b"\n" for answer in asked)
+    )
+    write_atomically(folder / "summary.json", json.dumps(summary, indent=2).encode())
+    return summary
