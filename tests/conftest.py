@@ -113,3 +113,17 @@ def configure(drive, tmp_path):
 
 def files_holding(folder, word):
     return [path for path in folder.rglob("*") if path.is_file() and word in path.read_bytes()]
+
+
+@pytest.fixture
+def repl():
+    """Run cells in the sandbox, and return all that they printed."""
+
+    def repl(corpus, *cells):
+        return (
+            CliRunner()
+            .invoke(main, ["repl", str(corpus)], "\n# %%\n".join(cells), catch_exceptions=False)
+            .output
+        )
+
+    return repl

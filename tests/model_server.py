@@ -1,6 +1,7 @@
 """A Chat Completions server on loopback that follows a script."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -71,3 +72,15 @@ def completion(text, finish_reason="stop"):
         "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
         "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
     }
+
+
+def typed(**fields):
+    return f"```json\n{json.dumps(fields)}\n```"
+
+
+def items_in(request):
+    """The numbered texts of a sub-call, by id."""
+    found = re.findall(
+        r'(?s)<item id="(\d+)">\n(.*?)\n</item>', "".join(m["content"] for m in request["messages"])
+    )
+    return {int(number): text for number, text in found}

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from rnsr_query import load_settings
+from rnsr_query.models import faults
 from tests.model_server import cell, completion
 
 QUESTION = "What is the limit of liability now?"
@@ -67,9 +68,10 @@ def test_the_third_false_quote_ends_the_run(rnsr, matter_db, model):
 
 
 def test_not_found_says_what_was_searched_and_what_is_unread(build, model):
-    model.script = [cell("search('insurer')\nFINAL(None)")]
+    model.script = [cell("search('insurer', rung=2)\nFINAL(None)")]
     answer = build({"a.txt": "A note", "broken.pdf": "?"}).ask("Who is the insurer?")
     assert answer.status == "not_found"
+    assert answer.searched == ["'insurer'"]
     assert "insurer" in answer.notes[0] and "broken.pdf" in answer.notes[1]
     assert "broken.pdf: not a PDF" in model.requests[0]["messages"][0]["content"]
 
@@ -100,7 +102,8 @@ def test_a_run_that_goes_nowhere_ends(matter, model):
 
 @pytest.mark.parametrize("step", [401, {"not": "a completion"}, "unreachable"])
 def test_a_failing_model_gets_one_line(rnsr, matter_db, model, monkeypatch, step):
-    model.script = [step]
+    model.otherwise = step
+    monkeypatch.setattr(faults, "FIRST_PAUSE", 0.001)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         if step == "unreachable":

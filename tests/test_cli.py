@@ -17,7 +17,16 @@ from tests.documents import PROSE
 
 def test_search_ranks_pages_with_stemming(rnsr, matter_db):
     hits = json.loads(rnsr("search", matter_db, "suspending service", "-k", 3, "--json").stdout)
-    assert set(hits[0]) == {"path", "doc_id", "page", "char_start", "char_end", "text", "rung"}
+    assert set(hits[0]) == {
+        "path",
+        "doc_id",
+        "page",
+        "char_start",
+        "char_end",
+        "text",
+        "rung",
+        "section",
+    }
     assert len(hits) == 3 and all("suspend" in hit["text"] for hit in hits)
     exact = json.loads(rnsr("search", matter_db, "within 60 days", "--json").stdout)[0]
     assert (exact["doc_id"], exact["rung"]) == ("services_agreement_draft", 1)

@@ -27,6 +27,7 @@ pytestmark = [
         reason="needs chromium and strace",
     ),
 ]
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 WATCHED = [
     "strace",
     "-f",
@@ -75,12 +76,13 @@ def browsing():
         try:
             until(lambda: socket.create_connection(("127.0.0.1", port)).close() or True)
             with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                browser = playwright.chromium.launch(
+                    executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY]
+                )
                 page = browser.new_page(
                     base_url=f"http://127.0.0.1:{port}", viewport={"width": 1400, "height": 860}
                 )
                 page.set_default_timeout(60_000)
-                page.route(lambda url: "//127.0.0.1" not in url, lambda route: route.abort())
                 try:
                     yield page
                 finally:

@@ -12,6 +12,7 @@ from tests.documents import markdown
 FILES = {
     "signed.txt": "😀 The ﬁnal fee is\n  $1,250,000 for the “Works”. It is unlawful to stop."
     " Notice is ninety days. A balance of -370 is due. The term ends on the\fthird day of May.",
+    "terms.txt": "4.1 Goods for personal-\ncare are not covered.\n4.2 Others are.",
     "draft.txt": "It is unlawful to stop. Nothing else is agreed.",
     "accounts.md": markdown(
         [["Area", "Sales"], ["North", "$1,577"], ["South", "$8,738"]], "In millions"
@@ -71,6 +72,7 @@ TOTAL = "SELECT SUM(sales) FROM t_accounts_001"
 @pytest.mark.parametrize(
     ("answer", "quotes", "sql"),
     [
+        ("No, by clause 4.1", ["Goods for personal-care are not"], None),
         ("90 days", ["Notice is ninety days"], None),
         ("$1.25 million", ["fee is $1,250,000"], None),
         ("$8.7 billion in 2024", ["South | $8,738"], None),
@@ -87,6 +89,8 @@ def test_supported_figures_verify(safe, answer, quotes, sql):
     ("answer", "quotes", "sql", "why"),
     [
         ("60 days", ["Notice is ninety days"], None, "states 60"),
+        ("No, by clause 4.2", ["Goods for personal-care are not"], None, "states 4.2"),
+        ("No", [{"doc": "draft", "text": "It is unlawful to halt"}], None, "at 'unlawful to halt'"),
         ("Sixty days", ["Notice is ninety days"], None, "states Sixty"),
         ("$1,250,001", ["fee is $1,250,000"], None, "in no quote"),
         ("$1,250,000 million", ["fee is $1,250,000"], None, "in no quote"),
@@ -98,6 +102,9 @@ def test_supported_figures_verify(safe, answer, quotes, sql):
         ("42", [], "SELECT 42 FROM pages", "typed into it"),
         ("42", [], "SELECT 6 * 7 FROM pages WHERE page = 1", "typed into it"),
         ("42", [], "SELECT 42, count(*) FROM pages", "does not state"),
+        ("42", [], "SELECT 42 + 0 * count(*) FROM pages", "42 is typed"),
+        ("42", [], "SELECT x FROM (SELECT 42 AS x FROM pages)", "42 is typed"),
+        ("$7,161", [], "SELECT min(sales) - max(sales) FROM t_accounts_001", "other sign"),
         ("Yes", [], None, "no evidence"),
     ],
 )

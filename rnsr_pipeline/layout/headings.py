@@ -40,5 +40,5 @@ def heading_of(line: Line, text: str, body_size: float, is_apart: bool) -> Headi
     if not kept or len(kept) > 2 or kept[-1].kind is not Kind.TEXT:
         return None
     is_whole = len(words) == sum(len(phrase.words) for phrase in kept)
-    title = " ".join(part.text for part in (kept if is_whole else words))
+    title = " ".join([p.text for p in kept] if is_whole else [word.text for word in words])
     return Heading(title, 0, 0, 0, round(size, 1), bold) if re.search(r"\w\w", title) else None

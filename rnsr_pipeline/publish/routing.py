@@ -25,7 +25,10 @@ def write_routes(writer: Writer, plan: Plan, profiles: dict[str, Profile]) -> No
         edited = plan.edited_lines.get(job.file.path)
         line = edited or written or "; ".join(dict.fromkeys(filter(None, about)))
         author = "edited" if edited else "model" if written else "built"
-        named = periods_in(path.stem) or periods_in(str(path.parent))
+        copies = list(map(PurePosixPath, paths[doc_id][:20]))
+        named = {
+            p for copy in copies for p in periods_in(copy.stem) or periods_in(str(copy.parent))
+        }
         stated = periods_in(f"{profile.title} {edited or ''}") or set(profile.periods)
         routes.append(
             (
@@ -38,9 +41,7 @@ def write_routes(writer: Writer, plan: Plan, profiles: dict[str, Profile]) -> No
                 profile.characters,
             )
         )
-        names = " ".join(
-            name_words(str(PurePosixPath(p).with_suffix(""))) for p in paths[doc_id][:20]
-        )
+        names = " ".join(name_words(f"{copy.parent}/{copy.stem}") for copy in copies)
         said = f"{profile.title} {without_denials(edited or written)}"
         indexed.append((number, names, said, f"{profile.opening} {' '.join(words)}"))
     writer.insert("routes", routes)

@@ -36,7 +36,8 @@ Use few turns: look at several things in one cell, and print only what you need.
 Tools:
 - db.execute(sql, params=()): a read-only SQLite cursor.
 - search(query, k=5, doc=None, folder=None, section=None, rung=None): the best pages, as dicts of \
-doc_id, page, section and text (one passage). Use the words that the document would. It climbs until \
+doc_id, page, section, text (up to 1,500 characters) and more; print only the keys that you need. \
+Use the words that the document would. It climbs until \
 hits are good; or ask for rung 0 (row labels, fields), 1 (exact text or regex), 2 (keywords), \
 3 (other wordings), 4 (meaning) or 5 (a model reads everything; gives its cost first).
 - doc.page(doc_id, n): a page's text, from 1. doc[doc_id]: the whole text.
@@ -50,11 +51,13 @@ verify(quotes) is a dry run, which FINAL does not need.
 
 {relations}
 Code checks your FINAL, and sends it back if it fails:
-- Copy each quote exactly, as {{"doc": doc_id, "text": "..."}}. A table's row is one line of its page.
+- Copy each quote exactly, as {{"doc": doc_id, "page": n, "text": "..."}}. A table's row is one line \
+of its page; quote its heading line too.
 - Every figure in the answer must be in a quote, the question or the SQL's result; rounding and a \
-stated scale are fine.
+stated scale are fine. Dates, reference numbers and words such as "six" are figures too.
 - Do any sum, count or ratio in one SELECT that reads its figures from the corpus, and pass it as \
-sql=. It may give several columns. It is run again, and the answer must state its result.
+sql=. Select as well any input or count that you will state. It is run again, and the answer must \
+state its result. A sum of mixed units, or of totals with their items, is refused.
 Lines that start with [Deleted] are tracked deletions, and cannot be quoted.
 
 Later documents may amend earlier ones, and drafts are not what was signed.
@@ -75,17 +78,13 @@ def question_message(questions: list[str]) -> str:
 
 def manifest_text(db: sqlite3.Connection) -> str:
     manifest = read_manifest(db)
-    # Tables that recur within long reports are reached through those reports.
-    wide = [
-        f
-        for f in manifest["families"]
-        if f["tables"] <= 3 * f["documents"]
-        and f["documents"] >= manifest["look_alike_documents"] / 50
-    ]
-    families = (
-        f"{family_line(f)}\n  {_columns(db, f['family'])}"
-        for f in (wide if manifest["look_alike_documents"] else manifest["families"][:2])
+    # Among long reports, tables and fields that recur are reached through the reports.
+    are_reports = (
+        manifest["pages"]
+        > 20 * manifest["readable_documents"]
+        > 100 * manifest["look_alike_documents"]
     )
+    families = (f"{family_line(f)}\n  {_columns(db, f['family'])}" for f in manifest["families"])
     fields = db.execute(
         "SELECT name, count(DISTINCT doc_id) AS n FROM fields GROUP BY 1 ORDER BY n DESC, 1 LIMIT 40"
     )
@@ -99,12 +98,12 @@ def manifest_text(db: sqlite3.Connection) -> str:
             INVENTORY,
             "gaps",
         ),
-        _fitted("Families", families, FAMILIES, "families"),
+        _fitted("Families", families, 0 if are_reports else FAMILIES, "manifest['families']"),
         _fitted("Outline (id | pages | line)", _outline_lines(db), OUTLINE, "outline()"),
         _fitted(
-            "Fields, by name (documents)",
+            "Fields (how many documents have each)",
             (f"{name} ({count})" for name, count in fields),
-            FIELDS,
+            0 if are_reports else FIELDS,
             "fields",
             ", ",
         ),
@@ -139,9 +138,8 @@ def _outline_lines(db: sqlite3.Connection) -> Iterator[str]:
         else:
             start = f"{node.id} | {(node.pages or (0, 0))[1]} | "
             line = node.line.partition("; ")[2] or node.line
-            yield start + line[: max(0, min(200, OUTLINE // len(nodes) - len(start) - 2))] * (
-                len(nodes) < 30
-            )
+            room = min(200, OUTLINE // len(nodes) - len(start) - 2)
+            yield start + line[:room] if room > 60 else start.rstrip("| ")
 
 
 def _columns(db: sqlite3.Connection, relation: str) -> str:
@@ -160,7 +158,7 @@ def _columns(db: sqlite3.Connection, relation: str) -> str:
 
 def _fitted(title: str, lines: Iterable[str], room: int, rest: str, separator: str = "\n") -> str:
     kept = []
-    for line in lines:
+    for line in lines if room else ():
         room -= len(line.encode()) + len(separator)
         if room < 0:
             kept.append(f"... more in {rest}")

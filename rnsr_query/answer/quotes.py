@@ -2,13 +2,14 @@
 
 import re
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from rnsr_query.answer.result import Citation
 from rnsr_query.corpus.describe import some
-from rnsr_query.corpus.reading import find_document, is_transcribed
+from rnsr_query.corpus.reading import find_document, is_transcribed, page_texts
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.search.terms import any_of, words_of
 
@@ -20,6 +21,7 @@ _SINGLE, _DOUBLE = "'‘’‚‛", '"“”„‟«»'
 _PLAIN = str.maketrans(_LIGATURES | dict.fromkeys(_SINGLE, "'") | dict.fromkeys(_DOUBLE, '"'))
 _PRINTED = {
     " ": r"\s+",
+    "-": r"-(?:(?<=\w-)\n)?",
     "'": f"[{_SINGLE}]",
     '"': f"[{_DOUBLE}]",
     "ffi": "(?:ffi|ﬃ|ﬀi|fﬁ)",
@@ -64,14 +66,32 @@ def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
         if (citations := _in_document(db, doc_id, pattern, page))
     }
     if not found:
-        place = f"in {doc}" if doc else "in any document"
-        raise Unverified(f"{shown} is not {place}; copy it exactly from the text, in whole words")
+        place = (f"in {doc}" if doc else "in any document") + f" on page {page}" * (
+            page is not None
+        )
+        where = _where_it_parts(db, pinned[0], text) if pinned else ""
+        raise Unverified(
+            f"{shown} is not {place}{where}; copy it exactly from the text, in whole words"
+        )
     if len(found) > 1:
         raise Unverified(
             f"{shown} is in several documents ({some(sorted(found), 6)});"
             ' pin it to one with {"doc": doc_id, "text": ...}'
         )
     return found.popitem()[1]
+
+
+def _where_it_parts(db: sqlite3.Connection, doc_id: str, text: str) -> str:
+    whole, words = (
+        " ".join(" ".join(page_texts(db, doc_id)).translate(_PLAIN).split()),
+        text.split(),
+    )
+    count = bisect_left(
+        range(1, len(words) + 1), True, key=lambda n: " ".join(words[:n]) not in whole
+    )
+    return f", which parts from it at {' '.join(words[count - 2 : count + 3])!r}" * (
+        2 < count < len(words)
+    )
 
 
 def _pattern(text: str) -> re.Pattern[str]:

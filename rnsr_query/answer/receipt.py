@@ -76,7 +76,7 @@ def _origins(
             kept = [
                 select.args.get("from_") or select.args.get("from"),
                 *(select.args.get("joins") or ()),
-                select.args.get("where"),
+                _conditions(select),
             ]
             withs = ", ".join(cte.sql("sqlite") for cte in tree.find_all(exp.CTE))
             body = " ".join(part.sql("sqlite") for part in kept if part)
@@ -87,6 +87,28 @@ def _origins(
             with suppress(SqlError):
                 yield name, safe.run(query, seconds=seconds).rows
                 break
+
+
+def _conditions(select: Any) -> Any:
+    """Its WHERE, and if every figure is picked by a CASE or FILTER, the conditions of those too."""
+    picks: list[Any] = []
+    for node in (
+        node for item in select.expressions for node in item.find_all(exp.Column, exp.Star)
+    ):
+        if node.find_ancestor(exp.Predicate, exp.Select) is select:
+            guard = node.find_ancestor(exp.If, exp.Filter, exp.Select)
+            if isinstance(guard, exp.Filter):
+                picks.append(guard.expression.this)
+            elif (
+                isinstance(guard, exp.If)
+                and not (guard.args.get("false") and guard.args["false"].find(exp.Column))
+                and guard.this.find(exp.Predicate)
+            ):
+                picks.append(guard.this)
+            elif node.find_ancestor(exp.AggFunc) or not select.args.get("group"):
+                return select.args.get("where")
+    picked = select.where(exp.or_(*picks)) if picks else select
+    return picked.args.get("where")
 
 
 def _source(

@@ -174,7 +174,14 @@ class Run:
             self._judge(recovering=True)
 
     def settle(self, index: int, answer: Answer) -> None:
-        unread = [gap["path"] for gap in self.manifest["unread"]]
+        sources = answer.receipt.sources if answer.receipt else []
+        used = {c.path for c in answer.citations} | {source.path for source in sources}
+        # A few unread pages of another document do not bear on an answer from one or two.
+        unread = [
+            g["path"]
+            for g in self.manifest["unread"]
+            if g["status"] != "partial" or g["path"] in used or len(used) not in (1, 2)
+        ]
         if unread and answer.status in ("verified", "recovered", "not_found"):
             answer.notes.append(f"not read in full, so not counted: {some(unread, 5)}")
         answer.question, answer.digest = self.questions[index], self.manifest["digest"]

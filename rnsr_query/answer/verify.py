@@ -14,6 +14,7 @@ from rnsr_query.answer.receipt import caveats, sources_of
 from rnsr_query.answer.result import Answer, Citation, Receipt
 from rnsr_query.corpus.describe import some
 from rnsr_query.corpus.numbers import DOLLARS, currencies_in
+from rnsr_query.corpus.reading import PageCache
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.corpus.typed import is_money
 from rnsr_query.errors import SqlError
@@ -72,12 +73,24 @@ def verify_answer(
         known |= {size * scale for size in magnitudes(values) for scale in scales_named([question])}
     # What the question or a citation's own address says is not a claim.
     known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
-    if unsupported := [f.text for f in stated_figures(answer) if not supports(known, f)]:
+    claims = _without_references(safe.db, answer, citations)
+    if unsupported := [f.text for f in stated_figures(claims) if not supports(known, f)]:
         raise Unverified(
             f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
             " and no SQL result; quote it, compute it in sql=, or leave it out"
         )
     return result
+
+
+def _without_references(db: sqlite3.Connection, answer: str, citations: list[Citation]) -> str:
+    """ "Under clause 4.1" is part of a citation's address, if a quoted line has that number."""
+    pages = PageCache(db)
+    lines = " ".join(
+        pages.text(c.doc_id, c.page)[: c.char_start].rpartition("\n")[2] for c in citations
+    )
+    numbers = set(re.findall(r"\d+(?:\.\d+)*", lines))
+    reference = r"(?i)\b(?:clause|section|paragraph|article|note|item) (\d+(?:\.\d+)*)"
+    return re.sub(reference, lambda match: "" if match[1] in numbers else match[0], answer)
 
 
 def _run_again(safe: SafeSql, sql: str, seconds: float) -> Rows:

@@ -18,9 +18,9 @@ def some(items: Sequence[str], most: int) -> str:
 
 
 def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str]:
-    statuses = {**manifest["documents_by_status"], "duplicate": manifest["duplicates"]}
+    copies = f"; duplicates among them: {manifest['duplicates']:,}" * bool(manifest["duplicates"])
     lines = [
-        f"Documents: {manifest['documents']:,} ({_counts(statuses)})",
+        f"Documents: {manifest['documents']:,} ({_counts(manifest['documents_by_status'])}{copies})",
         f"Pages:     {manifest['pages']:,}",
         f"Tables:    {manifest['tables']:,}",
     ]
@@ -53,7 +53,7 @@ def _counts(counts: dict[str, int]) -> str:
 def kinds_line(manifest: dict[str, Any]) -> str:
     alike = manifest["look_alike_documents"]
     kinds = {
-        "look alike: query them by family": alike,
-        "are unrelated: search, or route to them": manifest["readable_documents"] - alike,
+        "Look-alike documents, to query by family": alike,
+        "Unrelated documents, to search or route to": manifest["readable_documents"] - alike,
     }
-    return "; ".join(f"{count:,} documents {words}" for words, count in kinds.items() if count)
+    return "\n".join(f"{words}: {count:,}" for words, count in kinds.items() if count)

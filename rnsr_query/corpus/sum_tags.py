@@ -191,7 +191,12 @@ class _Tracer:
                 tags.append(self._column_tag(operand, scope, is_product, waived))
             elif not isinstance(operand, exp.Subquery):
                 tags.append(self._aggregate_tag(operand, scope))
-        return _JOIN.join(f"coalesce({tag}, '')" for tag in tags if tag) or "''"
+        tags = list(filter(None, tags))
+        if (
+            is_product and tags[1:]
+        ):  # a total over an item is a ratio, and adds neither to the other
+            tags = [f"replace({tag}, 'kind:', 'kind{n}:')" for n, tag in enumerate(tags)]
+        return _JOIN.join(f"coalesce({tag}, '')" for tag in tags) or "''"
 
     def _column_tag(self, column: Any, scope: Scope, is_product: bool, waived: set[str]) -> str:
         source, outer = None, scope

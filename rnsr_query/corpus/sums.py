@@ -144,11 +144,12 @@ class SumWatch:
         if len(units) > 1 or len(marks["scale"] - {""}) > 1:
             mixed = sorted(units) if len(units) > 1 else [f"x{s}" for s in sorted(marks["scale"])]
             self.refuse(f"it would add {' to '.join(mixed[:4])}; use GROUP BY <units>")
-        if "item" in marks["kind"] and (others := marks["kind"] & {"total", "carried", "part"}):
-            self.refuse(
-                f"it would add {min(others)} rows to the items that they already count;"
-                " add WHERE kind = 'item'"
-            )
+        for kinds in [found for name, found in marks.items() if name.startswith("kind")]:
+            if "item" in kinds and (others := kinds & {"total", "carried", "part"}):
+                self.refuse(
+                    f"it would add {min(others)} rows to the items that they already count;"
+                    " add WHERE kind = 'item', or if they are apart, join two sums with +"
+                )
         if units and "" in marks["unit"]:
             self._noted["bare"] |= units
         for kind in ("untrusted", "copy"):

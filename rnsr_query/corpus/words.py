@@ -23,7 +23,10 @@ _ORDINALS = {
     "4th": 4,
 }
 _DATES = (  # each with the places of its year, month and day
-    (re.compile(rf"(?<!\d){_YEAR}([-. ]?)(0[1-9]|1[0-2])(?:\2([0-3]\d))?(?![\d])"), (1, 3, 4)),
+    (
+        re.compile(rf"(?<!\d){_YEAR}([-. ]?)(0[1-9]|1[0-2])(?:\2([0-3]\d))?(?![\da-z]|-[a-z])"),
+        (1, 3, 4),
+    ),
     (re.compile(rf"(?<!\d)([0-3]?\d)\.([01]?\d)\.{_YEAR}"), (3, 2, 1)),
     (re.compile(rf"(?:(?<![\w-]){_DAY}[ -](?:of )?)?(?<![a-z]){_MONTH},?[ -]?{_YEAR}"), (3, 2, 1)),
     (re.compile(rf"(?<![a-z]){_MONTH} {_DAY},? {_YEAR}"), (3, 1, 2)),
@@ -40,7 +43,8 @@ def periods_in(text: str) -> set[str]:
         re.findall(rf"(?:(?<![\d$£€#])(?<!\d[.,])|(?<=[qh][1-4])){_YEAR}(?!\d|[.,]\d{{3}})", text)
     )
     short = re.findall(
-        r"(?<![a-z])(?:[fc]y|q[1-4]|[1-4]q|h[12])[ '’-]?(\d\d)(?!\d|-?[a-pr-z])", text
+        r"(?<![a-z\d])(?:[fc]y|q[1-4]|[1-4]q|h[12])[ '’-]?(\d\d)(?!\d|-?[a-pr-z]|-?q(?![1-4]))",
+        text,
     )
     found |= {f"{19 if year > '68' else 20}{year}" for year in short}
     found |= {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rnsr_query.corpus.reading import PageCache
+from rnsr_query.corpus.typed import unit_text
 
 FACTS, EXACT, BM25, EXPANDED, EMBEDDED, SWEPT = range(6)
 
@@ -50,5 +51,20 @@ def hits_at(db: sqlite3.Connection, places: list[tuple[Place, int]], k: int) -> 
     for place, rung in list(first.values())[:k]:
         path, section = db.execute(about, (chunk_at(db, place), place.doc_id)).fetchone()
         text = pages.text(place.doc_id, place.page)[place.char_start : place.char_end]
+        if rung == FACTS:
+            section = _table_over(db, place) or section
         hits.append(Hit(path, *place, text, rung, section or ""))
     return hits
+
+
+def _table_over(db: sqlite3.Connection, place: Place) -> str:
+    """A row's figures mean nothing without their table's title, headings and scale."""
+    query = """
+        SELECT title, column_heading, unit, scale FROM facts
+        WHERE doc_id = ? AND page = ? AND char_start BETWEEN ? AND ? ORDER BY col"""
+    found = db.execute(query, place).fetchall()
+    headings = (
+        f"{heading[-40:]} ({unit_text(unit, scale)})".removesuffix(" ()")
+        for _, heading, unit, scale in found
+    )
+    return " | ".join([found[0][0][:80], *headings]) if found else ""

@@ -70,7 +70,13 @@ def rank_pages(db: sqlite3.Connection, reading: Reading, k: int, scope: Scope) -
         text = (
             page.text / top * max(0.4, min(1, 4 / len(asked)))
         )  # a long question is mostly asides
-        return text + weigh(page.place) + FILE * standing.get(page.place.doc_id, 0)
+        own = weigh(page.place)
+        # The right file does not make a page good that has next to nothing of the question.
+        return (
+            text
+            + own
+            + FILE * standing.get(page.place.doc_id, 0) * min(1, 0.1 + 3 * page.text / top + own)
+        )
 
     ranked = [page.place for page in sorted(pages.values(), key=lambda page: -score(page))]
     return _with_room(ranked, k)
