@@ -1,13 +1,9 @@
-"""Table accuracy and speed beside other extractors, on the same pages in the same run.
+"""Table accuracy beside other extractors, on the same pages in the same run.
 
-    pip install -r benchmarks/requirements.txt
-    python -m benchmarks.peers DATA SCORE.py [--pages 150]
-
-DATA holds icdar2013/, filings/ and invoices/. Filings are a seeded sample of the pages that have
-rows. A peer's figures are read by our number parser, so it is scored on structure alone.
+Filings are a seeded sample of the pages that have rows. A peer's figures are read by our number
+parser, so it is scored on structure alone.
 """
 
-import argparse
 import json
 import random
 import re
@@ -116,12 +112,7 @@ def sample_filings(source: Path, target: Path, count: int) -> None:
     (target / "rows.jsonl").write_text("\n".join(map(json.dumps, kept)))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("scorer", type=Path)
-    parser.add_argument("--pages", type=int, default=150)
-    args = parser.parse_args()
+def accuracy(data: Path, scorer: Path, pages: int = 150) -> None:
     peers = {
         "rnsr": None,
         "liteparse": by_liteparse,
@@ -130,10 +121,10 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as scratch:
         filings = Path(scratch, "filings")
-        sample_filings(args.data / "filings", filings, args.pages)
+        sample_filings(data / "filings", filings, pages)
         suites = {
-            "icdar": args.data / "icdar2013",
-            "invoices": args.data / "invoices",
+            "icdar": data / "icdar2013",
+            "invoices": data / "invoices",
             "filings": filings,
         }
         for name, extract in peers.items():
@@ -146,15 +137,9 @@ def main() -> None:
                     seconds = measure(
                         [RNSR, "ingest", folder, "-o", corpus, "--no-ocr"]
                     ).core_seconds
-                command = [sys.executable, args.scorer, suite, corpus, folder]
+                command = [sys.executable, scorer, suite, corpus, folder]
                 scores |= json.loads(subprocess.check_output(command))
             shown = "  ".join(
                 f"{key} {scores[key]:.3f}" for key in ("f1", "rows", "facts", "summable")
             )
-            print(
-                f"{name:12} {shown}  {1000 * seconds / args.pages:.0f} ms a filing page", flush=True
-            )
-
-
-if __name__ == "__main__":
-    main()
+            print(f"{name:12} {shown}  {1000 * seconds / pages:.0f} ms a filing page", flush=True)

@@ -91,6 +91,16 @@ class Document(Struct):
     title: str = ""  # if the format states one
     bookmarks: list[Heading] = []
 
+    @classmethod
+    def joined(cls, parts: list["Document"]) -> "Document":
+        whole = cls([])
+        for part in parts:
+            whole.pages += part.pages
+            whole.grids += part.grids
+            whole.headings += part.headings
+            whole.bookmarks += part.bookmarks
+        return whole
+
     def extend(self, other: "Document") -> None:
         """Add pages, in the place of any that have the same numbers."""
         new = {page.number for page in other.pages}
@@ -99,7 +109,6 @@ class Document(Struct):
         headings = [h for h in self.headings if h.page not in new] + other.headings
         self.pages = sorted(pages, key=lambda page: page.number)
         self.grids = sorted(grids, key=lambda grid: grid.regions[0].page)
-        self.bookmarks += other.bookmarks
         self.headings = sorted(headings, key=lambda heading: heading.page)
 
 

@@ -1,11 +1,14 @@
 """Run steps over a drive's files on all cores. A crash or a hang costs only its own file."""
 
 import logging
+import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
+from importlib import import_module
+from itertools import chain, islice
 from typing import Any, Self
 
 from rnsr_pipeline.job import Job, PartsPending, Step
@@ -13,13 +16,14 @@ from rnsr_pipeline.pools import DaskPool, LocalPool
 from rnsr_pipeline.sources.walk import Drive, SourceFile
 from rnsr_pipeline.steps import PARTS, TRANSCRIBED
 from rnsr_pipeline.store import Store
-from rnsr_pipeline.worker import Outcome, Work, process_file
+from rnsr_pipeline.worker import Outcome, Work, process_files
 from rnsr_query.settings import Settings
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how much of it is done, and how much there is."""
 Identity = tuple[str | None, str | None]  # a file's hash and reader
 
+SMALL_FILE, FILES_A_TASK = 100_000, 16  # bytes, and files
 OCR_SECONDS = 8  # a page, on one core
 
 
@@ -76,12 +80,13 @@ class Workers:
     ) -> dict[Identity, str]:
         """Whole files first; then the parts that some of them wait for; then those files again."""
         errors: dict[Identity, str] = {}
+        is_alone = bool(files) and len(files) < self._started().size
 
         def read(
             batch: list[SourceFile], parts: list[Step[Any]]
         ) -> list[tuple[SourceFile, PartsPending]]:
             renew = [*names, *(step.name for step in parts)] * ask_again
-            return self._round("Reading", Work(names, renew, self.run_id), batch, errors)
+            return self._round("Reading", Work(names, renew, self.run_id, is_alone), batch, errors)
 
         waiting = read(files, PARTS)
         for index, step in enumerate(PARTS):
@@ -128,6 +133,8 @@ class Workers:
                 self._pool = DaskPool(self.settings, self.store.root)
             else:
                 self._pool = LocalPool(self.settings.workers or cpu_count())
+            # Publishing needs this slow import, and this process is about to wait.
+            threading.Thread(target=import_module, args=["sqlite_utils"]).start()
         return self._pool
 
     def _outcomes(
@@ -150,16 +157,21 @@ class Workers:
     def _until_broken(
         self, work: Work, queue: deque[SourceFile], suspects: list[SourceFile]
     ) -> Iterator[tuple[SourceFile, Outcome]]:
-        running: dict[Future[Outcome], SourceFile] = {}
+        running: dict[Future[list[Outcome]], list[SourceFile]] = {}
         pool = self._started()
         try:
             while running or queue:
                 while queue and len(running) < 2 * pool.size:
-                    future = pool.submit(process_file, work, queue[0], self.settings)
-                    running[future] = queue.popleft()
+                    # The largest files come first, and the small ones after them go several at a time.
+                    is_small = queue[0].part is None and (queue[0].size or 0) < SMALL_FILE
+                    count = 1 + is_small * min(FILES_A_TASK - 1, len(queue) // (8 * pool.size))
+                    batch = list(islice(queue, count))
+                    running[pool.submit(process_files, work, batch, self.settings)] = batch
+                    for _ in batch:
+                        queue.popleft()
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    outcome = future.result()
-                    yield running.pop(future), outcome
+                    outcomes = future.result()
+                    yield from zip(running.pop(future), outcomes, strict=True)
         except pool.broken:
-            suspects += running.values()
+            suspects += chain.from_iterable(running.values())
             self.close()

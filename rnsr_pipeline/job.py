@@ -45,9 +45,10 @@ class Job:
         store: Store,
         renew: Collection[str] = (),
         run_id: str = "",
+        is_alone: bool = False,
     ) -> None:
         self.file, self.settings, self.store = file, settings, store
-        self.renew, self.run_id = renew, run_id
+        self.renew, self.run_id, self.is_alone = renew, run_id, is_alone
         self.shelf = store.of_file(file.sha256 or "")
         self._keys: dict[str, str] = {}
         self._results: dict[str, Any] = {}
@@ -93,7 +94,7 @@ class Job:
             result = step.compute(self)
             inherits = any(need.name in self._provisional for need in step.needs)
             if not (inherits or step.is_provisional(result)):
-                self.shelf.put(key, result)
+                (self.shelf.put_cheap if self.file.part is None else self.shelf.put)(key, result)
                 return result
             self.shelf.put(for_now, result)
         self._provisional.add(step.name)

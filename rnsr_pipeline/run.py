@@ -2,11 +2,9 @@
 
 import os
 import sqlite3
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -96,9 +94,6 @@ def list_sources(target: Target, workers: Workers, force: bool = False) -> Drive
         workshop.put("hashes", hasher.seen)
     if target.spec and not force:
         require_mounted(target, drive)
-    if not (target.output.exists() and hasher.seen == hasher.known):
-        # Publishing needs this slow import, and this process is about to wait for its workers.
-        threading.Thread(target=import_module, args=["sqlite_utils"]).start()
     return with_amendments(unpack(drive, workers), settings)
 
 

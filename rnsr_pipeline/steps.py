@@ -27,8 +27,8 @@ from rnsr_query.errors import ModelError
 
 K = TypeVar("K")
 V = TypeVar("V")
-PAGES_A_PART = 125
-LONG_PDF = 500  # pages; a longer one is read on all cores
+PAGES_A_PART = 25
+LONG_PDF = 500  # pages; a longer one is read on all cores, as is a shorter one when cores are idle
 
 
 class Chunks(Struct):
@@ -52,16 +52,12 @@ def _parse(job: Job) -> Document:
         n: part for n, part in retried(job, "pages", dict[int, Document]).items() if n in scans
     }
     wanted = [number for number in scans if job.settings.ocr and number not in parts]
-    if parts or wanted:
-        transcribed = Document([])
-        for part in [*parts.values(), *job.run_parts(TRANSCRIBED, wanted)]:
-            page = part.pages[0]
-            if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
-                page.text = f"{page.text}\n\n{own}" if page.text else own
-            transcribed.pages += part.pages
-            transcribed.grids += part.grids
-            transcribed.headings += part.headings
-        document.extend(transcribed)
+    transcribed = [*parts.values(), *job.run_parts(TRANSCRIBED, wanted)]
+    for page in (part.pages[0] for part in transcribed):
+        if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
+            page.text = f"{page.text}\n\n{own}" if page.text else own
+    if transcribed:
+        document.extend(Document.joined(transcribed))
     return document
 
 
@@ -74,20 +70,22 @@ def _parse_pdf(job: Job, data: bytes) -> Document:
         from rnsr_pipeline.readers.pdf_docling import read_with_docling
 
         return read_with_docling(data, settings)
-    if count <= LONG_PDF:
+    if count <= (2 * PAGES_A_PART if job.is_alone else LONG_PDF):
         return read_pdf(data, settings.passwords)
-    document = Document([])
-    for part in job.run_parts(PAGE_RUNS, list(range(0, count, PAGES_A_PART))):
-        document.extend(part)
-    return document
+    return Document.joined(job.run_parts(PAGE_RUNS, list(range(0, count, _run_length(count)))))
+
+
+def _run_length(pages: int) -> int:
+    """Each run opens the file again, so there are never many."""
+    return max(PAGES_A_PART, pages // 16)
 
 
 def _read_page_run(job: Job) -> Document:
-    from rnsr_pipeline.readers.pdf import read_pdf
+    from rnsr_pipeline.readers.pdf import count_pages, read_pdf
 
-    first = job.file.part or 0
+    first, data, passwords = job.file.part or 0, job.file.read_bytes(), job.settings.passwords
     return read_pdf(
-        job.file.read_bytes(), job.settings.passwords, slice(first, first + PAGES_A_PART)
+        data, passwords, slice(first, first + _run_length(count_pages(data, passwords)))
     )
 
 
@@ -194,7 +192,7 @@ def _summarise(job: Job) -> Summary:
 
 
 UNPACKED = Step("members", 2, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
-PAGE_RUNS = Step("page_runs", 3, Document, _read_page_run)
+PAGE_RUNS = Step("page_runs", 4, Document, _read_page_run)
 TRANSCRIBED = Step(
     "transcribed_pages",
     1,

@@ -27,6 +27,7 @@ class Work(NamedTuple):
     steps: list[str]
     renew: list[str]
     run_id: str
+    is_alone: bool = False  # there are fewer files than cores
 
 
 def spare_the_collector() -> None:
@@ -34,21 +35,28 @@ def spare_the_collector() -> None:
     gc.set_threshold(1_000_000, 50, 100)
 
 
-def process_file(work: Work, file: SourceFile, settings: Settings) -> Outcome:
-    """Run the steps for one file."""
+def process_files(work: Work, files: list[SourceFile], settings: Settings) -> list[Outcome]:
     spare_the_collector()
     if sys.platform == "linux" and settings.parser != "docling" and not settings.dask_scheduler:
         import resource
 
         with suppress(ValueError):  # a lower limit is already set
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
-    job = Job(file, settings, Store(settings.cache), work.renew, work.run_id)
+    store = Store(settings.cache)
+    return [
+        _process(work, Job(file, settings, store, work.renew, work.run_id, work.is_alone))
+        for file in files
+    ]
+
+
+def _process(work: Work, job: Job) -> Outcome:
     with _ONE_AT_A_TIME, Path(os.devnull).open("w") as nowhere:
         # This watchdog runs without the GIL, so it also ends a parser that hangs in C.
-        faulthandler.dump_traceback_later(settings.file_seconds, file=nowhere, exit=True)
+        faulthandler.dump_traceback_later(job.settings.file_seconds, file=nowhere, exit=True)
         try:
             for name in work.steps:
                 job.run(STEPS[name])
+            job.shelf.save()
         except PartsPending as pending:
             return PartsPending(pending.step, pending.parts)
         except MemoryError:

@@ -17,6 +17,8 @@ from rnsr_query.corpus.published import resolve
 from rnsr_query.corpus.sql import Params, Rows, SafeSql
 from rnsr_query.corpus.typed import columns_of, declared_columns
 from rnsr_query.errors import CorpusError, RnsrError
+from rnsr_query.search import lexical
+from rnsr_query.search.scope import scope_of
 
 if TYPE_CHECKING:
     import polars
@@ -32,9 +34,9 @@ if TYPE_CHECKING:
 class Corpus:
     """An open, read-only corpus. Use it from the thread that opened it."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], db: sqlite3.Connection | None = None) -> None:
         self.path = resolve(path)
-        self._safe = SafeSql(connect(self.path))
+        self._safe = SafeSql(db or connect(self.path))
         self._layer = WorkingLayer(self._safe, self.path)
 
     def __enter__(self) -> Self:
@@ -103,13 +105,11 @@ class Corpus:
         settings: "Settings | None" = None,
     ) -> "list[Hit]":
         """From the free rungs together, or from one `rung`. Rung 5 gives its cost until `confirm`."""
-        from rnsr_query.search.lexical import search
-        from rnsr_query.search.scope import scope_of
 
         with self._reading() as db:
             scope = scope_of(db, doc, folder, section)
             if rung is None:
-                return search(db, text, k, scope)
+                return lexical.search(db, text, k, scope)
             from rnsr_query.search.ladder import Ladder
 
             with closing(_gateway(settings)) as gateway:

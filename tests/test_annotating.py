@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from rnsr_pipeline.publish import freeze, swap
+from rnsr_pipeline.publish import freeze, stages
 from rnsr_query import open_corpus
 from tests.model_server import items_in, typed
 
@@ -48,6 +48,10 @@ def test_a_judgment_is_a_real_column_and_is_paid_once(corpus, repl, model, table
         assert db.execute(
             "SELECT DISTINCT model, length(prompt_hash) FROM annotation_log"
         ).fetchall() == [("scripted", 24)]
+        with pytest.raises(sqlite3.DatabaseError, match=r"frozen|view"):
+            db.execute(
+                f"UPDATE {table} SET {db.execute(f'SELECT * FROM {table}').description[0][0]} = 1"
+            )
     assert not any(corpus.check().values()) and corpus.search("diesel")
 
 
@@ -82,12 +86,12 @@ def test_a_read_only_corpus_is_annotated_for_the_run(corpus, repl):
 
 
 def test_annotations_carry_over_for_unchanged_content(corpus, build, repl, drive, monkeypatch):
-    def freeze_while_someone_annotates(db):
+    def freeze_while_someone_annotates(*arguments):
         repl(corpus.path, annotation(), annotation("t_a_001"))
-        freeze.freeze(db)
+        freeze.freeze(*arguments)
 
     monkeypatch.setattr(freeze, "MOST_STORED_TABLES", 1)
-    monkeypatch.setattr(swap, "freeze", freeze_while_someone_annotates)
+    monkeypatch.setattr(stages, "freeze", freeze_while_someone_annotates)
     (drive / "a.csv").rename(drive / "moved.csv")
     newer = build({"b.csv": "Item,Amount\nDiesel,11\nPens,3"})
     assert (fuel(), fuel("t_moved_001")) == (2, 2)

@@ -103,6 +103,10 @@ def test_failed_calls_are_partitions_and_are_retried(run, drive, instance, model
     assert "503" in seen.metadata["unread"].value
     assert not run("retry_failed").success
     model.otherwise = "Signed in May"
+    assert run("__ASSET_JOB", seen.partition, asset_selection=[seen.asset_key]).success
+    write_files(drive, {"a.pdf": scan("Signed again")})
+    model.script = [503] * 5
+    run()
     assert run(
         "retry_failed", run_config={"ops": {"retry_failed_calls": {"config": {"model": "other"}}}}
     ).success

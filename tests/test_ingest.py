@@ -74,7 +74,7 @@ def test_the_digest_follows_content_only(drive, tmp_path):
 
 
 def test_the_store_saves_work(drive, tmp_path):
-    write_files(drive, {"a.pdf": invoice(), "b.txt": "A note"})
+    write_files(drive, {"a.pdf": invoice(), "b.txt": "A note. " * 2_000})
     ingest(drive)
     again = ingest(drive)
     assert (again.computed, again.reused, again.rewritten) == (0, 2, False)
@@ -84,7 +84,7 @@ def test_the_store_saves_work(drive, tmp_path):
     store = tmp_path / "cache" / "store"
     parsed = {path: path.stat().st_mtime_ns for path in store.glob("files/*/*/parsed_pages-*")}
     assert ingest(drive, settings=load_settings(chunk_size=500)).computed == 2
-    assert len(parsed) == 2 and parsed == {
+    assert len(parsed) == 1 and parsed == {
         path: path.stat().st_mtime_ns for path in store.glob("files/*/*/parsed_pages-*")
     }
     assert stat.S_IMODE(store.stat().st_mode) == 0o700

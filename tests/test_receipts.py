@@ -52,7 +52,7 @@ def test_a_receipt_lists_what_was_read_and_its_doubts(build, model):
         "untrusted tables: t_bad_001",
         "second copies: t_copy_001",
         "pictures: scan.pdf",
-        "read from: t_bad_001, t_scan_001",
+        "read from: t_bad_001 (page 1), t_scan_001",
     ):
         assert said in notes
     narrow = corpus.verify(

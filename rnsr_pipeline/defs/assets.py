@@ -14,7 +14,13 @@ from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Step
 from rnsr_pipeline.publish.plan import PUBLISH_VERSION, Plan
-from rnsr_pipeline.publish.stages import build_index, build_manifest, is_published, manifest_of
+from rnsr_pipeline.publish.stages import (
+    build_index,
+    build_manifest,
+    index_path,
+    is_published,
+    manifest_of,
+)
 from rnsr_pipeline.publish.swap import publish
 from rnsr_pipeline.run import list_sources
 from rnsr_pipeline.sources.walk import Drive, merge_failures
@@ -73,7 +79,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         plan = Plan(
             merge_failures([chunks, profiles, summaries]), corpora.target(context.partition_key)
         )
-        reused = any(plan.workshop.folder.glob(f"index-{plan.index_key}.db"))
+        reused = index_path(plan).exists()
         size = build_index(plan).stat().st_size
         return _output(
             plan.drive, plan.index_key, computed=+(not reused), reused=+reused, bytes=size
@@ -90,7 +96,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         staged = plan.target.output if reused else build_manifest(plan)
         counts = trust.counts(manifest_of(staged))
         yield _output(plan.drive, plan.build_key, computed=+(not reused), reused=+reused, **counts)
-        yield from trust.flag_documents(context.instance, plan, staged, corpora)
+        yield from trust.flag_documents(context.instance, plan.target, staged, corpora)
         yield from trust.check_results(plan, staged, corpora.force)
 
     @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]

@@ -1,7 +1,7 @@
 """Ask the vision model again, about one document or about all whose calls failed."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Any
 
 import dagster as dg
@@ -10,7 +10,6 @@ from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.review.retry import retry
 from rnsr_pipeline.run import republish
-from rnsr_pipeline.store import Store
 from rnsr_pipeline.target import Target
 from rnsr_pipeline.workshop import last_plan, locked
 from rnsr_query.corpus.connect import connect
@@ -36,19 +35,21 @@ def documents_needing_attention(
     Materializing one sends only those tables and pages to the vision model, and publishes again.
     """
     sha256, metadata = context.partition_key, {}
-    for target in corpora.targets():
-        if sha256 in (
-            Store(target.settings.cache).of_corpus(target.output).get("attention", dict[str, str])
-            or ()
-        ):
-            said = yield from _retry(context, corpora, target, [sha256], config.model)
+    with ExitStack() as stack:
+        holding = [t for t in corpora.targets() if sha256 in trust.flagged(t)]
+        for target in holding:
+            stack.enter_context(locked(target))
+            said = yield from _retry(context, target, [sha256], config.model)
+            metadata = {"retried": dg.MetadataValue.text(said)}
             with closing(connect(target.output)) as db:
-                (doc_id,) = db.execute(
+                for (doc_id,) in db.execute(
                     "SELECT doc_id FROM documents WHERE sha256 = ? AND duplicate_of IS NULL",
                     (sha256,),
-                ).fetchone()
-                metadata = trust.attention_of(db, doc_id) | {"retried": dg.MetadataValue.text(said)}
-    yield dg.MaterializeResult(metadata=metadata)
+                ):
+                    metadata |= trust.attention_of(db, doc_id)
+        yield dg.MaterializeResult(metadata=metadata)
+        for target in holding:  # only now, since it may take this very partition away
+            yield from trust.flag_documents(context.instance, target, target.output, corpora)
 
 
 def build_retry_job(partitions: dg.StaticPartitionsDefinition) -> dg.JobDefinition:
@@ -56,7 +57,9 @@ def build_retry_job(partitions: dg.StaticPartitionsDefinition) -> dg.JobDefiniti
     def retry_failed_calls(
         context: dg.OpExecutionContext, config: Retry, corpora: Corpora
     ) -> Iterator[Any]:
-        yield from _retry(context, corpora, corpora.target(context.partition_key), [], config.model)
+        target = corpora.target(context.partition_key)
+        yield from _retry(context, target, [], config.model)
+        yield from trust.flag_documents(context.instance, target, target.output, corpora)
 
     @dg.job(partitions_def=partitions, executor_def=dg.in_process_executor)
     def retry_failed() -> None:
@@ -66,13 +69,12 @@ def build_retry_job(partitions: dg.StaticPartitionsDefinition) -> dg.JobDefiniti
     return retry_failed
 
 
-def _retry(context: Any, corpora: Corpora, target: Target, files: list[str], model: str) -> Any:
+def _retry(context: Any, target: Target, files: list[str], model: str) -> Any:
     with locked(target):
         plan = last_plan(target.output, target.settings)
         plan.store.runs.put(context.run.run_id, [file.sha256 for file in plan.drive.files])
         results = retry(plan, files, model)
         manifest = republish(plan).manifest
-        yield from trust.flag_documents(context.instance, plan, target.output, corpora)
     yield dg.AssetMaterialization(
         "corpus_db",
         partition=target.name,

@@ -14,6 +14,7 @@ from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.publish.gate import CHECKS, judge
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.store import Store, key_of
+from rnsr_pipeline.target import Target
 from rnsr_query.corpus.connect import connect
 from rnsr_query.corpus.reading import records
 
@@ -64,23 +65,25 @@ def check_results(plan: Plan, staged: Path, force: bool) -> Iterator[dg.AssetChe
         )
 
 
+def flagged(target: Target) -> dict[str, str]:
+    """The hashes of a corpus's documents that need attention, each with a key to what was shown."""
+    return (
+        Store(target.settings.cache).of_corpus(target.output).get("attention", dict[str, str]) or {}
+    )
+
+
 def flag_documents(
-    instance: dg.DagsterInstance, plan: Plan, staged: Path, corpora: Corpora
+    instance: dg.DagsterInstance, target: Target, staged: Path, corpora: Corpora
 ) -> Iterator[dg.AssetMaterialization]:
     """Give each document that needs attention a partition, and take away those that need none."""
     with closing(connect(staged)) as db:
         doubtful = "SELECT DISTINCT sha256, doc_id FROM gaps JOIN documents USING (doc_id) WHERE page NOT NULL"
         found = db.execute(f"{doubtful} LIMIT {MOST_FLAGGED}").fetchall()
         details = {sha256: attention_of(db, doc_id) for sha256, doc_id in found}
-    shown = plan.workshop.get("attention", dict[str, str]) or {}
+    shown = flagged(target)
     keys = {sha256: key_of(repr(metadata)) for sha256, metadata in details.items()}
-    plan.workshop.put("attention", keys)
-    store = Store(plan.settings.cache)
-    wanted = {
-        sha256
-        for t in corpora.targets()
-        for sha256 in store.of_corpus(t.output).get("attention", dict[str, str]) or ()
-    }
+    Store(target.settings.cache).of_corpus(target.output).put("attention", keys)
+    wanted = {sha256 for t in corpora.targets() for sha256 in flagged(t)}
     present = set(instance.get_dynamic_partitions(ATTENTION.name or ""))
     instance.add_dynamic_partitions(ATTENTION.name or "", sorted(wanted - present))
     for sha256 in present - wanted:

@@ -1,6 +1,7 @@
 """Put the typed tables into the file, and make every table refuse changes."""
 
 import sqlite3
+from typing import Any
 
 from rnsr_query.corpus.frozen import triggers
 from rnsr_query.corpus.typed import create_typed
@@ -9,19 +10,28 @@ from rnsr_query.corpus.typed import create_typed
 MOST_STORED_TABLES = 4_000
 
 
-def freeze(db: sqlite3.Connection) -> None:
+def store_typed(db: sqlite3.Connection) -> list[Any]:
+    """Returns their rows of the schema table, which `freeze` puts back.
+
+    Each CREATE scans the whole schema table, which for thousands of tables and triggers takes longer
+    than the rest of publishing. So that table is kept short until the end.
+    """
     wanted = """
         SELECT name FROM (
             SELECT family AS name, -tables AS rank FROM families
             UNION ALL SELECT table_name, table_id FROM source_tables
         ) ORDER BY rank, name LIMIT ?"""
-    names = [name for (name,) in db.execute(wanted, (MOST_STORED_TABLES,))]
-    db.execute("BEGIN")
-    for name in names:
-        create_typed(db, name, temporary=False)
-    rows = list(triggers(db, names))
-    # CREATE TRIGGER scans the whole schema each time, which for thousands of tables takes longer
-    # than the rest of publishing. A trigger is no more than its row in the schema table.
     db.execute("PRAGMA writable_schema = ON")
-    db.executemany("INSERT INTO sqlite_schema VALUES ('trigger', ?, ?, 0, ?)", rows)
-    db.commit()
+    entries: list[Any] = []
+    for (name,) in db.execute(wanted, (MOST_STORED_TABLES,)).fetchall():
+        create_typed(db, name, temporary=False)
+        entries += db.execute("DELETE FROM sqlite_schema WHERE name = ? RETURNING *", (name,))
+    return entries
+
+
+def freeze(db: sqlite3.Connection, typed: list[Any]) -> None:
+    """A trigger is no more than its row in the schema table."""
+    guards = [
+        ("trigger", name, table, 0, sql) for name, table, sql in triggers(row[1] for row in typed)
+    ]
+    db.executemany("INSERT INTO sqlite_schema VALUES (?, ?, ?, ?, ?)", typed + guards)

@@ -9,15 +9,18 @@ from rnsr_pipeline.publish.routing import write_routes
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED, PROFILE
 from rnsr_pipeline.text.versions import link_versions
-from rnsr_query.corpus.schema import APPLICATION_ID, FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
+from rnsr_query.corpus.schema import FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
 
 PAGES_NAMED = 8
 
 
-def write_text(writer: Writer, plan: Plan) -> None:
-    writer.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+def create_text(writer: Writer) -> None:
     writer.create(TEXT_TABLES, TEXT_VIEWS)
     writer.db.executescript(FULL_TEXT_INDEXES)
+
+
+def write_text(writer: Writer, plan: Plan) -> None:
+    create_text(writer)
     read: dict[str, tuple[Any, ...]] = {}
     profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
     versions = link_versions(profiles)

@@ -1,14 +1,15 @@
-"""The two stages from stored results to a corpus that is ready to freeze. They are in the store."""
+"""The two stages from stored results to a corpus that is ready to swap in. They are in the store."""
 
 import os
-import shutil
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from rnsr_pipeline.publish.index import write_text
+from rnsr_pipeline.pools import LocalPool
+from rnsr_pipeline.publish.freeze import freeze, store_typed
+from rnsr_pipeline.publish.index import create_text, write_text
 from rnsr_pipeline.publish.manifest import take_inventory
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.tables import write_data
@@ -17,9 +18,10 @@ from rnsr_pipeline.steps import STEPS
 from rnsr_query.corpus.connect import connect
 from rnsr_query.corpus.digest import corpus_digest, relation_digests
 from rnsr_query.corpus.reading import read_manifest
-from rnsr_query.corpus.schema import FORMAT_VERSION, WORKING_TABLES
+from rnsr_query.corpus.schema import APPLICATION_ID, FORMAT_VERSION, WORKING_TABLES
 from rnsr_query.errors import CorpusError, RnsrError
 
+WORTH_A_PROCESS = 5_000_000  # bytes of source files
 SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
 
 
@@ -34,23 +36,39 @@ def is_published(plan: Plan) -> bool:
     return False
 
 
+def index_path(plan: Plan) -> Path:
+    return plan.workshop.folder / f"index-{plan.index_key}.db"
+
+
 def build_index(plan: Plan) -> Path:
-    """A database that holds the text and its index."""
-    return _stage(plan, "index", plan.index_key, lambda: None, write_text)
+    """A database that holds the text and its indexes."""
+    return _stage(index_path(plan), plan, write_text)
 
 
 def build_manifest(plan: Plan) -> Path:
-    """The index's database, with the tables and the manifest added."""
+    """The whole frozen corpus: the tables, the index's content and the manifest."""
     if not any(plan.jobs()):
         first = next((f" ({f.path}: {f.error})" for f in plan.drive.files), "")
         raise RnsrError(f"found no document that could be read{first}, so nothing was published")
-    return _stage(plan, "manifest", plan.build_key, lambda: build_index(plan), _write_rest)
+    return _stage(plan.workshop.folder / f"manifest-{plan.build_key}.db", plan, _write_corpus)
 
 
-def _write_rest(writer: Writer, plan: Plan) -> None:
-    write_data(writer, plan)
-    writer.db.executescript(f"{WORKING_TABLES}; PRAGMA user_version = {FORMAT_VERSION}")
-    digests = relation_digests(writer.db)
+def _write_corpus(writer: Writer, plan: Plan) -> None:
+    db = writer.db
+    with _index_alongside(plan):
+        create_text(writer)
+        db.executescript(WORKING_TABLES)
+        write_data(writer, plan)
+        typed = store_typed(db)
+    db.commit()
+    db.execute("ATTACH ? AS staged", (str(build_index(plan)),))
+    # An FTS5 index is the rows of its own tables, so it is copied and not built again.
+    for (name,) in db.execute(
+        "SELECT name FROM staged.sqlite_schema WHERE type = 'table' AND rootpage"
+    ).fetchall():
+        db.execute(f"DELETE FROM main.{name}")
+        db.execute(f"INSERT INTO main.{name} SELECT * FROM staged.{name}")
+    digests = relation_digests(db)
     writer.note(
         format_version=FORMAT_VERSION,
         built=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
@@ -62,24 +80,32 @@ def _write_rest(writer: Writer, plan: Plan) -> None:
         settings={name: getattr(plan.settings, name) for name in SETTINGS_SHOWN},
         **take_inventory(writer.db),
     )
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    freeze(db, typed)
 
 
-def _stage(
-    plan: Plan,
-    name: str,
-    key: str,
-    base: Callable[[], Path | None],
-    write: Callable[[Writer, Plan], None],
-) -> Path:
-    path = plan.workshop.folder / f"{name}-{key}.db"
+@contextmanager
+def _index_alongside(plan: Plan) -> Iterator[None]:
+    """On another core, if it is large enough to be worth a process."""
+    size = sum(file.size or 0 for file in plan.drive.files) + 5_000 * len(plan.drive.files)
+    if size < WORTH_A_PROCESS or plan.settings.workers == 1 or index_path(plan).exists():
+        yield
+        return
+    with closing(LocalPool(1)) as pool:
+        building = pool.submit(build_index, plan)
+        yield
+        with suppress(pool.broken):  # it is then built here
+            building.result()
+
+
+def _stage(path: Path, plan: Plan, write: Callable[[Writer, Plan], None]) -> Path:
     if path.exists():
         return path
-    for outdated in path.parent.glob(f"{name}-*"):
+    for outdated in path.parent.glob(f"{path.name.partition('-')[0]}-*"):
         outdated.unlink()
-    draft = path.with_suffix(".draft")
+    draft = path.with_suffix(f".{os.getpid()}.draft")
     try:
-        if earlier := base():
-            shutil.copyfile(earlier, draft)
         with closing(Writer(draft)) as writer:
             write(writer, plan)
             writer.db.commit()

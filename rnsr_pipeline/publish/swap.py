@@ -1,4 +1,4 @@
-"""Freeze a corpus beside its target, and swap it in."""
+"""Move a finished corpus beside its target, and swap it in."""
 
 import os
 import shutil
@@ -7,13 +7,12 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from rnsr_pipeline.publish.freeze import freeze
 from rnsr_pipeline.publish.gate import require_passed
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import build_manifest, is_published, sync
 from rnsr_query.corpus.connect import connect, format_version, require_known_format
 from rnsr_query.corpus.published import earlier_versions
-from rnsr_query.corpus.working import carry_over, writing
+from rnsr_query.corpus.working import carry_over, has_work, writing
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.files import private_folder
 
@@ -46,8 +45,6 @@ def publish(plan: Plan, force: bool = False) -> bool:
         staged.chmod(0o600)
         draft.touch(0o600, exist_ok=False)
         shutil.move(staged, draft)
-        with closing(_opened(draft)) as db:
-            freeze(db)
         _swap_in(draft, target, plan)
     finally:
         draft.unlink(missing_ok=True)
@@ -64,10 +61,11 @@ def _swap_in(draft: Path, target: Path, plan: Plan) -> None:
     sync(draft)  # before the lock, so that writers wait only for what is left
     require_replaceable(target)
     with writing(target) as held:
-        with suppress(CorpusError), closing(connect(target)) as old, closing(_opened(draft)) as new:
-            with new:
-                carry_over(old, new)
-            sync(draft)
+        with suppress(CorpusError), closing(connect(target)) as old:
+            if has_work(old):
+                with closing(_opened(draft)) as new, new:
+                    carry_over(old, new)
+                sync(draft)
         if target.exists():
             shutil.copymode(target, draft)
             if plan.target.spec:

@@ -16,6 +16,7 @@ from rnsr_pipeline.readers.pdf_words import upright
 THICKEST_RULING = 3.2
 SMALLEST_ART = 12.0  # below this, a curve is a bullet or a rounded corner
 MOST_SEGMENTS = 4000  # a longer path is a picture, and is not traced
+MOST_OBJECTS = 20_000  # a page of more is a plan or a map, whose tables alignment must find
 DEEPEST_FORM = 8
 _RECTANGLE_SEGMENTS = 5
 
@@ -46,7 +47,8 @@ class _Canvas:
 def read_drawing(page: Any, turns: int) -> Drawing:
     canvas = _Canvas(turns)
     count = raw.FPDFPage_CountObjects(page.raw)
-    _draw(calls.each(calls.page_object, calls.address(page.raw), range(count)), None, canvas, 0)
+    if count <= MOST_OBJECTS:
+        _draw(calls.each(calls.page_object, calls.address(page.raw), range(count)), None, canvas, 0)
     lines = Rulings(canvas.horizontal), Rulings(canvas.vertical), Rulings(canvas.shade_edges)
     return Drawing(*lines, canvas.art)
 

@@ -12,7 +12,9 @@ FRONT_PAGES = 12
 _CONTENTS = re.compile(
     r"(?im)^\W*(?:table of )?(?:contents|index|inhalt\w*|sommaire|índice|indice)\W*$"
 )
-_ENTRY = re.compile(r"(.*?[^\W\d_]{2}.*?)(?:[ .·…_]{2,}|\. ?)((?:[A-Z]-)?\d{1,4}|[ivx]{1,5})")
+_ENTRY = re.compile(
+    r"(?=.*[^\W\d_]{2})(.*[^ .·…_])(?:[ .·…_]{2,}+|\.)((?:[A-Z]-)?\d{1,4}|[ivx]{1,5})"
+)
 _MEANINGLESS = re.compile(
     r"(?i)\W*(?:(?:page|seite|scan|slide|image|img|untitled|bookmark)?[\W_]*\d*|_.*|.*\.(?:pdf|docx?|tiff?|jpe?g))"
 )

@@ -21,7 +21,9 @@ Relations:
 pages(doc_id, page, text), gaps(path, page, table_name, cause)
 - facts(doc_id, page, table_name, title, section, row_label, column_heading, value, unit, scale, \
 kind, trust): every number in every table. value is as printed, with its sign; scale is not \
-multiplied in. kind is 'item' or 'total', among others.
+multiplied in. kind is 'item' or 'total', among others. A column_heading is like \
+'December 31, / 2020'. A label can recur in one table, so look before you pick. trust is 'trusted' \
+(its sums add up), 'unchecked' (it has none) or 'untrusted' (one fails: read the page).
 - fields(doc_id, name, text, value, date, page): labelled values such as "Invoice no: 1042".
 - t_*: one for each table in source_tables(table_name, doc_id, page_start, title, trust, family), \
 with item rows only (no totals or tax lines) and typed columns.
@@ -35,7 +37,8 @@ Use few turns: look at several things in one cell, and print only what you need.
 
 Tools:
 - db.execute(sql, params=()): a read-only SQLite cursor.
-- search(query, k=5, doc=None, folder=None, section=None, rung=None): the best pages, as dicts of \
+- search(query, k=5, doc=None, folder=None, section=None, rung=None): the best passage of each of the best \
+pages, as dicts of \
 doc_id, page, section, text (up to 1,500 characters) and more; print only the keys that you need. \
 Use the words that the document would. It climbs until \
 hits are good; or ask for rung 0 (row labels, fields), 1 (exact text or regex), 2 (keywords), \
@@ -56,7 +59,7 @@ of its page; quote its heading line too.
 - Every figure in the answer must be in a quote, the question or the SQL's result; rounding and a \
 stated scale are fine. Dates, reference numbers and words such as "six" are figures too.
 - Do any sum, count or ratio in one SELECT that reads its figures from the corpus, and pass it as \
-sql=. Select as well any input or count that you will state. It is run again, and the answer must \
+sql=. Select as well any input or count that you will state. It needs no quotes. It is run again, and the answer must \
 state its result. A sum of mixed units, or of totals with their items, is refused.
 Lines that start with [Deleted] are tracked deletions, and cannot be quoted.
 
@@ -94,14 +97,14 @@ def manifest_text(db: sqlite3.Connection) -> str:
     parts = [
         _fitted(
             "",
-            [*inventory_lines(manifest, most_unread=10), kinds_line(manifest)],
+            [*inventory_lines(manifest, most_unread=10), kinds_line(manifest) * (not are_reports)],
             INVENTORY,
             "gaps",
         ),
         _fitted("Families", families, 0 if are_reports else FAMILIES, "manifest['families']"),
         _fitted("Outline (id | pages | line)", _outline_lines(db), OUTLINE, "outline()"),
         _fitted(
-            "Fields (how many documents have each)",
+            "Fields (how many documents have each; others may have it in a table, so in facts)",
             (f"{name} ({count})" for name, count in fields),
             0 if are_reports else FIELDS,
             "fields",

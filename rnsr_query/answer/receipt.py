@@ -165,7 +165,7 @@ def caveats(db: sqlite3.Connection, sources: list[Source], rows: Rows) -> list[s
             s.table_name for s in sources if s.trust == "reviewed"
         ],
         "no check covers some of the figures read from": [
-            s.table_name for s in sources if s.covered is False
+            f"{s.table_name} (page {s.pages[0]})" for s in sources if s.covered is False
         ],
         "it rests on transcriptions of pictures": [s.path for s in sources if s.transcribed],
         "it read likely second copies": [

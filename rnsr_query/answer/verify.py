@@ -17,6 +17,7 @@ from rnsr_query.corpus.numbers import DOLLARS, currencies_in
 from rnsr_query.corpus.reading import PageCache
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.corpus.typed import is_money
+from rnsr_query.corpus.words import periods_in
 from rnsr_query.errors import SqlError
 
 MOST_QUOTES = 200
@@ -73,6 +74,11 @@ def verify_answer(
         known |= {size * scale for size in magnitudes(values) for scale in scales_named([question])}
     # What the question or a citation's own address says is not a claim.
     known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
+    dated = "SELECT date FROM documents WHERE doc_id = ?"
+    dates = {safe.db.execute(dated, (c.doc_id,)).fetchone()[0] for c in citations} & periods_in(
+        answer
+    )
+    known |= {float(part) for date in dates for part in date.split("-")}
     claims = _without_references(safe.db, answer, citations)
     if unsupported := [f.text for f in stated_figures(claims) if not supports(known, f)]:
         raise Unverified(

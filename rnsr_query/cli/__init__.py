@@ -1,5 +1,7 @@
 """The `rnsr` command. Other packages add commands through the `rnsr.commands` entry point."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -43,3 +45,10 @@ class _Commands(click.Group):
 @click.version_option(package_name="rnsr-docdb")
 def main() -> None:
     """Read documents into one SQLite file, and answer questions from it with checked evidence."""
+
+
+def start() -> None:
+    """The `rnsr` script. A short command would spend a tenth of its time collecting garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    main()

@@ -163,7 +163,7 @@ def search(
     if as_json:
         say_json(list(map(asdict, hits)))
         return
-    from rnsr_query.answer.evidence import best_passage
+    from rnsr_query.search.passage import best_passage
 
     for hit in hits:
         say(

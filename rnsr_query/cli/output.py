@@ -20,12 +20,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 def opened(given: str) -> "Corpus":
     """The corpus in a file, under a name, or of a folder, which is ingested through the store."""
-    from rnsr_query.api import Corpus
+    from rnsr_query.corpus.connect import connect_early
     from rnsr_query.corpus.published import resolve
 
     path = resolve(given)
-    corpus = Corpus(hook("ingest_folder")(path) if path.is_dir() else path)
-    return click.get_current_context().with_resource(corpus)
+    path = hook("ingest_folder")(path) if path.is_dir() else path
+    connection = connect_early(path)
+    from rnsr_query.api import Corpus
+
+    return click.get_current_context().with_resource(Corpus(path, connection()))
 
 
 def say(text: str = "") -> None:

@@ -75,14 +75,17 @@ def show_answer(answer: "Answer") -> None:
 
     if answer.answer:
         say(f"{answer.answer}\n")
-    say(f"Status: {answer.status}")
+    say(
+        f"Status: {answer.status}"
+        + " (its quotes and figures, not its reasoning)" * (answer.status == "verified")
+    )
     for citation in answer.citations:
         place = f"page {citation.page}, characters {citation.char_start}-{citation.char_end}"
         place += ", transcribed from a picture" * citation.transcribed
         say(f"\n{citation.path}, {place}\n{indented(citation.quote)}")
     if answer.receipt:
         say(f"\nSQL, run again to check it:\n{indented(answer.receipt.sql)}\n")
-        say_columns([answer.receipt.columns, *answer.receipt.rows[:20]])
+        say_columns([[name[:40] for name in answer.receipt.columns], *answer.receipt.rows[:20]])
         sources = answer.receipt.sources
         trust = Counter(source.trust for source in sources if source.trust)
         tables = ", ".join(f"{count:,} {level}" for level, count in trust.items())

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rnsr_query.corpus.frozen import sparing_annotations
 from rnsr_query.corpus.names import quoted
 from rnsr_query.corpus.reading import PageCache
 from rnsr_query.corpus.schema import TEXT_VIEWS
@@ -83,6 +84,14 @@ def fill_columns(db: sqlite3.Connection, relation: str) -> None:
         SELECT doc_id, content_hash, value FROM annotation_log l JOIN annotation_columns c
         ON (c.relation, c.name, c.prompt_hash) = (l.relation, l.column_name, l.prompt_hash)
         WHERE c.relation = ? AND c.name = ?"""
+    if (
+        db.execute(
+            "SELECT 1 FROM sqlite_schema WHERE name = ?", (guard := f"frozen_update_{table}",)
+        ).fetchone()
+        and not wanted.keys() & present
+    ):
+        db.execute(f"DROP TRIGGER {guard}")
+        db.execute(sparing_annotations(db, table))
     for name in wanted:
         if name not in present:  # untyped, so that a later prompt may give it another type
             db.execute(f"ALTER TABLE {quoted(table)} ADD COLUMN {quoted(name)}")

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 
 from rnsr_query.corpus.digest import corpus_digest, relation_digests, table_digest
-from rnsr_query.corpus.frozen import triggers
+from rnsr_query.corpus.frozen import sparing_annotations, triggers
 from rnsr_query.corpus.names import quoted
 from rnsr_query.corpus.reading import PageCache, read_manifest
 from rnsr_query.corpus.typed import columns_of, create_typed, declared_columns
@@ -56,8 +56,10 @@ def _stored(db: sqlite3.Connection) -> list[str]:
 
 def _triggers(db: sqlite3.Connection) -> Iterator[str]:
     present = dict(db.execute("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'"))
-    for name, table, sql in triggers(db, _stored(db)):
-        if present.get(name) != sql:
+    for name, table, sql in triggers(_stored(db)):
+        if present.get(name) != sql and not (
+            "_update_" in name and present.get(name) == sparing_annotations(db, table)
+        ):
             yield f"{table} is not frozen: {name} is missing or altered"
 
 

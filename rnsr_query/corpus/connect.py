@@ -2,6 +2,9 @@
 
 import os
 import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rnsr_query.corpus.schema import APPLICATION_ID, FORMAT_VERSION
@@ -40,7 +43,11 @@ def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
         raise CorpusError(f"{path} is not an RNSR corpus")
     require_known_format(path, version)
     db = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode=ro", LOCK_SECONDS, uri=True, isolation_level=None
+        f"{path.resolve().as_uri()}?mode=ro",
+        LOCK_SECONDS,
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
     )
     try:
         db.execute(
@@ -50,3 +57,21 @@ def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
         db.close()
         raise CorpusError(f"{path} is damaged ({error}); ingest its sources again") from error
     return db
+
+
+def connect_early(path: Path) -> Callable[[], sqlite3.Connection]:
+    """SQLite parses a large schema on another core, while the caller gets on with its imports."""
+    opened: list[sqlite3.Connection] = []
+
+    def attempt() -> None:
+        with suppress(CorpusError, sqlite3.Error):
+            opened.append(connect(path))
+
+    def finish() -> sqlite3.Connection:
+        thread.join()
+        return opened[0] if opened else connect(path)
+
+    thread = threading.Thread(target=attempt)
+    thread.start()
+    thread.join(0.002)  # until it is inside SQLite, where it needs no GIL
+    return finish

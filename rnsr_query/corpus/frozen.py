@@ -8,16 +8,20 @@ from rnsr_query.corpus.schema import DATA_TABLES, TEXT_TABLES
 from rnsr_query.corpus.typed import columns_of, declared_columns
 
 
-def triggers(db: sqlite3.Connection, typed: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-    """Each one's name, table and SQL. Annotation columns, which come later, are not frozen."""
-    tables = {name: list(table.columns) for name, table in (TEXT_TABLES | DATA_TABLES).items()}
-    tables |= {name: list(declared_columns(name, columns_of(db, name))) for name in typed}
-    for table, columns in tables.items():
-        for event in ("INSERT", "DELETE", f"UPDATE OF rowid, {', '.join(map(quoted, columns))}"):
-            name = f"frozen_{event[:6].lower()}_{table}"
-            action = "BEGIN SELECT RAISE(ABORT, 'the corpus is frozen'); END"
-            yield (
-                name,
-                table,
-                f"CREATE TRIGGER {quoted(name)} BEFORE {event} ON {quoted(table)} {action}",
-            )
+def triggers(typed: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+    """Each one's name, table and SQL. They are short, since every opening parses them all."""
+    for table in (*TEXT_TABLES, *DATA_TABLES, *typed):
+        for event in ("insert", "update", "delete"):
+            yield f"frozen_{event}_{table}", table, _trigger(table, event)
+
+
+def sparing_annotations(db: sqlite3.Connection, table: str) -> str:
+    """In place of a table's update trigger, one that guards only its source columns."""
+    fixed = (TEXT_TABLES | DATA_TABLES).get(table)
+    columns = fixed.columns if fixed else declared_columns(table, columns_of(db, table))
+    return _trigger(table, "update", f" OF rowid, {', '.join(map(quoted, columns))}")
+
+
+def _trigger(table: str, event: str, columns: str = "") -> str:
+    action = "BEGIN SELECT RAISE(ABORT, 'the corpus is frozen'); END"
+    return f"CREATE TRIGGER frozen_{event}_{table} BEFORE {event}{columns} ON {table} {action}"

@@ -109,8 +109,9 @@ class SumWatch:
         simple = all(sums) and len(re.findall(r"(?i)\b(?:select|over|join)\b", sql)) == 1 == len(
             read
         )
+        doubts = "SELECT 1 FROM families WHERE family = ? AND untrusted + near_duplicates"
         return simple and not any(
-            column.varies or column.unread or name.startswith("f_")
+            column.varies or column.unread or self.db.execute(doubts, (name,)).fetchone()
             for name, names in read.items()
             for column in columns_of(self.db, name)
             if column.name in names

@@ -43,6 +43,12 @@ def writing(path: Path) -> Iterator[sqlite3.Connection | None]:
     yield None
 
 
+def has_work(db: sqlite3.Connection) -> bool:
+    return bool(
+        db.execute("SELECT 1 FROM embeddings UNION ALL SELECT 1 FROM annotation_columns").fetchone()
+    )
+
+
 def carry_over(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
     """Copy the annotations and embeddings of content that the new version still has."""
     if old.execute("SELECT 1 FROM embeddings").fetchone():

@@ -77,7 +77,7 @@ class Ladder:
                 break
         else:
             notes.append(
-                "no rung has a good match. Try the document's own words, rung=4 (by meaning) or rung=5 (read all)"
+                f"no rung has a good match for {query[:60]!r}; try the document's own words"
             )
         mixed = [pair for pair in chain.from_iterable(zip_longest(*weak)) if pair]
         if step < BM25:  # free too, and a later document may say the same in other words
