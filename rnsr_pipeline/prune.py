@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rnsr_pipeline.review.lines import forget_edits
 from rnsr_pipeline.review.reviews import reviews_folder
 from rnsr_pipeline.store import Shelf, Store
 from rnsr_pipeline.workshop import last_ingest, lock_of
@@ -63,6 +64,8 @@ def prune(settings: Settings, keep: int, everything: bool, dry_run: bool) -> Pru
                 pruned.notes.append(
                     f"{len(paths):,} {kind} are kept, and may quote deleted files; --all removes them"
                 )
+        if everything:
+            pruned.removed["edited lines of gone files"] = forget_edits(live, settings, dry_run)
         homes = [
             *settings.data.glob("dagster/*"),
             *map(Path, filter(None, [os.environ.get("DAGSTER_HOME")])),

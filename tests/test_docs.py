@@ -6,11 +6,14 @@ import shutil
 from dataclasses import fields
 
 import click
+import msgspec
 import pytest
 
 from examples.generator.__main__ import generate
-from rnsr_query import Settings
+from rnsr_query import Answer, Settings
+from rnsr_query.answer.trajectory import read_events
 from rnsr_query.cli import main
+from rnsr_query.cli.query import show_answer
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,6 +56,27 @@ def test_commands_print_what_the_docs_show(page, rnsr, tmp_path):
         assert [line for line in shown if line not in result.stdout] == []
     for code in blocks(page, "python"):
         exec(code, {})
+
+
+def test_the_readmes_answer_is_the_recorded_one(capsys):
+    recorded = read_events(ROOT / "tests" / "model_written" / "matter-07.jsonl")[-1]
+    show_answer(msgspec.convert(recorded, Answer))
+    assert blocks(ROOT / "README.md", "text") == [capsys.readouterr().out]
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            target = page.parent / path if path else page
+            headings = (
+                re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8")) if anchor else []
+            )
+            assert target.exists() and anchor in [
+                "",
+                *(h.lower().replace(" ", "-") for h in headings),
+            ], (page.name, path)
 
 
 def test_the_example_matter_is_the_generators(tmp_path):

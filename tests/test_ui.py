@@ -64,6 +64,15 @@ def published(sql):
         return corpus.sql(sql).rows
 
 
+def launched(playwright, base_url):
+    browser = playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY]
+    )
+    page = browser.new_page(base_url=base_url, viewport={"width": 1400, "height": 860})
+    page.set_default_timeout(60_000)
+    return page
+
+
 @contextmanager
 def browsing():
     from playwright.sync_api import sync_playwright
@@ -76,13 +85,7 @@ def browsing():
         try:
             until(lambda: socket.create_connection(("127.0.0.1", port)).close() or True)
             with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(
-                    executable_path=shutil.which("chromium"), args=[LOOPBACK_ONLY]
-                )
-                page = browser.new_page(
-                    base_url=f"http://127.0.0.1:{port}", viewport={"width": 1400, "height": 860}
-                )
-                page.set_default_timeout(60_000)
+                page = launched(playwright, f"http://127.0.0.1:{port}")
                 try:
                     yield page
                 finally:
@@ -131,6 +134,23 @@ def test_a_dropped_file_is_published_and_a_failed_call_is_rerun(drive, configure
         photograph(page, "rerun")
     assert len(model.requests) == 1
     assert addresses_reached() == {(str(model.server.server_port), "127.0.0.1")}
+
+
+def test_the_report_can_be_filtered(rnsr, build, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    build({"invoice-1.pdf": bill("390.85"), "invoice-2.pdf": bill("371.85", 2), "broken.pdf": "?"})
+    rnsr("review", "corpus.db", "t_invoice_2_001", "--accept", "--by", "auditor")
+    rnsr("report", "corpus.db")
+    with sync_playwright() as playwright:
+        page = launched(playwright, None)
+        page.goto((tmp_path / "report.html").as_uri())
+        photograph(page, "report")
+        shown = page.locator("section:visible")
+        assert shown.count() == 3
+        page.get_by_label("Filter").fill("invoice")
+        page.get_by_label("reviewed").uncheck()
+        assert shown.count() == 1 and "invoice-1.pdf" in shown.inner_text()
 
 
 def test_ingest_and_query_reach_only_the_model(drive, configure, model):

@@ -1,6 +1,7 @@
 """Routing lines that a person has edited. Each follows its file's content, or else its place."""
 
 from pathlib import Path
+from urllib.parse import urlparse
 
 import msgspec
 from filelock import FileLock
@@ -50,3 +51,16 @@ def save_edits(changes: list[tuple[SourceFile, str]], settings: Settings) -> Non
         write_atomically(
             _path(settings), msgspec.json.format(msgspec.json.encode(edits)), durable=True
         )
+
+
+def forget_edits(live: set[str | None], settings: Settings, dry_run: bool) -> int:
+    """Of files whose content is in no corpus, and that are no longer at their place."""
+    from urllib.request import url2pathname
+
+    edits = _load(settings)
+    kept = [
+        e for e in edits if e.sha256 in live or Path(url2pathname(urlparse(e.place).path)).exists()
+    ]
+    if len(kept) < len(edits) and not dry_run:
+        write_atomically(_path(settings), msgspec.json.encode(kept), durable=True)
+    return len(edits) - len(kept)
