@@ -12,9 +12,10 @@ from itertools import chain, islice
 from typing import Any, Self
 
 from rnsr_pipeline.job import Job, PartsPending, Step
+from rnsr_pipeline.parsing import TRANSCRIBED
 from rnsr_pipeline.pools import DaskPool, LocalPool
 from rnsr_pipeline.sources.walk import Drive, SourceFile
-from rnsr_pipeline.steps import PARTS, TRANSCRIBED
+from rnsr_pipeline.steps import PARTS
 from rnsr_pipeline.store import Store
 from rnsr_pipeline.worker import Outcome, Work, process_files
 from rnsr_query.settings import Settings

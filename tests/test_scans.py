@@ -6,7 +6,7 @@ from docling_core.types.doc import BoundingBox, DocItemLabel, DoclingDocument, P
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
-from rnsr_pipeline import steps
+from rnsr_pipeline import parsing
 from rnsr_pipeline.readers.pdf import read_pdf
 from rnsr_pipeline.readers.pdf_docling import prefer_complete
 from tests.documents import Pdf, markdown
@@ -89,7 +89,7 @@ def test_form_fields_comments_and_passwords(build):
 
 def test_a_long_pdf_read_in_parts_is_the_same(build):
     pdf = Pdf()
-    for number in range(steps.LONG_PDF + 1):
+    for number in range(parsing.LONG_PDF + 1):
         pdf.text(60, 60, f"Sheet {number}").rows(100, ROWS if number % 124 == 0 else []).page()
     data = pdf.bytes()
     corpus = build({"long.pdf": data})

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from rnsr_pipeline.tables.dates import read_date
 from rnsr_query.corpus.names import column_name, unique_names
 from rnsr_query.corpus.numbers import Reading, read_figure
-from tests.documents import checked, column
+from tests.documents import Pdf, checked, column
 
 
 def typed(texts, heading="Amount", above=""):
@@ -118,3 +118,23 @@ def test_any_date_is_read_back(day, form):
 @given(st.lists(st.text("0123456789.,-()$%/ €CRa", max_size=12), min_size=1, max_size=6))
 def test_any_cells_give_a_table(texts):
     assert typed(texts).trust in ("trusted", "unchecked", "untrusted")
+
+
+def test_columns_of_pounds_and_pence_are_one_figure(build):
+    rows = [
+        ["Item", "£", "p"],
+        ["Rent", "120", "50"],
+        ["Post", "", "75"],
+        ["Fuel", "113", "5"],
+        ["Total", "234", "30"],
+    ]
+    corpus = build(
+        {"a.pdf": Pdf().rows(100, rows).bytes(), "b.csv": "\n".join(map(",".join, rows))}
+    )
+    assert (
+        corpus.sql(
+            "SELECT SUM(value), min(trust) FROM facts WHERE kind = 'item' GROUP BY doc_id"
+        ).rows
+        == [(234.3, "trusted")] * 2
+    )
+    assert not any(corpus.check().values())

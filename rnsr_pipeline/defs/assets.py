@@ -8,7 +8,7 @@ from typing import Any
 
 import dagster as dg
 
-from rnsr_pipeline import steps
+from rnsr_pipeline import parsing, steps
 from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.executor import Workers
@@ -28,7 +28,7 @@ from rnsr_pipeline.store import key_of
 from rnsr_pipeline.workshop import remember
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
-    (steps.PARSED, "Each page's whole text, with the grids and headings found on it."),
+    (parsing.PARSED, "Each page's whole text, with the grids and headings found on it."),
     (steps.TYPED, "Tables joined across pages, with a type and a unit for each column."),
     (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
     (steps.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
@@ -48,7 +48,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
             partitions_def=partitions, group_name="corpus", code_version=str(version), **options
         )
 
-    @asset(steps.UNPACKED.version)  # type: ignore[untyped-decorator]
+    @asset(parsing.UNPACKED.version)  # type: ignore[untyped-decorator]
     def source_files(context: Context, corpora: Corpora) -> dg.Output[Drive]:
         """Every file of the corpus's folders, and every file within those, with its hash."""
         target = corpora.target(context.partition_key)

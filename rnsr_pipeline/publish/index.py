@@ -4,10 +4,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from rnsr_pipeline.document import Page, Pages
+from rnsr_pipeline.parsing import PARSED
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.routing import write_routes
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import CHUNKS, OUTLINE, PARSED, PROFILE
+from rnsr_pipeline.steps import CHUNKS, OUTLINE, PROFILE
 from rnsr_pipeline.text.versions import link_versions
 from rnsr_query.corpus.schema import FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
 

@@ -11,9 +11,10 @@ from typing import Any
 
 from rnsr_pipeline.document import Pages, Unreadable
 from rnsr_pipeline.job import Job
+from rnsr_pipeline.parsing import PARSED
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.review.draw import draw_region
-from rnsr_pipeline.steps import PARSED, TABLE_ROWS, finished_tables
+from rnsr_pipeline.steps import TABLE_ROWS, finished_tables
 from rnsr_pipeline.tables.model import Table
 from rnsr_query.pages import render_page
 

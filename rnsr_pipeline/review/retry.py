@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from rnsr_pipeline.document import Document, Pages, Unreadable
 from rnsr_pipeline.job import Job
+from rnsr_pipeline.parsing import PARSED, TRANSCRIBED, retried
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.steps import PARSED, TABLE_ROWS, TRANSCRIBED, finished_tables, place_of, retried
+from rnsr_pipeline.steps import TABLE_ROWS, finished_tables, place_of
 from rnsr_pipeline.tables.model import Table
 from rnsr_pipeline.tables.reextract.ladder import awaits_retry, reextract_tables
 from rnsr_query.errors import RnsrError

@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 
 from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Job
+from rnsr_pipeline.parsing import UNPACKED
 from rnsr_pipeline.readers import CONTAINERS, reader_for
 from rnsr_pipeline.sources.members import Packed, location_of
 from rnsr_pipeline.sources.walk import LITTER, Drive, SourceFile
-from rnsr_pipeline.steps import UNPACKED
 from rnsr_pipeline.store import Store
 
 DEEPEST_NESTING = 12

@@ -18,6 +18,7 @@ from rnsr_pipeline.tables.labels import (
     names_surcharge,
     names_total,
 )
+from rnsr_pipeline.tables.minor_units import join_minor_units
 from rnsr_pipeline.tables.model import Column, Row, Table, Value
 from rnsr_pipeline.tables.stitch import stitch
 from rnsr_pipeline.tables.units import Units
@@ -44,7 +45,7 @@ Entry = tuple[int, Cell]  # a body cell, and its place among the grid's cells
 
 def type_tables(document: Document) -> list[Table]:
     conventions = conventions_of(document) if document.grids else Conventions()
-    return [type_grid(grid, conventions) for grid in stitch(document)]
+    return [type_grid(join_minor_units(grid), conventions) for grid in stitch(document)]
 
 
 def type_grid(grid: Grid, conventions: Conventions) -> Table:

@@ -5,10 +5,8 @@ import re
 import sqlite3
 from typing import Any
 
-from sqlglot import exp, parse_one
-from sqlglot.errors import SqlglotError
-
 from rnsr_query.answer.figures import magnitudes, scales_named, stated_figures, supports
+from rnsr_query.answer.proof import refuse_typed_figures, require_stated, run_again, values_read
 from rnsr_query.answer.quotes import Unverified, locate
 from rnsr_query.answer.receipt import caveats, sources_of
 from rnsr_query.answer.result import Answer, Citation, Receipt
@@ -18,15 +16,8 @@ from rnsr_query.corpus.reading import PageCache
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.corpus.typed import is_money
 from rnsr_query.corpus.words import periods_in
-from rnsr_query.errors import SqlError
 
 MOST_QUOTES = 200
-_CONSTANTS = {*range(13), 0.5, 24, 30, 52, 60, 360, 365, 366, *(10.0**n for n in range(-9, 13))}
-_NEGATIVE = re.compile(
-    r"(?i)[-−–(] ?\S{0,3}\d|negative|minus|loss|deficit|credit|refund|outflow|used|spent|paid|down|less|lower|fell|fall|drop|de(?:clin|creas)|reduc|short"
-)
-MOST_RECEIPT_ROWS = 1_000
-_NOT_SOURCE = re.compile(r"sqlite_|json_|pragma_|annotation_|(?:manifest|embeddings|routes)$")
 
 
 def verify_answer(
@@ -55,12 +46,12 @@ def verify_answer(
     units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
     known = magnitudes(texts)
     if sql:
-        rows = _run_again(safe, sql, seconds)
-        values = _values_read(sql, rows)
+        rows = run_again(safe, sql, seconds)
+        values = values_read(sql, rows)
         units |= _units_read(safe.db, rows, values)
-        _require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
+        require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
         known |= magnitudes(values)
-        _refuse_typed_figures(sql, magnitudes([question, *texts]))
+        refuse_typed_figures(sql, magnitudes([question, *texts]))
         sources = sources_of(safe, sql, rows, seconds)
         result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
         result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
@@ -97,90 +88,6 @@ def _without_references(db: sqlite3.Connection, answer: str, citations: list[Cit
     numbers = set(re.findall(r"\d+(?:\.\d+)*", lines))
     reference = r"(?i)\b(?:clause|section|paragraph|article|note|item) (\d+(?:\.\d+)*)"
     return re.sub(reference, lambda match: "" if match[1] in numbers else match[0], answer)
-
-
-def _run_again(safe: SafeSql, sql: str, seconds: float) -> Rows:
-    try:
-        rows = safe.run(sql, seconds=seconds, most_rows=MOST_RECEIPT_ROWS)
-    except SqlError as error:
-        raise Unverified(f"its SQL failed: {error}") from error
-    if all(map(_NOT_SOURCE.match, rows.read)):
-        raise Unverified("its SQL reads no source data, so it proves nothing")
-    return rows
-
-
-def _values_read(sql: str, rows: Rows) -> list[Any]:
-    """A result's values, without the columns that are only typed into the statement."""
-    try:
-        selected = getattr(parse_one(sql, read="sqlite"), "selects", [])
-    except SqlglotError:
-        selected = []
-    is_typed = [not item.find(exp.Column, exp.Star, exp.Count) for item in selected]
-    if is_typed and all(is_typed):
-        raise Unverified("its SQL only repeats what is typed into it; compute from the corpus")
-    is_typed = is_typed if len(is_typed) == len(rows.columns) else [False] * len(rows.columns)
-    return [
-        v
-        for row in rows.rows
-        for v, typed in zip(row, is_typed, strict=True)
-        if v is not None and not typed
-    ]
-
-
-def _refuse_typed_figures(sql: str, given: set[float]) -> None:
-    """A figure that is typed into the arithmetic could make any result."""
-    try:
-        literals = list(parse_one(sql, read="sqlite").find_all(exp.Literal))
-    except SqlglotError:
-        return
-    for literal in literals:
-        nearest = literal.find_ancestor(
-            exp.Select, exp.Values, exp.Predicate, exp.Limit, exp.Offset, exp.Substring, exp.Where
-        )
-        is_figure = (
-            re.fullmatch(r"[\d.]*\d(?:e[-+]?\d+)?", literal.name, re.IGNORECASE)
-            and literal.name.count(".") < 2
-        )
-        if (
-            is_figure
-            and isinstance(nearest, exp.Select | exp.Values)
-            and not (
-                literal.is_string
-                and literal.arg_key == "this"
-                and isinstance(literal.parent, exp.If)
-            )
-        ):
-            size = float(literal.name)
-            if not (
-                size in _CONSTANTS
-                or size in given
-                or {round(size * 100, 9), round(size * 100 - 100, 9)} & given
-            ):
-                raise Unverified(
-                    f"{literal.name} is typed into its SQL; read it from the corpus there, or quote it"
-                )
-
-
-def _require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
-    numbers = {abs(v) * s for v in values if isinstance(v, int | float) for s in {1, *scales}}
-    texts = [value for value in values if isinstance(value, str)]
-    if not values:
-        raise Unverified("its SQL gives no value; to show that there is none, select a COUNT(*)")
-    stated = any(supports(numbers or magnitudes(texts), f) for f in stated_figures(answer))
-    says_none = numbers == {0} and re.search(r"(?i)\b(?:no|none|nothing)\b", answer)
-    says_one = numbers == {1} and re.search(r"(?i)\bone\b", answer)
-    if not (
-        stated
-        or says_none
-        or says_one
-        or any(t.lower() in answer.lower() for t in texts if not numbers)
-    ):
-        raise Unverified(f"the answer does not state the result of its SQL, which is {values[:10]}")
-    signs = {value > 0 for value in values if isinstance(value, int | float) and value}
-    if (signs == {False} and not _NEGATIVE.search(answer)) or (
-        signs == {True} and re.match(r"\W?[-−]\W?\d", answer)
-    ):
-        raise Unverified(f"its SQL gives {values[:10]}, with the other sign; say so, or use ABS()")
 
 
 def _require_currency(answer: str, shown: set[str]) -> None:

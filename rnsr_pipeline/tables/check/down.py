@@ -171,8 +171,7 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
             and found.terms not in (blocks := expected_terms(open_rows, totals))
         ):
             plain = missed_sum(row, blocks, adder, sheet)
-            is_exact = all(outcome.is_exact for outcome in found.outcomes)
-            is_loose = found.evidence < 1 and not (is_exact and found.penalty == 0)
+            is_loose = found.evidence < 1 and not (found.is_exact and found.penalty == 0)
             found = None if is_loose or (plain and plain.is_slip) else found
         if found and _stops_short(found, sheet):
             blocks = expected_terms(open_rows, totals)
@@ -180,11 +179,10 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
                 partial[found.total] = whole
         if found:
             reading.sums.append(found)
-            is_exact = all(outcome.is_exact for outcome in found.outcomes)
             if (
                 not found.firm
                 and would_be_reported(found, sheet)
-                and (is_exact or must_add_up(row, sheet))
+                and (found.is_exact or must_add_up(row, sheet))
             ):
                 found.firm = found.terms in expected_terms(open_rows, totals)
         elif row.cue >= Cue.STYLE and (

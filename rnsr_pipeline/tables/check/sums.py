@@ -101,6 +101,10 @@ class Sum(Struct):
     def is_slip(self) -> bool:
         return self.failures == 1 and all(o.passed or o.is_slip for o in self.outcomes)
 
+    @property
+    def is_exact(self) -> bool:
+        return all(outcome.is_exact for outcome in self.outcomes)
+
     def withstands_slip(self, slipped: Outcome) -> bool:
         others = {o.printed: o.agreement for o in self.outcomes if o is not slipped and o.passed}
         evidence = sum(others.values()) + max(0.0, slipped.agreement - SLIP_DIGITS)
