@@ -63,7 +63,8 @@ def scale(scratch: Path) -> None:
         with Corpus(path) as corpus:
             family = corpus.manifest["families"][0]
             table, question = corpus.sql(
-                "SELECT table_name, path FROM source_tables JOIN documents USING (doc_id) ORDER BY table_id DESC LIMIT 1"
+                "SELECT table_name, path FROM source_tables JOIN documents USING (doc_id)"
+                " ORDER BY table_id DESC LIMIT 1"
             ).rows[0]
             lines = max(step["lines"] for step in corpus.route(question, settings=Settings()).steps)
             routing = median_seconds(

@@ -163,7 +163,7 @@ class Workers:
         try:
             while running or queue:
                 while queue and len(running) < 2 * pool.size:
-                    # The largest files come first, and the small ones after them go several at a time.
+                    # The largest files come first; small ones go several at a time.
                     is_small = queue[0].part is None and (queue[0].size or 0) < SMALL_FILE
                     count = 1 + is_small * min(FILES_A_TASK - 1, len(queue) // (8 * pool.size))
                     batch = list(islice(queue, count))

@@ -54,7 +54,7 @@ def _follow(parent: int) -> None:
 
 
 class DaskPool:
-    """Dask itself moves a lost worker's files to another, and gives up on one that kills several."""
+    """Dask moves a lost worker's files to another, and gives up on one that kills several."""
 
     def __init__(self, settings: Settings, store: Path) -> None:
         try:

@@ -62,7 +62,8 @@ def prune(settings: Settings, keep: int, everything: bool, dry_run: bool) -> Pru
                 remove(kind, paths)
             elif paths:
                 pruned.notes.append(
-                    f"{len(paths):,} {kind} are kept, and may quote deleted files; --all removes them"
+                    f"{len(paths):,} {kind} are kept, and may quote deleted files;"
+                    " --all removes them"
                 )
         if everything:
             pruned.removed["edited lines of gone files"] = forget_edits(live, settings, dry_run)
@@ -101,6 +102,7 @@ def _look_over(
         ]
     if gone:
         notes.append(
-            f"{output} still holds {len(gone):,} deleted or changed file(s), such as {gone[0]}; ingest it, then run gc again"
+            f"{output} still holds {len(gone):,} deleted or changed file(s),"
+            f" such as {gone[0]}; ingest it, then run gc again"
         )
     return hashes, [path for path in everything if path.name not in ("last", "hashes", "attention")]

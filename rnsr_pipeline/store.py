@@ -39,7 +39,7 @@ class Shelf:
 
 
 class FileShelf(Shelf):
-    """Small results share one entry, since writing a file for each costs more than computing them."""
+    """Small results share one entry, since a file for each costs more than computing them."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)

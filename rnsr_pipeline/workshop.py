@@ -26,7 +26,8 @@ from rnsr_query.files import write_atomically
 from rnsr_query.settings import Settings, config_path
 
 _SHAPING = (
-    "parser", "docling_model", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap",
+    "parser", "docling_model", "ocr", "vision_model", "summary_model", "chunk_size",
+    "chunk_overlap",
     "families",
 )  # fmt: skip
 
@@ -43,7 +44,7 @@ def lock_of(workshop: Shelf) -> FileLock:
 
 @contextmanager
 def locked(target: Target) -> Iterator[None]:
-    """One run at a time for each corpus, so that an older view of a drive is never published last."""
+    """One run at a time for each corpus, so an older view of a drive is never published last."""
     lock = lock_of(Store(target.settings.cache).of_corpus(target.output))
     try:
         lock.acquire(timeout=1)

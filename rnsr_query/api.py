@@ -104,7 +104,7 @@ class Corpus:
         confirm: bool = False,
         settings: "Settings | None" = None,
     ) -> "list[Hit]":
-        """From the free rungs together, or from one `rung`. Rung 5 gives its cost until `confirm`."""
+        """From the free rungs together, or one `rung`. Rung 5 gives its cost until `confirm`."""
 
         with self._reading() as db:
             scope = scope_of(db, doc, folder, section)

@@ -101,7 +101,7 @@ def build_server(path: Path) -> MCPServer:
         sql: str | None = None,
         question: str = "",
     ) -> dict[str, Any]:
-        """Check an answer against exact quotes, each {"doc": id, "text": ...}, and a SELECT that computes it."""
+        """Check an answer against exact quotes, each {"doc": id, "text": ...}, and its SELECT."""
         with opened() as corpus:
             checked = asdict(corpus.verify(answer, quotes or [], sql, question))
         return {key: checked[key] for key in ("status", "citations", "receipt", "notes")}

@@ -21,7 +21,10 @@ def judge(request):
 
 
 def annotation(table="f_item_amount", column="cost", more=""):
-    return f"print(semantic_annotate({table!r}, {column!r}, 'Is it fuel?', labels=['fuel', 'other']{more}))"
+    return (
+        f"print(semantic_annotate({table!r}, {column!r}, 'Is it fuel?', labels=['fuel',"
+        f" 'other']{more}))"
+    )
 
 
 def fuel(table="f_item_amount", path="corpus.db"):

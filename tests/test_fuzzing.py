@@ -25,8 +25,9 @@ from tests.documents import Pdf, markdown, tables_of
 
 fuzzed = settings(max_examples=int(os.environ.get("FUZZ", 80)))
 PIECES = [
-    *"0159.,-−()%$€'/: ²٣１", "00", "000", "12", "31", "2024", "1,234", "1.234,5", "9" * 17, "CR", "m", "bn",
-    "EUR", "May", "n/a", "—", "Total", "Subtotal", "Balance", "Qty", "Price", "Date", "VAT", "of which",
+    *"0159.,-−()%$€'/: ²٣１", "00", "000", "12", "31", "2024", "1,234", "1.234,5",
+    "9" * 17, "CR", "m", "bn", "EUR", "May", "n/a", "—", "Total", "Subtotal", "Balance",
+    "Qty", "Price", "Date", "VAT", "of which",
     "carried forward", "in millions", "Q1", "FY", "1e9",
 ]  # fmt: skip
 texts = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)

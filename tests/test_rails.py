@@ -39,7 +39,8 @@ def test_sub_calls_are_capped_run_at_once_and_keep_their_order(matter, model):
         return request["messages"][0]["content"]
 
     both = cell(
-        "print(llm_map([str(n) for n in range(32)]) == [str(n) for n in range(32)])\nllm_map(['x'] * 9)"
+        "print(llm_map([str(n) for n in range(32)]) == [str(n) for n in"
+        " range(32)])\nllm_map(['x'] * 9)"
     )
     model.script = [both, *[echo] * 32, GOOD]
     settings = load_settings(max_sub_calls=40, cell_seconds=0.3)  # waiting is not the cell's time

@@ -185,7 +185,8 @@ def test_a_ratio_of_picked_figures_rests_on_their_table_alone(build):
     sql = """
         SELECT avg(total / rent) FROM (
             SELECT max(CASE WHEN row_label = 'Total' AND doc_id = 'a' THEN value END) AS total,
-                   max(value) FILTER (WHERE row_label = 'Rent' AND doc_id = 'a') AS rent FROM facts)"""
+                   max(value) FILTER (WHERE row_label = 'Rent' AND doc_id = 'a') AS rent
+                   FROM facts)"""
     answer = corpus.verify("3.36", [], sql)
     assert (answer.status, [s.table_name for s in answer.receipt.sources]) == (
         "verified",

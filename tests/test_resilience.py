@@ -43,6 +43,9 @@ def sound_invoice_numbers():
 @posix
 @pytest.mark.parametrize("kills", [4, pytest.param(50, marks=pytest.mark.slow)])
 def test_a_kill_leaves_the_old_corpus_or_the_new(drive, tmp_path, kills):
+    def stored():
+        return len(list(tmp_path.glob("cache/store/files/*/*/small")))
+
     rng, count, resumed = random.Random(kills), 40, 0
     write_files(drive, bills(0, count))
     started = time.monotonic()
@@ -51,8 +54,10 @@ def test_a_kill_leaves_the_old_corpus_or_the_new(drive, tmp_path, kills):
     for turn in range(1, kills + 1):
         write_files(drive, bills(100 * turn, count))
         new = list(range(100 * turn, 100 * turn + count))
-        child = start(start_new_session=True)
+        before, child = stored(), start(start_new_session=True)
         time.sleep(rng.uniform(0.3, 1) * seconds)
+        while turn == kills and stored() == before:  # so that one run has something to resume
+            time.sleep(0.01)
         with suppress(ProcessLookupError):
             os.killpg(child.pid, signal.SIGKILL)
         child.communicate()

@@ -112,7 +112,9 @@ def test_no_level_passes_the_line_limit_and_the_model_sees_one_level(build, mode
     monkeypatch.setattr(tree, "MOST_LINES", 6)
     corpus = build(
         {
-            f"team{n % 2}/memo {2020 + n % 3} {n}.txt": f"On topic{'abcdefghij'[n % 10]}{'klmnopqrst'[n // 10]}"
+            f"team{n % 2}/memo {2020 + n % 3} {n}.txt": (
+                f"On topic{'abcdefghij'[n % 10]}{'klmnopqrst'[n // 10]}"
+            )
             for n in range(90)
         }
     )

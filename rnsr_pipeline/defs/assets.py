@@ -89,7 +89,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
     def manifest(
         context: Context, corpora: Corpora, fts_index: Drive, table_rows: Drive
     ) -> Iterator[Any]:
-        """Tables, families and the inventory, with the trust of each table. The gate is its checks."""
+        """Tables with their trust, families and the inventory. The gate is its checks."""
         plan = Plan(merge_failures([fts_index, table_rows]), corpora.target(context.partition_key))
         remember(plan)
         reused = is_published(plan)

@@ -49,7 +49,8 @@ def _scrub(index: Path, runs: list[str]) -> None:
         for run_id in runs:
             db.execute("DELETE FROM asset_check_executions WHERE run_id = ?", (run_id,))
             db.execute(
-                "UPDATE asset_keys SET last_materialization = NULL WHERE instr(last_materialization, ?)",
+                "UPDATE asset_keys SET last_materialization = NULL"
+                " WHERE instr(last_materialization, ?)",
                 (run_id,),
             )
         db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")

@@ -77,7 +77,10 @@ def flag_documents(
 ) -> Iterator[dg.AssetMaterialization]:
     """Give each document that needs attention a partition, and take away those that need none."""
     with closing(connect(staged)) as db:
-        doubtful = "SELECT DISTINCT sha256, doc_id FROM gaps JOIN documents USING (doc_id) WHERE page NOT NULL"
+        doubtful = (
+            "SELECT DISTINCT sha256, doc_id FROM gaps JOIN documents USING (doc_id)"
+            " WHERE page NOT NULL"
+        )
         found = db.execute(f"{doubtful} LIMIT {MOST_FLAGGED}").fetchall()
         details = {sha256: attention_of(db, doc_id) for sha256, doc_id in found}
     shown = flagged(target)
@@ -111,8 +114,10 @@ def attention_of(db: sqlite3.Connection, doc_id: str) -> dict[str, Any]:
 
 def _untrusted(db: sqlite3.Connection, doc_id: str | None = None) -> list[dict[str, Any]]:
     query = """
-        SELECT path AS document, page_start AS page, trust_reason AS failed, table_name AS "table", (
-            SELECT group_concat(a.extractor || ': ' || outcome || iif(outcome = 'error', ' (' || detail || ')', ''), '; ')
+        SELECT path AS document, page_start AS page, trust_reason AS failed,
+        table_name AS "table", (
+            SELECT group_concat(a.extractor || ': ' || outcome
+                || iif(outcome = 'error', ' (' || detail || ')', ''), '; ')
             FROM attempts a WHERE a.table_name = t.table_name
         ) AS attempts, sha256 AS partition
         FROM source_tables t JOIN documents USING (doc_id)

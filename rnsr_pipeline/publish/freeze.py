@@ -13,8 +13,8 @@ MOST_STORED_TABLES = 4_000
 def store_typed(db: sqlite3.Connection) -> list[Any]:
     """Returns their rows of the schema table, which `freeze` puts back.
 
-    Each CREATE scans the whole schema table, which for thousands of tables and triggers takes longer
-    than the rest of publishing. So that table is kept short until the end.
+    Each CREATE scans the whole schema table, which for thousands of tables and triggers takes
+    longer than the rest of publishing. So that table is kept short until the end.
     """
     wanted = """
         SELECT name FROM (

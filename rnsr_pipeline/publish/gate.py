@@ -21,7 +21,9 @@ from rnsr_query.errors import CorpusError, RnsrError
 
 CHECKS = {
     "few_files_are_unread": "The share of files that failed, or were read only in part.",
-    "few_tables_are_untrusted": "The share of tables that failed a check, and that nobody has reviewed.",
+    "few_tables_are_untrusted": (
+        "The share of tables that failed a check, and that nobody has reviewed."
+    ),
     "documents_did_not_fall": "The fall in readable documents since the published version.",
     "expectations_hold": "The corpus's own expectations, from rnsr.toml.",
 }
@@ -31,7 +33,8 @@ _COUNTS = """
         SELECT count(*) FILTER (status != 'skipped') AS files,
                count(*) FILTER (status IN ('failed', 'partial')) AS unread,
                count(*) FILTER (status IN ('ok', 'partial')) AS readable FROM documents
-    ), (SELECT count(*) AS tables, count(*) FILTER (trust = 'untrusted') AS untrusted FROM source_tables)"""
+    ), (SELECT count(*) AS tables, count(*) FILTER (trust = 'untrusted') AS untrusted
+        FROM source_tables)"""
 
 
 class Verdict(Struct):
@@ -170,6 +173,9 @@ class _Validator:
                     else "it could not be tested"
                 )
                 if "unexpected_count" in found:
-                    seen = f"{found['unexpected_count']:,} value(s) fail, such as {found['partial_unexpected_list'][:3]}"
+                    seen = (
+                        f"{found['unexpected_count']:,} value(s) fail,"
+                        f" such as {found['partial_unexpected_list'][:3]}"
+                    )
                 failures.append(f"{asked.type} on {asked.kwargs.get('column', 'its rows')}: {seen}")
         return failures

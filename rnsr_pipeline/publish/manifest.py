@@ -29,7 +29,8 @@ def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
         # Those that are mostly a family's tables, and not reports that happen to share one.
         "look_alike_documents": count(
             "(SELECT 1 FROM source_tables JOIN documents USING (doc_id) GROUP BY doc_id"
-            " HAVING 2 * count(family) >= count(*) AND max(pages) <= 10 * count(family) AND count(DISTINCT family) <= 5)"
+            " HAVING 2 * count(family) >= count(*) AND max(pages) <= 10 * count(family)"
+            " AND count(DISTINCT family) <= 5)"
         ),
         "pages": count("pages"),
         "chunks": count("chunk_ranges"),

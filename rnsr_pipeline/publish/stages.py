@@ -1,4 +1,4 @@
-"""The two stages from stored results to a corpus that is ready to swap in. They are in the store."""
+"""The two stages, kept in the store, from results to a corpus that is ready to swap in."""
 
 import os
 from collections.abc import Callable, Iterator

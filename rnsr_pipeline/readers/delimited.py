@@ -34,7 +34,7 @@ def csv_rows(data: bytes) -> tuple[Iterator[list[str]], str]:
         )
         separator = (dialect and dialect.delimiter) or "\x1f"
     require_within_limit(text.count(separator))
-    csv.field_size_limit(len(text) + 1)
+    csv.field_size_limit(max(len(text) + 1, csv.field_size_limit()))  # it is the whole process's
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), separator
 
 

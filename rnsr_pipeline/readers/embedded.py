@@ -45,7 +45,7 @@ def _in_package(data: bytes) -> Iterator[Member]:
 
 
 def _if_printed(name: str, data: bytes) -> Iterator[Member]:
-    """A pasted page is read, and a chart or screenshot listed. Logos and photographs are neither."""
+    """A pasted page is read, and a chart listed. Logos and photographs are neither."""
     from PIL import Image
 
     with suppress(OSError, Image.DecompressionBombError), Image.open(io.BytesIO(data)) as picture:

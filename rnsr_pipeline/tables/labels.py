@@ -34,7 +34,8 @@ _HINTS_AT_RESULT = re.compile(
 _CLOSING = re.compile(r"(?i)\b(?:ending|end of|closing|endbestand|schlusssaldo|nouveau solde)\b")
 _BALANCE = re.compile(r"(?i)\b(?:balances?|saldo|solde|kontostand|opening|beginning)\b")
 _CARRIED = re.compile(
-    r"(?i)\b(?=[abcrsàü])(?:(?:carried|brought) (?:forward|fwd|over|down)|[bc]/f(?:wd)?|übertrag|[àa] reporter"
+    r"(?i)\b(?=[abcrsàü])(?:(?:carried|brought) (?:forward|fwd|over|down)|[bc]/f(?:wd)?"
+    r"|übertrag|[àa] reporter"
     r"|suma y sigue|suma anterior|riporto)\b"
 )
 _TAX = r"vat|[csi]?gst|[hpq]st|tps|tvq|mwst|ust|tva|iva|btw|moms|mva|alv|(?:umsatz|mehrwert)steuer"

@@ -70,7 +70,7 @@ def listed_headings(document: Document) -> tuple[list[Heading], dict[int, range]
 def _located(
     entries: list[tuple[str, int | None]], document: Document, listings: dict[int, range]
 ) -> list[Heading]:
-    """Printed page numbers are not the PDF's, so the entries that are found vote on the difference."""
+    """Printed page numbers are not the PDF's, so the entries found vote on the difference."""
     keys = [squashed(title)[:40] for title, _ in entries]
     places: dict[str, list[tuple[int, int]]] = defaultdict(list)
     openings = {title[:2].lower() for title, _ in entries}

@@ -154,7 +154,8 @@ def _save(
     )
     now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
     db.executemany(
-        "INSERT INTO annotation_log VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE"
+        "INSERT INTO annotation_log VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+        " ON CONFLICT DO UPDATE"
         " SET (value, error, created) = (?7, ?8, ?9) WHERE error NOT NULL",
         (
             (relation, name, row.doc_id, row.hash, prompt_hash, model, *judged[row.hash], now)

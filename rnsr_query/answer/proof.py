@@ -13,7 +13,8 @@ from rnsr_query.errors import SqlError
 
 _CONSTANTS = {*range(13), 0.5, 24, 30, 52, 60, 360, 365, 366, *(10.0**n for n in range(-9, 13))}
 _NEGATIVE = re.compile(
-    r"(?i)[-−–(] ?\S{0,3}\d|negative|minus|loss|deficit|credit|refund|outflow|used|spent|paid|down|less|lower|fell|fall|drop|de(?:clin|creas)|reduc|short"
+    r"(?i)[-−–(] ?\S{0,3}\d|negative|minus|loss|deficit|credit|refund|outflow|used|spent|paid|down"
+    r"|less|lower|fell|fall|drop|de(?:clin|creas)|reduc|short"
 )
 MOST_RECEIPT_ROWS = 1_000
 _NOT_SOURCE = re.compile(r"sqlite_|json_|pragma_|annotation_|(?:manifest|embeddings|routes)$")
@@ -77,7 +78,8 @@ def refuse_typed_figures(sql: str, given: set[float]) -> None:
                 or {round(size * 100, 9), round(size * 100 - 100, 9)} & given
             ):
                 raise Unverified(
-                    f"{literal.name} is typed into its SQL; read it from the corpus there, or quote it"
+                    f"{literal.name} is typed into its SQL; read it from the corpus there,"
+                    " or quote it"
                 )
 
 

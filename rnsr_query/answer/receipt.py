@@ -120,7 +120,10 @@ def _source(
 ) -> Source:
     trust = covered = copy_of = None
     if table:
-        about = "SELECT table_id, doc_id, trust, near_duplicate_of FROM source_tables WHERE table_name = ?"
+        about = (
+            "SELECT table_id, doc_id, trust, near_duplicate_of FROM source_tables"
+            " WHERE table_name = ?"
+        )
         table_id, doc_id, trust, copy_of = db.execute(about, (table,)).fetchone()
         columns = db.execute(
             "SELECT col, name, family_column FROM table_columns WHERE table_name = ?", (table,)
@@ -138,7 +141,8 @@ def _source(
     pages = sorted(entry["pages"])
     about = """
         SELECT path, version_of, EXISTS (
-            SELECT 1 FROM pages WHERE doc_id = ?1 AND transcribed AND page IN (SELECT value FROM json_each(?2))
+            SELECT 1 FROM pages WHERE doc_id = ?1 AND transcribed
+            AND page IN (SELECT value FROM json_each(?2))
         ) FROM documents WHERE doc_id = ?1"""
     path, version_of, transcribed = db.execute(about, (doc_id, json.dumps(pages))).fetchone()
     count = len(entry["rows"]) if table else None
@@ -180,8 +184,10 @@ def caveats(db: sqlite3.Connection, sources: list[Source], rows: Rows) -> list[s
         if names
     ]
     failed = """
-        SELECT model, (SELECT count(error) FROM annotation_log l WHERE (l.relation, l.column_name, l.prompt_hash) = (c.relation, c.name, c.prompt_hash))
-        FROM annotation_columns c WHERE relation = ? AND name = ?"""
+        SELECT model, (
+            SELECT count(error) FROM annotation_log l
+            WHERE (l.relation, l.column_name, l.prompt_hash) = (c.relation, c.name, c.prompt_hash)
+        ) FROM annotation_columns c WHERE relation = ? AND name = ?"""
     for relation, read in sorted(rows.read.items()):
         for name in sorted(read & annotation_columns(db, relation).keys()):
             model, count = db.execute(failed, (relation, name)).fetchone()

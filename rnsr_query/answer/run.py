@@ -33,7 +33,8 @@ _RECOVER = (
         f"try:\n    _left[{name.removeprefix('final_')!r}] = {name}\nexcept NameError:\n    pass\n"
         for name in ("answer", "final_answer", "quotes", "sql")
     )
-    + "if _left.get('answer') is not None:\n    FINAL(_left['answer'], _left.get('quotes'), _left.get('sql'))"
+    + "if _left.get('answer') is not None:\n"
+    "    FINAL(_left['answer'], _left.get('quotes'), _left.get('sql'))"
 )
 
 
@@ -125,7 +126,8 @@ class Run:
                 break
         told = "\n".join(feedback)
         if len(told) > (room := (1 + len(self.questions)) * MOST_OUTPUT):
-            told = f"{told[: room // 2]}\n[{len(told) - room:,} characters were cut here. Print less.]\n{told[-room // 2 :]}"
+            cut = f"[{len(told) - room:,} characters were cut here. Print less.]"
+            told = f"{told[: room // 2]}\n{cut}\n{told[-room // 2 :]}"
         return told
 
     def _judge(self, recovering: bool = False) -> list[str]:
@@ -142,7 +144,8 @@ class Run:
                 self._rejections[index] += 1
                 self.trajectory.record("rejected", reason=str(reason))
                 verdicts.append(
-                    f"FINAL{label} was rejected ({self._rejections[index]} of {MOST_REJECTIONS}): {reason}"
+                    f"FINAL{label} was rejected ({self._rejections[index]} of"
+                    f" {MOST_REJECTIONS}): {reason}"
                 )
                 if self._rejections[index] < MOST_REJECTIONS and not recovering:
                     continue

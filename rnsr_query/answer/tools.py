@@ -37,8 +37,8 @@ class Toolbox:
 
     def by_name(self, final: Callable[..., Any]) -> Tools:
         tools = (
-            self.sql, self.doc_ids, self.pages, self.manifest, self.search, self.outline, self.route,
-            self.llm_map, self.annotate, self.verify, final,
+            self.sql, self.doc_ids, self.pages, self.manifest, self.search, self.outline,
+            self.route, self.llm_map, self.annotate, self.verify, final,
         )  # fmt: skip
 
         def with_notes(tool: Callable[..., Any]) -> Callable[..., Any]:

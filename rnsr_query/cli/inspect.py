@@ -141,7 +141,10 @@ def sql(corpus: str, statement: str, as_json: bool) -> None:
 @click.option(
     "--rung",
     type=click.IntRange(0, 5),
-    help="Only one rung: 0 labels, 1 exact text or pattern, 2 keywords, 3 a model's wordings, 4 embeddings, 5 a model reads everything.",
+    help=(
+        "Only one rung: 0 labels, 1 exact text or pattern, 2 keywords, 3 a model's wordings,"
+        " 4 embeddings, 5 a model reads everything."
+    ),
 )
 @click.option("--yes", is_flag=True, help="Run rung 5, and not only give its cost.")
 @json_option
@@ -167,6 +170,7 @@ def search(
 
     for hit in hits:
         say(
-            f"{hit.path}, page {hit.page}: {hit.section[:70]}\n{indented(best_passage(hit, text)[2])}\n"
+            f"{hit.path}, page {hit.page}:"
+            f" {hit.section[:70]}\n{indented(best_passage(hit, text)[2])}\n"
         )
     warn([] if hits else ["no page matches"])

@@ -42,7 +42,7 @@ def outline(
     tested: Path | None,
     as_json: bool,
 ) -> None:
-    """Show the folders, files and sections of a corpus, or those under a folder, file or section."""
+    """Show the folders, files and sections of a corpus, or those under one of them."""
     from rnsr_query.csv_files import csv_bytes, read_records
 
     source = opened(corpus)
@@ -96,11 +96,13 @@ def _pages(pages: list[int] | None) -> str:
 
 def _show_test(found: dict[str, Any]) -> None:
     say(
-        f"{found['questions'] - len(found['wrong']):,} of {found['questions']:,} questions route to their file"
+        f"{found['questions'] - len(found['wrong']):,} of {found['questions']:,} questions"
+        " route to their file"
     )
     for case in found["wrong"]:
         say(
-            f"Wrong: {case['question']}\n  went to {case['routed'] or 'no file'}, not {case['expected']}"
+            f"Wrong: {case['question']}\n  went to {case['routed'] or 'no file'},"
+            f" not {case['expected']}"
         )
     for case in found["vague"]:
         say(f"Too vague: {case['path']}: {case['line']}\n  {case['why']}")

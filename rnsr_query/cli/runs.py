@@ -93,14 +93,14 @@ def trajectory(path: Path, as_json: bool) -> None:
             case "call":
                 cost = "no known price" if e["dollars"] is None else f"${e['dollars']:.4f}"
                 say(
-                    f"{e['model']}: {e['input_tokens']:,} tokens in, {e['output_tokens']:,} out, {cost}, {e['seconds']} s"
+                    f"{e['model']}: {e['input_tokens']:,} tokens in,"
+                    f" {e['output_tokens']:,} out, {cost}, {e['seconds']} s"
                 )
             case "failed_call":
                 say(f"Failed: {e['cause']}")
             case "cell":
-                say(
-                    f"Cell:\n{indented(e['code'])}\nGave:\n{indented(e['output'] + (e['error'] or ''))}"
-                )
+                gave = e["output"] + (e["error"] or "")
+                say(f"Cell:\n{indented(e['code'])}\nGave:\n{indented(gave)}")
             case "rejected":
                 say(f"Rejected: {e['reason']}")
             case "answer":

@@ -99,14 +99,16 @@ def fill_columns(db: sqlite3.Connection, relation: str) -> None:
             (doc_id, hash): value for doc_id, hash, value in db.execute(logged, (relation, name))
         }
         db.executemany(
-            f"UPDATE {quoted(table)} SET {quoted(name)} = ?1 WHERE rowid = ?2 AND {quoted(name)} IS NOT ?1",
+            f"UPDATE {quoted(table)} SET {quoted(name)} = ?1 WHERE rowid = ?2"
+            f" AND {quoted(name)} IS NOT ?1",
             ((values.get((doc_id, hash)), key) for key, doc_id, hash in rows),
         )
     if relation == "chunks" and not wanted.keys() <= set(present):
         added = "".join(f", c.{quoted(name)}" for name in wanted)
         db.execute("DROP VIEW chunks")
         db.execute(
-            f"CREATE VIEW chunks AS {TEXT_VIEWS['chunks'].replace('c.section_id', 'c.section_id' + added)}"
+            "CREATE VIEW chunks"
+            f" AS {TEXT_VIEWS['chunks'].replace('c.section_id', 'c.section_id' + added)}"
         )
 
 

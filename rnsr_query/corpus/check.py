@@ -68,7 +68,10 @@ def _offsets(db: sqlite3.Connection) -> Iterator[str]:
     texts = {
         "chunk_ranges": "NULL FROM chunk_ranges",
         "fields": "text FROM fields",
-        "cells": f"iif(extractor IN ({_VERBATIM}), text, NULL) FROM source_tables JOIN table_cells USING (table_id)",
+        "cells": (
+            f"iif(extractor IN ({_VERBATIM}), text, NULL) FROM source_tables"
+            " JOIN table_cells USING (table_id)"
+        ),
     }
     for name, text_from in texts.items():
         for doc_id, page, start, end, text in db.execute(

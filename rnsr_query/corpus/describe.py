@@ -20,7 +20,8 @@ def some(items: Sequence[str], most: int) -> str:
 def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str]:
     copies = f"; duplicates among them: {manifest['duplicates']:,}" * bool(manifest["duplicates"])
     lines = [
-        f"Documents: {manifest['documents']:,} ({_counts(manifest['documents_by_status'])}{copies})",
+        f"Documents: {manifest['documents']:,}"
+        f" ({_counts(manifest['documents_by_status'])}{copies})",
         f"Pages:     {manifest['pages']:,}",
         f"Tables:    {manifest['tables']:,}",
     ]

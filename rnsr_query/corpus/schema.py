@@ -144,7 +144,8 @@ WORKING_TABLES = """
         model TEXT, value, error TEXT, created TEXT,
         PRIMARY KEY (relation, column_name, prompt_hash, doc_id, content_hash)
     );
-    CREATE TABLE embeddings (model TEXT, text_hash TEXT, vector BLOB, PRIMARY KEY (model, text_hash))"""
+    CREATE TABLE embeddings (
+        model TEXT, text_hash TEXT, vector BLOB, PRIMARY KEY (model, text_hash))"""
 
 _TOKENS = "tokenize='porter unicode61 remove_diacritics 2'"
 FULL_TEXT_INDEXES = f"""

@@ -9,7 +9,10 @@ STOP_WORDS = frozenset(
     were what when where which who whom why will with within would you your""".split()  # noqa: SIM905
 )
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_MONTH = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+)
 _YEAR = r"((?:19|20)\d\d)"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _ORDINALS = {

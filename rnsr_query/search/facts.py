@@ -26,7 +26,10 @@ def labelled_places(db: sqlite3.Connection, reading: Reading, scope: Scope) -> l
 
 def _fields(db: sqlite3.Connection, question: str, asked: set[str]) -> Iterator[Place]:
     values = [word.strip("?.,:;") for word in question.split() if any(map(str.isdigit, word))]
-    query = "SELECT doc_id, page, char_start, char_end, key, text FROM fields WHERE text IN (?1, upper(?1)) LIMIT ?2"
+    query = (
+        "SELECT doc_id, page, char_start, char_end, key, text FROM fields WHERE text IN (?1,"
+        " upper(?1)) LIMIT ?2"
+    )
     for value in values:
         for doc_id, page, start, end, key, text in db.execute(
             query, (value.encode(errors="replace").decode(), MOST_PAGES)
@@ -41,7 +44,8 @@ def _rows(
     words = [word for word in words_of(reading.question) if stem(word) in asked]
     every = " AND ".join(f'labels: "{word}"' for word in words)
     pages = """
-        SELECT doc_id, page, s.labels FROM signposts_fts(?) f JOIN signposts s ON s.chunk_id = f.rowid
+        SELECT doc_id, page, s.labels
+        FROM signposts_fts(?) f JOIN signposts s ON s.chunk_id = f.rowid
         WHERE f.rowid BETWEEN ? AND ? LIMIT ?"""
     rows = """
         SELECT label, min(char_start), max(char_end) FROM source_tables t

@@ -46,7 +46,10 @@ def match_files(
                         held.get(word, 0), worth * strength * rarity / len(words) ** 0.5
                     )
     scores = {route_id: _combined(held) for route_id, held in weights.items()}
-    query = "SELECT route_id, doc_id, named_periods, stated_periods FROM routes WHERE {} IN (SELECT value FROM json_each(?))"
+    query = (
+        "SELECT route_id, doc_id, named_periods, stated_periods FROM routes"
+        " WHERE {} IN (SELECT value FROM json_each(?))"
+    )
     if among is None:
         rows = db.execute(
             query.format("route_id"),

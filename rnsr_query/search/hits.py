@@ -35,7 +35,10 @@ def place_of(db: sqlite3.Connection, chunk_id: int) -> Place:
 
 
 def chunk_at(db: sqlite3.Connection, place: Place) -> int:
-    query = "SELECT coalesce(max(chunk_id), 0) FROM chunk_ranges WHERE doc_id = ? AND page = ? AND char_start <= ?"
+    query = (
+        "SELECT coalesce(max(chunk_id), 0) FROM chunk_ranges WHERE doc_id = ? AND page = ?"
+        " AND char_start <= ?"
+    )
     return int(db.execute(query, place[:3]).fetchone()[0])
 
 
@@ -45,7 +48,8 @@ def hits_at(db: sqlite3.Connection, places: list[tuple[Place, int]], k: int) -> 
     for place, rung in places:
         first.setdefault(place[:2], (place, rung))
     about = """
-        SELECT path, (SELECT title FROM chunk_ranges JOIN sections USING (section_id) WHERE chunk_id = ?)
+        SELECT path, (SELECT title FROM chunk_ranges
+            JOIN sections USING (section_id) WHERE chunk_id = ?)
         FROM documents WHERE doc_id = ?"""
     pages, hits = PageCache(db), []
     for place, rung in list(first.values())[:k]:

@@ -144,7 +144,8 @@ class Ladder:
             )
             if covered < len(chunks):
                 notes.append(
-                    f"only {covered:,} of {len(chunks):,} chunks are embedded so far; narrow doc=, or ask again"
+                    f"only {covered:,} of {len(chunks):,} chunks are embedded so far;"
+                    " narrow doc=, or ask again"
                 )
             places, is_good = (
                 [place for place, _ in ranked],
@@ -193,7 +194,8 @@ class Ladder:
         """Every chunk in scope with its text, those of the documents `first` before the others."""
         db, query = (
             self._safe.db,
-            "SELECT doc_id, page, char_start, char_end FROM chunk_ranges WHERE chunk_id BETWEEN ? AND ?",
+            "SELECT doc_id, page, char_start, char_end FROM chunk_ranges"
+            " WHERE chunk_id BETWEEN ? AND ?",
         )
         spans = [
             (scope.spans or {}).get(doc_id) or span_of(db, doc_id) for doc_id in first

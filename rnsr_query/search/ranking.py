@@ -110,11 +110,15 @@ def _gather(
     """Add the pages of the best chunks. Those of the documents to `keep` stay as they are."""
     if not runs:
         return
-    within = "AND EXISTS (SELECT 1 FROM json_each(:runs) WHERE chunks_fts.rowid BETWEEN value ->> 0 AND value ->> 1)"
+    within = (
+        "AND EXISTS (SELECT 1 FROM json_each(:runs) WHERE chunks_fts.rowid BETWEEN value ->> 0"
+        " AND value ->> 1)"
+    )
     query = f"""
         SELECT doc_id, page, char_start, char_end, score FROM (
             SELECT rowid AS chunk_id, -bm25(chunks_fts) AS score FROM chunks_fts(:terms)
-            WHERE rowid BETWEEN :first AND :last {within if runs[1:] else ""} ORDER BY 2 DESC LIMIT :most
+            WHERE rowid BETWEEN :first AND :last {within if runs[1:] else ""}
+            ORDER BY 2 DESC LIMIT :most
         ) JOIN chunk_ranges USING (chunk_id) ORDER BY score DESC, chunk_id"""
     params = {
         "terms": any_of(terms),

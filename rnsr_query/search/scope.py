@@ -35,7 +35,10 @@ EVERYWHERE = Scope()
 
 
 def span_of(db: sqlite3.Connection, doc_id: str) -> Span:
-    query = "SELECT coalesce(min(chunk_id), 1), coalesce(max(chunk_id), 0) FROM chunk_ranges WHERE doc_id = ?"
+    query = (
+        "SELECT coalesce(min(chunk_id), 1), coalesce(max(chunk_id), 0) FROM chunk_ranges"
+        " WHERE doc_id = ?"
+    )
     span: Span = db.execute(query, (doc_id,)).fetchone()
     return span
 
@@ -51,7 +54,10 @@ def scope_of(
     if doc is not None:
         ids = {find_document(db, str(name))[0] for name in ([doc] if isinstance(doc, str) else doc)}
     if folder and (prefix := folder.strip("/.")):
-        under = "SELECT coalesce(duplicate_of, doc_id) FROM documents WHERE path > ?1 || '/' AND path < ?1 || '0'"
+        under = (
+            "SELECT coalesce(duplicate_of, doc_id) FROM documents WHERE path > ?1 || '/'"
+            " AND path < ?1 || '0'"
+        )
         inside = {
             doc_id for (doc_id,) in db.execute(under, (folder.strip("/").removeprefix("./"),))
         }
@@ -73,6 +79,7 @@ def _section_span(db: sqlite3.Connection, section: int) -> tuple[str, Span]:
     query = """
         SELECT coalesce(min(chunk_id), 1), coalesce(max(chunk_id), 0) FROM chunk_ranges
         WHERE doc_id = ?1 AND section_id >= ?3 AND section_id < coalesce((
-            SELECT min(section_id) FROM sections WHERE doc_id = ?1 AND level <= ?2 AND section_id > ?3
+            SELECT min(section_id) FROM sections
+            WHERE doc_id = ?1 AND level <= ?2 AND section_id > ?3
         ), 1e18)"""
     return found[0], db.execute(query, (*found, section)).fetchone()

@@ -67,9 +67,15 @@ class Tree:
         return _bounded(node, node.members)
 
     def _sections(self, file: Node) -> list[Node]:
-        sizes = "SELECT section_id, sum(char_end - char_start) FROM chunk_ranges WHERE doc_id = ? GROUP BY 1"
+        sizes = (
+            "SELECT section_id, sum(char_end - char_start) FROM chunk_ranges WHERE doc_id = ?"
+            " GROUP BY 1"
+        )
         own = dict(self._db.execute(sizes, (file.doc_id,)))
-        query = "SELECT section_id, parent_id, title, page_start, page_end FROM sections WHERE doc_id = ? ORDER BY 1 DESC"
+        query = (
+            "SELECT section_id, parent_id, title, page_start, page_end FROM sections"
+            " WHERE doc_id = ? ORDER BY 1 DESC"
+        )
         parts: dict[int | None, list[Node]] = defaultdict(list)
         for number, parent, title, *pages in self._db.execute(query, (file.doc_id,)):
             members = parts[number][::-1]
