@@ -96,7 +96,7 @@ def retried(job: Job, part: str, kind: type[dict[K, V]]) -> dict[K, V]:
     ) or {}
 
 
-UNPACKED = Step("members", 2, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
+UNPACKED = Step("members", 3, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
 PAGE_RUNS = Step("page_runs", 4, Document, _read_page_run)
 TRANSCRIBED = Step(
     "transcribed_pages",

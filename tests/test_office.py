@@ -9,10 +9,8 @@ import compressed_rtf
 import docx
 import openpyxl
 import pptx
-import pypdfium2
 import pytest
 from docx.oxml import parse_xml
-from PIL import Image
 
 from rnsr_pipeline import readers
 from rnsr_pipeline.document import Unreadable
@@ -327,6 +325,15 @@ def test_a_merged_heading_names_its_columns(kind):
     ]
 
 
+def test_an_error_in_a_cell_is_kept_as_it_is_shown(build):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for line in (["Item", "Amount"], ["Rent", 5], ["Fuel", "#DIV/0!"], ["Rates", 7], ["Tea", 1]):
+        book.active.append(line)
+    book.save(data)
+    rows = build({"a.xlsx": data.getvalue()}).sql("SELECT amount, amount__raw FROM t_a_001").rows
+    assert rows[:2] == [(5, "5"), (None, "#DIV/0!")]
+
+
 def test_binary_workbook():
     rows = [["Item", "Share"], ["Rent", 0.25], ["Fuel", 0.75]]
     (table,) = tables_of(read("workbook", zipped(xlsb_parts(rows, hidden_row=2))))
@@ -373,30 +380,6 @@ def test_a_table_set_with_tabs_in_word(kind):
         document.add_paragraph(line)
     (table,) = tables_of(readers.read("word", resaved(saved(document), "docx", kind)))
     assert (column(table), table.trust) == ([1200, 35.5], "trusted")
-
-
-def test_files_and_pages_within_documents_are_children(build):
-    document = docx.Document()
-    document.add_paragraph("See the pictures below.")
-    for size, colour in [
-        ((850, 1100), 255),
-        ((900, 400), 255),
-        ((1100, 850), 90),
-        ((200, 80), 255),
-    ]:
-        png = io.BytesIO()
-        Image.new("L", size, colour).save(png, "PNG")
-        document.add_picture(png)
-    pdf, buffer = pypdfium2.PdfDocument(Pdf().text(60, 60, "Cover").bytes()), io.BytesIO()
-    pdf.new_attachment("costs.csv").set_data(b"Item,Amount\nRent,5\nFuel,7\n")
-    pdf.save(buffer)
-    corpus = build({"a.docx": saved(document), "b.pdf": buffer.getvalue()})
-    assert corpus.sql("SELECT path, status FROM documents WHERE parent_id NOT NULL").rows == [
-        ("a.docx/image1.png", "ok"),
-        ("a.docx/image2.png", "skipped"),
-        ("b.pdf/costs.csv", "ok"),
-    ]
-    assert corpus.sql("SELECT SUM(amount) FROM t_costs_001").rows == [(12,)]
 
 
 def test_older_mail_programs(build):

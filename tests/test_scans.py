@@ -6,7 +6,7 @@ from docling_core.types.doc import BoundingBox, DocItemLabel, DoclingDocument, P
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
-from rnsr_pipeline import parsing
+from rnsr_pipeline import executor, parsing
 from rnsr_pipeline.readers.pdf import read_pdf
 from rnsr_pipeline.readers.pdf_docling import prefer_complete
 from tests.documents import Pdf, markdown
@@ -53,6 +53,12 @@ def test_scans_are_transcribed_and_their_tables_checked(build):
     assert all(
         citation.transcribed for citation in corpus.ask("When does the lease end?").citations
     )
+
+
+def test_a_long_ocr_job_shows_its_estimate(build, caplog, monkeypatch):
+    monkeypatch.setattr(executor, "OCR_SECONDS", 180)
+    build({"blank.png": saved(Image.new("L", (300, 300), 255), "PNG")}, workers=1)
+    assert "will take about 3 min; --no-ocr" in caplog.text
 
 
 def test_without_ocr_a_picture_is_listed_as_unread(build):

@@ -13,11 +13,23 @@ SMALLEST_PAGE = 600_000
 LEAST_PAPER = 0.6  # of a picture; a photograph has less
 _FILE = re.compile(r"\w+/embeddings/.+")
 _PICTURE = re.compile(r"(?i)(?:\w+/media|Pictures)/.+\.(?:png|jpe?g|tiff?)")
+_OBJECT = re.compile(r"(?:ObjectPool/_\d+|MBD[0-9A-F]{8})$")  # in a DOC, and in an XLS
+# An OfficeArt record of a JPEG or PNG: its length, one or two ids and a tag, then the picture.
+_BLIP = re.compile(rb"(?s)[\x1d\x1e]\xf0(.{4})(.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)")
+_RTF_PICTURE = re.compile(rb"\\(?:png|jpeg)blip(?:\\\w+-?\d* ?|\{[^{}]*\}|\s)*([0-9a-fA-F\s]+)\}")
+_UNREAD_OBJECT = "an object embedded in an older office format; save the file in a newer one"
 
 
 def embedded_in(data: bytes, is_pdf: bool, passwords: Sequence[str]) -> Iterator[Member]:
     with suppress(Unreadable):  # reading the file itself will say why
-        yield from _in_pdf(data, passwords) if is_pdf else _in_package(data)
+        if is_pdf:
+            yield from _in_pdf(data, passwords)
+        elif data.startswith(b"PK"):
+            yield from _in_package(data)
+        elif data.startswith(b"{\\rtf"):
+            yield from _in_rtf(data)
+        else:
+            yield from _in_compound(data)
 
 
 def _in_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[Member]:
@@ -42,6 +54,26 @@ def _in_package(data: bytes) -> Iterator[Member]:
             yield Member(PurePosixPath(part).name, package.read(part))
         elif _PICTURE.fullmatch(part):
             yield from _if_printed(PurePosixPath(part).name, package.read(part))
+
+
+def _in_compound(data: bytes) -> Iterator[Member]:
+    from rnsr_pipeline.readers.ole import open_compound, read_stream
+
+    compound = open_compound(data)
+    objects = [path for path in compound.listdir(False, True) if _OBJECT.match("/".join(path))]
+    yield from [Member("object", skipped=_UNREAD_OBJECT)] * len(objects)
+    for name in filter(compound.exists, ("WordDocument", "Data", "Pictures")):
+        stream = read_stream(compound, name)
+        for blip in _BLIP.finditer(stream):
+            end = blip.start(2) + int.from_bytes(blip[1], "little")
+            yield from _if_printed("picture.png", stream[blip.end() : end])
+
+
+def _in_rtf(data: bytes) -> Iterator[Member]:
+    yield from [Member("object", skipped=_UNREAD_OBJECT)] * data.count(b"\\objemb")
+    for digits in dict.fromkeys(_RTF_PICTURE.findall(data)):
+        with suppress(ValueError):
+            yield from _if_printed("picture.png", bytes.fromhex(b"".join(digits.split()).decode()))
 
 
 def _if_printed(name: str, data: bytes) -> Iterator[Member]:

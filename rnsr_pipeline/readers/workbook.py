@@ -78,6 +78,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
             if value == "" and not uncomputed:
                 continue
             address = f"{letters[col]}{shown}" if formats or uncomputed else ""
+            value = value.value if type(value) is CellError else value
             exact = type(value) in (float, int)
             text = _figure(value, formats.get(address)) if exact else _text(value)
             if text := UNCOMPUTED if address in uncomputed else text:
@@ -119,4 +120,4 @@ def _text(value: Any) -> str:
         return f"{minutes // 60}:{minutes % 60:02}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    return str(value.value if isinstance(value, CellError) else value)
+    return str(value)
