@@ -97,7 +97,7 @@ def retried(job: Job, part: str, kind: type[dict[K, V]]) -> dict[K, V]:
 
 
 UNPACKED = Step("members", 3, list[Packed], _unpack, reads=lambda job: len(job.settings.passwords))
-PAGE_RUNS = Step("page_runs", 4, Document, _read_page_run)
+PAGE_RUNS = Step("page_runs", 5, Document, _read_page_run)
 TRANSCRIBED = Step(
     "transcribed_pages",
     1,
@@ -107,5 +107,5 @@ TRANSCRIBED = Step(
     is_provisional=_awaits_model,
 )
 PARSED = Step(
-    "parsed_pages", 3, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
+    "parsed_pages", 4, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
 )

@@ -92,7 +92,7 @@ def list_sources(target: Target, workers: Workers, force: bool = False) -> Drive
     drive = walk(target.paths, target.own_files, settings.include, settings.exclude, hasher)
     if hasher.seen != hasher.known:
         workshop.put("hashes", hasher.seen)
-    if target.spec and not force:
+    if (target.spec or drive.files) and not force:
         require_mounted(target, drive)
     return with_amendments(unpack(drive, workers), settings)
 

@@ -120,7 +120,7 @@ REEXTRACTED = Step(
 )
 FIELDS = Step("fields", 1, list[Field], lambda job: find_fields(job.run(PARSED)), (PARSED,))
 OUTLINE = Step("outline", 2, list[Section], lambda job: build_outline(job.run(PARSED)), (PARSED,))
-PROFILE = Step("profiles", 2, Profile, _profile, (FIELDS, OUTLINE))
+PROFILE = Step("profiles", 3, Profile, _profile, (FIELDS, OUTLINE))
 SUMMARY = Step(
     "summaries",
     1,

@@ -62,7 +62,8 @@ def configured(name: str, settings: Settings) -> Target:
     except msgspec.ValidationError as error:
         raise RnsrError(f"{config_path()}: [corpora.{name}]: {error}") from error
     paths = [config_path().absolute().parent / Path(path).expanduser() for path in spec.paths]
-    settings = replace(
-        settings, include=spec.include or settings.include, exclude=spec.exclude or settings.exclude
-    )
+    if spec.include and settings.include:
+        raise RnsrError(f"[corpora.{name}] has its own include, so it cannot be given another")
+    include, exclude = spec.include or settings.include, [*settings.exclude, *(spec.exclude or ())]
+    settings = replace(settings, include=include, exclude=exclude)
     return Target(paths, published_path(name, settings), settings, name, spec)

@@ -84,7 +84,8 @@ def require_mounted(target: Target, drive: Drive) -> None:
         for (source,) in db.execute("SELECT DISTINCT source FROM documents"):
             if sources[source] in empty:
                 raise RnsrError(
-                    f"{sources[source]} is suddenly empty, so {target.name} stays as it was."
+                    f"{sources[source]} is suddenly empty, so {target.name or target.output}"
+                    " stays as it was."
                     " If it is mounted and meant to be empty, use --force"
                 )
 

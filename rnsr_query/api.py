@@ -190,17 +190,18 @@ class Corpus:
                 return converse(run, on_turn)[0]
 
     def verify(
-        self, answer: str, quotes: list[Any], sql: str | None = None, question: str = ""
+        self, answer: str | float, quotes: Any = None, sql: str | None = None, question: str = ""
     ) -> "Answer":
         """Check an answer from anywhere as a FINAL is checked."""
-        from rnsr_query.answer.quotes import Unverified
+        from rnsr_query.answer.quotes import Unverified, as_list
         from rnsr_query.answer.recheck import SECONDS
         from rnsr_query.answer.result import Answer
         from rnsr_query.answer.verify import verify_answer
 
+        answer = str(answer)
         with self._reading():
             try:
-                checked = verify_answer(self._safe, question, answer, quotes, sql, SECONDS)
+                checked = verify_answer(self._safe, question, answer, as_list(quotes), sql, SECONDS)
             except Unverified as reason:
                 checked = Answer(answer, "unverified", notes=str(reason).split("\n"))
         return replace(checked, question=question, digest=self.manifest["digest"])

@@ -79,8 +79,8 @@ def _model(settings: Settings, role: str) -> str:
         gateway.deadline = time.monotonic() + 30
         if role == "embed":
             gateway.embed(model, ["A test."])
-        else:
-            gateway.chat(model, [{"role": "user", "content": "Reply with: ok"}])
+        elif not gateway.chat(model, [{"role": "user", "content": "Reply with: ok"}])[0].strip():
+            raise RnsrError(f"{model} gave an empty reply")
         cap = (
             "its price is known" if gateway.price(model) else "no known price, so tokens are capped"
         )

@@ -36,6 +36,7 @@ def export(
         for path, held in files.items():
             write(corpus, held, Path(drafts, path.name))
         for path in files:
+            Path(drafts, path.name).chmod(0o600)
             shutil.move(Path(drafts, path.name), path)
     return list(files)
 

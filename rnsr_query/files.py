@@ -4,12 +4,21 @@ import os
 import tempfile
 from pathlib import Path
 
+from rnsr_query.errors import RnsrError
+
 
 def private_folder(path: Path) -> Path:
     if not path.is_dir():
         private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def write_new(path: Path, data: bytes) -> None:
+    """For a file that a person will edit, and so must not be written over."""
+    if path.exists():
+        raise RnsrError(f"{path} exists; choose another name")
+    write_atomically(path, data)
 
 
 def write_atomically(path: Path, data: bytes, durable: bool = False) -> None:

@@ -117,6 +117,10 @@ def load_settings(**flags: Any) -> Settings:
                 values[name] = _FROM_TEXT.get(kind, kind)(text)
             except ValueError:
                 raise RnsrError(f"RNSR_{name.upper()} must be a number, not {text!r}") from None
+    for variable in os.environ:
+        name = variable.removeprefix("RNSR_").lower()
+        if variable.startswith("RNSR_") and name not in types and get_close_matches(name, types, 1):
+            values[name] = None  # a misspelt cap must not be passed over
     values.update({name: value for name, value in flags.items() if value is not None})
     for name, value in values.items():
         if name not in types:

@@ -74,7 +74,7 @@ def test_failed_rows_are_null_and_counted_and_the_answer_says_so(corpus, repl, m
     final = "FINAL('10', sql=\"SELECT SUM(amount) FROM t_a_001 WHERE cost = 'fuel'\")"
     shown = repl(corpus.path, annotation("t_a_001", more=", where='amount < 100'"), final)
     assert "'rows': 2, 'failed': 1" in shown and "rests on the annotation t_a_001.cost" in shown
-    assert "1 row(s) could not be judged" in shown
+    assert "2 row(s) of t_a_001 have no judgment in cost" in shown
     repl(corpus.path, annotation("t_a_001"))
     assert len(items_in(model.requests[1])) == 2 and fuel("t_a_001") == 2
 

@@ -96,8 +96,10 @@ def test_a_run_that_goes_nowhere_ends(matter, model):
     model.script = [cell(f"print({n})") for n in range(9)]
     assert matter.ask(QUESTION, settings=load_settings(max_turns=3)).status == "budget_exhausted"
     model.script = ["Hmm."] * 9
-    assert "repeating" in matter.ask(QUESTION).notes[0]
+    assert "without code" in matter.ask(QUESTION).notes[0]
     assert len(model.requests) == 3 + 4
+    model.script = [cell("print(1)")] * 9
+    assert "repeating" in matter.ask(QUESTION).notes[0]
 
 
 @pytest.mark.parametrize("step", [401, {"not": "a completion"}, "unreachable"])

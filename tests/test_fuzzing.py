@@ -14,11 +14,11 @@ from rnsr_pipeline.publish.table_rows import rows_of
 from rnsr_pipeline.readers.delimited import read_delimited
 from rnsr_pipeline.readers.markdown import read_markdown
 from rnsr_pipeline.readers.text import read_text
-from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.text.fields import find_fields
 from rnsr_pipeline.text.outline import build_outline
 from rnsr_pipeline.text.profile import profile_of
-from rnsr_query.answer.figures import magnitudes
+from rnsr_query.answer.support import Support, claims_in
+from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.numbers import read_figure
 from rnsr_query.corpus.words import periods_in
 from tests.documents import Pdf, markdown, tables_of
@@ -45,7 +45,9 @@ def test_any_text_is_a_finite_figure_a_real_date_or_neither(text):
         assert math.isfinite(reading.value) and any(map(str.isdigit, text))
     for iso in filter(None, (day.day_first, day.month_first) if day else ()):
         assert date.fromisoformat(iso)
-    assert all(size >= 0 for size in magnitudes([text]))
+    (quoted := Support()).add_text(text)
+    dates, figures = claims_in(text)
+    assert all(map(quoted.has_date, dates)) and all(map(quoted.matches, figures))
     assert all(period[0] == "q" or int(period[:4]) >= 1900 for period in periods_in(text))
 
 

@@ -97,4 +97,19 @@ def test_a_sweep_gives_its_cost_first_and_then_its_coverage(build, repl, model):
         and "read 3 of 3 chunks" in shown
     )
     model.otherwise = 400
-    assert "'chunks_read': 0" in repl(corpus.path, sweep, sweep)
+    assert "answered 400" in repl(corpus.path, sweep, sweep)
+
+
+@pytest.mark.parametrize("label", ["Total due", "Subtotal", "Invoice no"])
+def test_a_label_is_found_in_any_column_or_field(matter, label):
+    assert [hit.page for hit in matter.search(label, doc="invoice-HP-1001.pdf", rung=0)] == [1]
+
+
+def test_a_figure_is_found_without_its_commas(matter):
+    assert matter.search("750000")[0].doc_id == "amendment_2"
+
+
+def test_a_sweep_that_reads_nothing_fails(rnsr, build, model):
+    model.otherwise = 401
+    result = rnsr("search", build(FILES).path, "animals", "--rung", 5, "--yes")
+    assert result.exit_code == 1 and "401" in result.stderr

@@ -139,3 +139,35 @@ def test_exports_keep_text_as_text(rnsr, build, tmp_path):
         "=1+1",
         -5.5,
     )
+
+
+def test_a_new_expectation_is_tested_on_unchanged_files(drive, configure):
+    write_files(drive, {"a.csv": "Day,Amount\n2023-12-31,5\n2024-02-01,7"})
+    configure()
+    ingest_corpus("case")
+    wish = "expectations = [{{on = 't_a_001', type = 'expect_column_values_to_be_between', {}}}]"
+    configure(wish.format("column = 'day', min_value = 2023-01-01"))
+    assert not ingest_corpus("case").rewritten
+    for rest, reason in [("'day', min_value = '2024-01-01'", "1 value"), ("'dya'", "no column")]:
+        configure(wish.format(f"column = {rest}"))
+        with pytest.raises(RnsrError, match=f"fails its gate.*{reason}"):
+            ingest_corpus("case")
+
+
+@pytest.mark.parametrize("pattern", ["./old", "drive/old/", "old\\*", "OLD/sub", "/old"])
+def test_exclusions_add_up_however_they_are_spelt(rnsr, drive, configure, pattern):
+    write_files(drive, {"a.txt": "One", "b.md": "Two", "old/sub/c.txt": "Three"})
+    configure("exclude = ['*.md']")
+    result = rnsr("ingest", "--corpus", "case", "--exclude", pattern, "--json")
+    assert json.loads(result.stdout)["documents"] == 1
+
+
+def test_a_closed_matter_can_be_removed(rnsr, drive, configure, tmp_path):
+    write_files(drive, {"a.txt": "Zanzibar"})
+    configure()
+    ingest_corpus("case")
+    assert "first take" in rnsr("gc", "--remove", "case").stderr
+    (tmp_path / "rnsr.toml").unlink()
+    shutil.rmtree(drive)
+    assert rnsr("gc", "--remove", "case").exit_code == 0
+    assert not [p for p in tmp_path.rglob("*") if p.is_file() and b"Zanzibar" in p.read_bytes()]

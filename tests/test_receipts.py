@@ -6,8 +6,10 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
+from rnsr_query import Answer
+from rnsr_query.answer.marking import is_right
 from tests.conftest import RNSR, ROOT
-from tests.documents import bill, scan
+from tests.documents import bill, markdown, scan
 from tests.model_server import cell
 from tests.test_answering import FALSE, GOOD, QUESTION
 
@@ -192,3 +194,38 @@ def test_a_ratio_of_picked_figures_rests_on_their_table_alone(build):
         "verified",
         ["t_a_001"],
     )
+
+
+def test_a_question_that_hit_a_cap_is_asked_again_under_another(
+    rnsr, matter_db, model, monkeypatch
+):
+    Path("q.csv").write_text("question\nLimit?")
+    command = "answer-csv", "--corpus", matter_db, "--questions", "q.csv", "--output", "o", "--json"
+    model.script, statuses = [cell("print(1)"), GOOD], []
+    for turns in "112":
+        monkeypatch.setenv("RNSR_MAX_TURNS", turns)
+        statuses += json.loads(rnsr(*command).stdout)["statuses"]
+    assert statuses == ["budget_exhausted", "budget_exhausted", "verified"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "right"),
+    [
+        ("£1,577 million", "1577", True),
+        ("£5.50", "-5.5", False),
+        ("-£5.50", "5.5", False),
+        ("A loss of £5.50", "(5.50)", True),
+        ("£5.50", "$5.50", False),
+        ("By 20 June 2025.", "20-Jun-25", True),
+        ("By 20 June 2025.", "20/07/2025", False),
+    ],
+)
+def test_marking(answer, expected, right):
+    assert is_right(Answer(answer, "verified"), expected) == right
+
+
+def test_a_likely_slip_is_sent_back_once(build, repl):
+    corpus = build({"a.md": markdown([["Area", "Sales"], ["North", "$1,577"]], "In thousands")})
+    final = "FINAL('$1,577', sql='SELECT sales FROM t_a_001')"
+    first, second = repl(corpus.path, final, final).split("submit it again")
+    assert "rejected" in first and "accepted" in second and "lacks the scale" in second

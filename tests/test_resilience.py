@@ -44,7 +44,7 @@ def sound_invoice_numbers():
 @pytest.mark.parametrize("kills", [4, pytest.param(50, marks=pytest.mark.slow)])
 def test_a_kill_leaves_the_old_corpus_or_the_new(drive, tmp_path, kills):
     def stored():
-        return len(list(tmp_path.glob("cache/store/files/*/*/small")))
+        return sum(b"table_rows" in p.read_bytes() for p in tmp_path.glob("cache/*/*/*/*/small"))
 
     rng, count, resumed = random.Random(kills), 40, 0
     write_files(drive, bills(0, count))

@@ -18,7 +18,12 @@ def test_a_review_survives_a_new_store_and_a_new_name(rnsr, build, drive, tmp_pa
     assert "reviewed: accepted by auditor on 20" in result.stdout and trust(rnsr) == ["reviewed"]
     shutil.rmtree(tmp_path / "cache")
     (drive / "a.pdf").rename(drive / "b.pdf")
-    assert "their slip" in build().table("t_b_001")["trust_reason"]
+    assert "by auditor" in build().table("t_b_001")["trust_reason"]
+    rnsr("ingest", drive, "-o", "another.db")
+    for corpus, is_shown in (("corpus.db", True), ("another.db", False)):
+        rnsr("report", corpus)
+        assert ("their slip" in (tmp_path / "report.html").read_text()) == is_shown
+    assert b"their slip" not in (tmp_path / "another.db").read_bytes()
     rnsr("review", "corpus.db", "t_b_001", "--undo")
     assert trust(rnsr) == ["untrusted"]
 
@@ -28,7 +33,9 @@ def test_a_corrected_grid_changes_the_table_and_not_the_page(rnsr, build, tmp_pa
     rnsr("review", "corpus.db", "t_a_001", "--template", "grid.csv")
     grid = tmp_path / "grid.csv"
     grid.write_text(grid.read_text("utf-8-sig").replace("40.10", "60.10").replace(",", ";"))
-    assert "1 check passed" in rnsr("review", "corpus.db", "t_a_001", "--grid", grid).stdout
+    shown = rnsr("review", "corpus.db", "t_a_001", "--grid", grid).stdout
+    assert "'40.10' is now '60.10'" in shown and "1 check passed" in shown
+    assert "--undo that first" in rnsr("review", "corpus.db", "t_a_001", "--accept").stderr
     corpus = build()
     assert corpus.sql("SELECT SUM(amount) FROM t_a_001").rows == [(390.85,)]
     assert corpus.sql("SELECT text FROM pages").rows == page
@@ -86,3 +93,27 @@ def test_ingestion_stops_at_its_spend_cap_and_goes_on_next_time(rnsr, drive, mod
     unread = json.loads(rnsr("ingest", drive, "--json").stdout)["unread"]
     assert (len(model.requests), len(unread)) == (5, 1) and "ingest_dollars" in unread[0]["cause"]
     assert rnsr("ingest", drive, "--strict").exit_code == 0 and len(model.requests) == 6
+
+
+def test_a_grid_keeps_the_zeros_that_a_spreadsheet_dropped(rnsr, build, tmp_path):
+    build({"a.csv": "Code,Amount\n007,5\n010,7"})
+    (tmp_path / "grid.csv").write_text("Code,Amount\n7,5\n10,8")
+    rnsr("review", "corpus.db", "t_a_001", "--grid", "grid.csv")
+    assert build().sql("SELECT code, amount FROM t_a_001").rows == [("007", 5), ("010", 8)]
+
+
+def test_gc_takes_a_review_only_when_its_file_is_gone(rnsr, build, drive, tmp_path):
+    def reviews_after_gc():
+        rnsr("gc", "--all")
+        return len(list(tmp_path.rglob("*.reviews.json")))
+
+    build({"a.pdf": bill("390.85"), "b.txt": "A note"})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    shutil.rmtree(tmp_path / "cache")
+    (tmp_path / "corpus.db").rename("moved.db")
+    assert reviews_after_gc() == 1
+    (tmp_path / "moved.db").rename("corpus.db")
+    (drive / "a.pdf").unlink()
+    assert reviews_after_gc() == 1
+    build()
+    assert reviews_after_gc() == 0

@@ -172,7 +172,7 @@ def test_lines_are_tested_edited_and_kept(rnsr, build, tmp_path):
     )
     rnsr("outline", "corpus.db", "--export", "lines.csv")
     Path("lines.csv").write_text(
-        Path("lines.csv").read_text().replace("leave", "leave and holiday")
+        Path("lines.csv").read_text().replace("leave", "leave and holiday", 1)
     )
     assert "Kept 1" in rnsr("outline", "corpus.db", "--import", "lines.csv").stdout
     shutil.rmtree(tmp_path / "cache")

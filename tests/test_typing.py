@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rnsr_pipeline.tables.dates import read_date
+from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.names import column_name, unique_names
 from rnsr_query.corpus.numbers import Reading, read_figure
-from tests.documents import Pdf, checked, column
+from tests.documents import Pdf, checked, column, markdown
 
 
 def typed(texts, heading="Amount", above=""):
@@ -138,3 +138,23 @@ def test_columns_of_pounds_and_pence_are_one_figure(build):
         == [(234.3, "trusted")] * 2
     )
     assert not any(corpus.check().values())
+
+
+@pytest.mark.parametrize("kind", ["csv", "md", "pdf"])
+@pytest.mark.parametrize(
+    "bands",
+    ["Current|30 days|60 days", "0-30|31-60|61+", "30|60|90", "31/01/2024|29/02/2024|31/03/2024"],
+)
+def test_headings_that_look_like_figures(build, kind, bands):
+    text = f"Client|{bands}|Total\nAsh|100|0|55|155\nElm|0|230|12|242\nTotal|100|230|67|397"
+    rows = [line.split("|") for line in text.split("\n")]
+    pdf = Pdf().rows(100, rows, (60, 240, 330, 420, 510)).bytes()
+    saved = {"csv": text.replace("|", ","), "md": markdown(rows), "pdf": pdf}[kind]
+    found = build({f"a.{kind}": saved}).sql("SELECT * FROM t_a_001").rows
+    assert [row[:3] for row in found] == [("Ash", 100, 0), ("Elm", 0, 230)]
+
+
+@pytest.mark.parametrize("label", ["Record count", "Total records"])
+def test_a_count_of_the_records_is_not_one(label):
+    table = checked([["Item", "Amount"], ["Rent", "5.10"], ["Fuel", "7.00"], [label, "2"]])
+    assert (column(table), table.trust) == ([5.1, 7], "unchecked")

@@ -13,6 +13,8 @@ FILES = {
     "signed.txt": "😀 The ﬁnal fee is\n  $1,250,000 for the “Works”. It is unlawful to stop."
     " Notice is ninety days. A balance of -370 is due. The term ends on the\fthird day of May.",
     "terms.txt": "4.1 Goods for personal-\ncare are not covered.\n4.2 Others are.",
+    "letter 2025-05-30.txt": "We dispute HP-1022. Pay A$90,000 by 20 June 2025, or $2.5 million"
+    " after two years. Sales grew 22.1%, and the margin fell by 25 basis points.",
     "draft.txt": "It is unlawful to stop. Nothing else is agreed.",
     "accounts.md": markdown(
         [["Area", "Sales"], ["North", "$1,577"], ["South", "$8,738"]], "In millions"
@@ -67,6 +69,9 @@ def test_shared_words_must_be_pinned(safe):
 
 
 TOTAL = "SELECT SUM(sales) FROM t_accounts_001"
+SHARE = "SELECT min(sales) / max(sales) FROM t_accounts_001"
+PAY = ["Pay A$90,000 by 20 June 2025, or $2.5 million after two years"]
+GREW = ["Sales grew 22.1%, and the margin fell by 25 basis points"]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +83,11 @@ TOTAL = "SELECT SUM(sales) FROM t_accounts_001"
         ("$8.7 billion in 2024", ["South | $8,738"], None),
         ("$10,315 million", [], TOTAL),
         ("About $10.3bn", [], TOTAL),
+        ("By 2025-06-20, that is 20/06/2025, in June 2025, on the 20th", PAY, None),
+        ("The letter of 30 May 2025 asks for AUD 90,000", PAY, None),
+        ("Two and a half million dollars, after 24 months", PAY, None),
+        ("22%, and 0.25 percentage points", GREW, None),
+        ("18%", [], SHARE),
         ("Two areas", [], "SELECT count(*) FROM t_accounts_001"),
     ],
 )
@@ -105,6 +115,23 @@ def test_supported_figures_verify(safe, answer, quotes, sql):
         ("42", [], "SELECT 42 + 0 * count(*) FROM pages", "42 is typed"),
         ("42", [], "SELECT x FROM (SELECT 42 AS x FROM pages)", "42 is typed"),
         ("$7,161", [], "SELECT min(sales) - max(sales) FROM t_accounts_001", "other sign"),
+        ("20 July 2025", PAY, None, "states 20 July 2025"),
+        ("2025-05-20", PAY, None, "states 2025-05-20"),
+        ("30 days", PAY, None, "states 30 days"),
+        ("One year", PAY, None, "states One year"),
+        ("Two months", PAY, None, "states Two months"),
+        ("US$90,000", PAY, None, "in no quote"),
+        ("$2.5", PAY, None, "in no quote"),
+        ("£1,022", ["We dispute HP-1022"], None, "in no quote"),
+        ("4 invoices", ["We dispute HP-1022"], None, "in no quote"),
+        ("0.221%", GREW, None, "in no quote"),
+        ("25%", GREW, None, "in no quote"),
+        ("0.18%", [], SHARE, "does not state"),
+        ("10,315 million euros", [], TOTAL, "is in EUR"),
+        ("$10,315", [], TOTAL, "lacks the scale"),
+        ("370 is due", ["A balance of -370 is due"], None, "other sign"),
+        ("$0", [], "SELECT coalesce(sum(sales), 0) FROM t_accounts_001 WHERE area = 'N'", "no row"),
+        ("0", [], 'SELECT count(*) FROM t_accounts_001 WHERE "Region" = 1', "no such column"),
         ("Yes", [], None, "no evidence"),
     ],
 )

@@ -23,7 +23,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("-o", "--output", type=Path, help="The corpus to write. Default: corpus.db.")
 @click.option("--corpus", "name", help="Publish this corpus of rnsr.toml, in place of PATHS.")
-@click.option("--force", is_flag=True, help="Publish it even if it fails its gate.")
+@click.option(
+    "--force", is_flag=True, help="Publish it even if it fails its gate, or a folder is empty."
+)
 @click.option(
     "--parser",
     type=click.Choice(PARSERS),

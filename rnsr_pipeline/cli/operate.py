@@ -34,14 +34,15 @@ def ui(port: int, host: str) -> None:
     is_flag=True,
     help="Also trajectories, and reviews of files that are gone.",
 )
+@click.option("--remove", multiple=True, metavar="NAME", help="Also this published corpus, whole.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be removed.")
 @json_option
-def gc(keep: int, everything: bool, dry_run: bool, as_json: bool) -> None:
+def gc(keep: int, everything: bool, remove: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Prune the store, earlier versions and Dagster's records of files that are gone."""
     from rnsr_pipeline.prune import prune
     from rnsr_query.settings import load_settings
 
-    pruned = prune(load_settings(), keep, everything, dry_run)
+    pruned = prune(load_settings(), keep, everything, dry_run, remove)
     counts = "".join(f"\n  {kind}: {count:,}" for kind, count in pruned.removed.items())
     summary = f"{'Would remove' if dry_run else 'Removed'} {pruned.bytes / 1e6:,.1f} MB{counts}"
     click.echo(json.dumps(asdict(pruned), indent=2) if as_json else summary)

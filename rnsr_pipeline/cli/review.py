@@ -13,6 +13,7 @@ import click
 
 from rnsr_pipeline.cli.ingest import ingest_folder, json_option
 from rnsr_query.corpus.describe import printable
+from rnsr_query.errors import RnsrError
 
 if TYPE_CHECKING:
     from rnsr_pipeline.publish.plan import Plan
@@ -23,6 +24,8 @@ def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
     from rnsr_query.settings import load_settings
 
     settings = load_settings()
+    if "@" in corpus and not Path(corpus).exists():
+        raise RnsrError("this works on a corpus's last ingest, and not on an earlier version")
     is_folder = corpus not in settings.corpora and Path(corpus).is_dir()
     return last_plan(ingest_folder(Path(corpus)) if is_folder else corpus, settings, to_look_at)
 
@@ -69,7 +72,7 @@ def report(corpus: str, output: Path, as_json: bool) -> None:
 )
 @click.option("--undo", is_flag=True, help="Withdraw its review.")
 @click.option("--by", help="The reviewer. Default: your login name.")
-@click.option("--note", default="", help="Why.")
+@click.option("--note", default="", help="Why. Only this corpus's report shows it.")
 @json_option
 def review(
     corpus: str,
@@ -87,28 +90,33 @@ def review(
     from rnsr_pipeline.run import republish
     from rnsr_pipeline.tables.tidy import as_rows
     from rnsr_query.csv_files import csv_bytes
+    from rnsr_query.files import write_new
 
     if sum(map(bool, (accept, template, grid, undo))) != 1:
         raise click.UsageError("give one of --accept, --template, --grid and --undo")
     with _held(corpus) as plan:
         job, found = decide.find_table(plan, table)
         if template:
-            with template.open("xb") as file:
-                file.write(csv_bytes(as_rows(found.grid.cells)))
+            write_new(template, csv_bytes(as_rows(found.grid.cells)))
             _say(
                 as_json, {"template": str(template)}, f"Correct {template}, then give it to --grid."
             )
             return
+        changes = []
         if undo:
             decide.withdraw_review(job, found)
         else:
-            decide.record_review(
-                job, found, decide.read_grid(grid) if grid else None, by or getpass.getuser(), note
-            )
-        republish(plan)
+            rows = decide.read_grid(grid) if grid else None
+            changes = decide.record_review(plan, job, found, rows, by or getpass.getuser(), note)
+        try:
+            republish(plan)
+        except RnsrError as error:
+            raise RnsrError(f"your decision is kept, but {error}") from error
         _, found = decide.find_table(_plan(corpus), table)
     outcome = {"table_name": table, "trust": found.trust, "trust_reason": found.trust_reason}
-    _say(as_json, outcome, f"{table} is {found.trust}: {found.trust_reason}")
+    shown = [*changes[:20], *[f"and {len(changes) - 20:,} more"] * (len(changes) > 20)]
+    shown.append(f"{table} is {found.trust}: {found.trust_reason}")
+    _say(as_json, outcome | {"changes": changes}, "\n".join(shown))
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Start Dagster's web server and daemon, with a home of their own and no telemetry."""
 
 import os
+import signal
 import sys
 from importlib.resources import files
 
@@ -33,8 +34,9 @@ def serve(host: str, port: int) -> None:
         "RNSR_CACHE_DIR": str(settings.cache),
         "RNSR_DATA_DIR": str(settings.data),
     }
-    os.chdir(
-        home
-    )  # so that nothing in the user's folder is taken for a module or for Dagster's settings
+    # So that nothing in the user's folder is taken for a module or for Dagster's settings.
+    os.chdir(home)
+    # A shell's & ignores SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     arguments = ["dev", "-m", "rnsr_pipeline.definitions", "--host", host, "--port", str(port)]
     os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import tempfile
 from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from rnsr_pipeline.target import CorpusSpec
 from rnsr_query.corpus.annotations import column_names
 from rnsr_query.corpus.connect import connect
 from rnsr_query.corpus.names import quoted
-from rnsr_query.corpus.typed import create_typed
+from rnsr_query.corpus.typed import columns_of, create_typed
 from rnsr_query.errors import CorpusError, RnsrError
 
 CHECKS = {
@@ -49,20 +50,22 @@ class GateFailed(RnsrError):
 
 def require_passed(plan: Plan, staged: Path) -> None:
     if reasons := [verdict.detail for verdict in judge(plan, staged) if not verdict.passed]:
+        name, why = plan.target.name, "; ".join(reasons)
+        if staged == plan.target.output.resolve():
+            raise GateFailed(f"{name} stays as it was published, but fails its gate: {why}")
         raise GateFailed(
-            f"{plan.target.name} was not published, and any earlier version stays:"
-            f" {'; '.join(reasons)}. --force publishes it as it is"
+            f"{name} was not published, and any earlier version stays: {why}."
+            f" To publish it as it is: rnsr ingest --corpus {name} --force"
         )
 
 
 def judge(plan: Plan, staged: Path) -> list[Verdict]:
     """One verdict for each of `CHECKS`."""
-    spec, before = plan.target.spec, 0
+    spec, now, before = plan.target.spec, _readable(staged), 0
     assert spec
     with suppress(CorpusError):
-        statuses = manifest_of(plan.target.output)["documents_by_status"]
-        before = statuses["ok"] + statuses["partial"]
-    key = key_of(plan.build_key, spec.gate, spec.expectations, before)
+        before = _readable(plan.target.output)
+    key = key_of(plan.build_key, spec.gate, spec.expectations, max(before, now))
     known = plan.workshop.get("gate", tuple[str, list[Verdict]])
     if not known or known[0] != key:
         with (
@@ -72,6 +75,11 @@ def judge(plan: Plan, staged: Path) -> list[Verdict]:
             known = key, _judge(_Frames(db, Path(shards)), spec, before)
         plan.workshop.put("gate", known)
     return known[1]
+
+
+def _readable(corpus: Path) -> int:
+    statuses = manifest_of(corpus)["documents_by_status"]
+    return int(statuses["ok"] + statuses["partial"])
 
 
 class _Frames:
@@ -97,7 +105,10 @@ class _Frames:
             schema = {row[1]: types.get(row[2], polars.String) for row in described}
             rows = self._db.execute(f"SELECT * FROM {quoted(name)}").fetchall()
             shard = self._folder / f"{len(self._views)}.parquet"
-            polars.DataFrame(rows, schema, orient="row").write_parquet(shard)
+            dates = [c.name for c in columns_of(self._db, name) if c.type == "date"]
+            dates += ["date"] * (name in ("documents", "fields", "cells"))
+            frame = polars.DataFrame(rows, schema, orient="row")
+            frame.with_columns(polars.col(dates).str.to_date("%Y-%m-%d")).write_parquet(shard)
             self._duck.read_parquet(str(shard)).create_view(name)
             self._views.add(name)
         return self._duck.execute(sql, params).df()
@@ -140,6 +151,11 @@ def _unmet(wish: dict[str, Any], frames: _Frames, validator: "_Validator") -> li
         )
     try:
         frame = frames.query(f"FROM {quoted(relation)} WHERE {where or 'true'}", [relation])
+        if "column" in wish and wish["column"] not in frame:
+            raise LookupError(f"it has no column {wish['column']}")
+        if "column" in wish and frame[wish["column"]].dtype.kind == "M":
+            bounds = wish.keys() & {"min_value", "max_value"}
+            wish.update({key: datetime.fromisoformat(str(wish[key])) for key in bounds})
         failures = validator.failures(frame, suite) if len(frame) else ["it has no rows to test"]
     except Exception as error:  # an expectation that cannot be tested has not been met
         failures = [f"{kind} cannot be tested: {' '.join(str(error).split())[:200]}"]
@@ -161,7 +177,9 @@ class _Validator:
     def failures(self, frame: Any, wishes: list[tuple[str, dict[str, Any]]]) -> list[str]:
         suite = self._gx.ExpectationSuite("gate")
         for kind, arguments in wishes:
-            named = getattr(self._gx.expectations, kind.title().replace("_", ""))
+            named = getattr(self._gx.expectations, kind.title().replace("_", ""), None)
+            if named is None:
+                raise LookupError("Great Expectations has no such type")
             suite.add_expectation(named(**arguments))
         failures = []
         for outcome in self._batches.get_batch({"dataframe": frame}).validate(suite).results:

@@ -32,11 +32,11 @@ def publish(plan: Plan, force: bool = False) -> bool:
     """False if the target is up to date. `force` publishes what fails the gate."""
     target = plan.target.output.resolve()
     require_replaceable(target)
-    if is_published(plan):
-        return False
-    staged = build_manifest(plan)
+    staged = target if is_published(plan) else build_manifest(plan)
     if plan.target.spec and not force:
-        require_passed(plan, staged)
+        require_passed(plan, staged)  # its rules may have changed, even if its files have not
+    if staged == target:
+        return False
     target.parent.mkdir(parents=True, exist_ok=True)
     # The name is the same each time, so that a draft which a kill left behind is replaced.
     draft = target.with_name(f".{plan.workshop.folder.name[:12]}.rnsr-draft")

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from rnsr_pipeline.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow
-from rnsr_pipeline.tables.dates import is_year, read_date
-from rnsr_pipeline.tables.header_rows import count_header_rows
+from rnsr_pipeline.tables.header_rows import count_header_rows, names_bands
 from rnsr_pipeline.tables.labels import names_total
+from rnsr_query.corpus.dates import is_year, read_date
 from rnsr_query.corpus.numbers import read_figure
 
 MOST_CELLS = 10_000_000
@@ -57,7 +57,7 @@ def _is_datum(cell: Cell) -> bool:
 
 
 def _is_heading_row(row: Row) -> bool:
-    return len(row) > 1 and not any(map(_is_datum, row))
+    return len(row) > 1 and (not any(map(_is_datum, row)) or names_bands([c.plain for c in row]))
 
 
 def _blocks(rows: list[Row]) -> list[list[Row]]:

@@ -78,9 +78,11 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
             if value == "" and not uncomputed:
                 continue
             address = f"{letters[col]}{shown}" if formats or uncomputed else ""
-            value = value.value if type(value) is CellError else value
             exact = type(value) in (float, int)
-            text = _figure(value, formats.get(address)) if exact else _text(value)
+            if exact:
+                text = _figure(value, formats.get(address))
+            else:
+                text = value.value if type(value) is CellError else _text(value)
             if text := UNCOMPUTED if address in uncomputed else text:
                 cell = Cell(number, col, text)
                 cell.sheet_row, cell.sheet_column, cell.exact = shown, letters[col], exact

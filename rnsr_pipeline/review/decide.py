@@ -1,5 +1,6 @@
 """Accept a table, correct it or withdraw a review, and publish the result."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -28,6 +29,8 @@ def find_table(plan: Plan, name: str) -> tuple[Job, Table]:
 
 
 def read_grid(path: Path) -> list[list[str]]:
+    if path.suffix.lower().startswith((".xls", ".ods")):
+        raise RnsrError(f"{path} is not a CSV file; save it as one")
     try:
         rows = [list(map(unguarded, row)) for row in csv_rows(path.read_bytes())[0]]
     except Unreadable as error:
@@ -37,13 +40,32 @@ def read_grid(path: Path) -> list[list[str]]:
     return rows
 
 
-def record_review(job: Job, table: Table, rows: list[list[str]] | None, by: str, note: str) -> None:
-    """With `rows` a correction, and without them an acceptance."""
-    first, now = table.grid.regions[0], f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
-    corrected = rows is not None or table.grid.extractor == "reviewer"
+def record_review(
+    plan: Plan, job: Job, table: Table, rows: list[list[str]] | None, by: str, note: str
+) -> list[str]:
+    """With `rows` a correction, and without them an acceptance. Returns the cells that change."""
+    if rows is None and table.grid.extractor == "reviewer":
+        raise RnsrError(f"it was {table.review}; to accept it as it was read, --undo that first")
+    before, first = as_rows(table.grid.cells), table.grid.regions[0]
+    changes = list(_changes(before, rows or before))
     place = first.page, first.char_start, first.char_end
-    review = Review(*place, rows or as_rows(table.grid.cells), corrected, by, now, note)
+    said = by, f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", note
+    origin = plan.target.output.resolve().as_uri(), Path(job.file.location).as_uri()
+    review = Review(*place, rows or before, rows is not None, *said, *origin)
     save_reviews(job.file.sha256 or "", [*_others(job, table), review], job.settings)
+    return changes
+
+
+def _changes(before: list[list[str]], after: list[list[str]]) -> Iterator[str]:
+    """Also puts back in `after` the leading zeros that a spreadsheet dropped."""
+    if len(before) != len(after):
+        yield f"it had {len(before):,} rows, and now has {len(after):,}"
+    for number, (old, new) in enumerate(zip(before, after, strict=False), 1):
+        for col, (was, text) in enumerate(zip(old, new, strict=False)):
+            if was.isdigit() and text.isdigit() and was.lstrip("0") == text.lstrip("0"):
+                new[col] = was
+            elif was != text:
+                yield f"row {number}: {was!r} is now {text!r}"
 
 
 def withdraw_review(job: Job, table: Table) -> None:

@@ -26,6 +26,12 @@ def _place(file: SourceFile) -> str:
     return Path(file.location).as_uri()
 
 
+def path_of(uri: str) -> Path:
+    from urllib.request import url2pathname  # slow to import
+
+    return Path(url2pathname(urlparse(uri).path))
+
+
 def _load(settings: Settings) -> list[Edit]:
     path = _path(settings)
     return msgspec.json.decode(path.read_bytes(), type=list[Edit]) if path.exists() else []
@@ -55,12 +61,8 @@ def save_edits(changes: list[tuple[SourceFile, str]], settings: Settings) -> Non
 
 def forget_edits(live: set[str | None], settings: Settings, dry_run: bool) -> int:
     """Of files whose content is in no corpus, and that are no longer at their place."""
-    from urllib.request import url2pathname
-
     edits = _load(settings)
-    kept = [
-        e for e in edits if e.sha256 in live or Path(url2pathname(urlparse(e.place).path)).exists()
-    ]
+    kept = [e for e in edits if e.sha256 in live or path_of(e.place).exists()]
     if len(kept) < len(edits) and not dry_run:
         write_atomically(_path(settings), msgspec.json.encode(kept), durable=True)
     return len(edits) - len(kept)

@@ -14,6 +14,7 @@ from rnsr_pipeline.job import Job
 from rnsr_pipeline.parsing import PARSED
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.review.draw import draw_region
+from rnsr_pipeline.review.reviews import note_on
 from rnsr_pipeline.steps import TABLE_ROWS, finished_tables
 from rnsr_pipeline.tables.model import Table
 from rnsr_query.pages import render_page
@@ -47,9 +48,9 @@ def write_report(plan: Plan, label: str) -> tuple[str, dict[str, int]]:
             elif rows.trust != "trusted":
                 table = finished_tables(job)[number - 1]
                 crops = list(_crops(job, table)) if len(doubtful) < MOST_CROPS else []
-                doubtful.append(
-                    about | {"table": table, "rows": list(_rows(table)), "crops": crops}
-                )
+                note = note_on(table, job.file.sha256 or "", plan.target.output, plan.settings)
+                shown = {"table": table, "rows": list(_rows(table)), "crops": crops, "note": note}
+                doubtful.append(about | shown)
     found = {**counts, "unread": len(unread)}
     lists = {"doubtful": doubtful, "unchecked": unchecked, "unread": unread}
     return render_page(__package__, "report.html", label=label, counts=found, **lists), found

@@ -28,7 +28,9 @@ class Review(Struct):
     corrected: bool
     by: str
     at: str
-    note: str = ""
+    note: str  # shown only in its own corpus's report, since others may hold the same file
+    corpus: str  # the URIs of the corpus that it was made in, and of the file
+    place: str
 
     def concerns(self, table: Table) -> bool:
         first = table.grid.regions[0]
@@ -58,13 +60,17 @@ def save_reviews(sha256: str, reviews: list[Review], settings: Settings) -> None
         path.unlink(missing_ok=True)
 
 
+def note_on(table: Table, sha256: str, corpus: Path, settings: Settings) -> str:
+    own = [r for r in load_reviews(sha256, settings) if r.corpus == corpus.resolve().as_uri()]
+    return next((review.note for review in own if review.concerns(table)), "")
+
+
 def reviewed(table: Table, reviews: list[Review], document: Document) -> Table:
     review = next((review for review in reviews if review.concerns(table)), None)
     # What was accepted is the figures that the reviewer saw, and not whatever is read later.
     if review is None or not (review.corrected or review.rows == as_rows(table.grid.cells)):
         return table
     said = f"{'corrected' if review.corrected else 'accepted'} by {review.by} on {review.at}"
-    said += f" ({review.note})" * bool(review.note)
     if review.corrected:
         grid = _placed(review.rows, table.grid, document)
         typed = type_grid(grid, conventions_of(document))

@@ -3,7 +3,8 @@
 import os
 from contextlib import suppress
 
-from rnsr_pipeline.sources.walk import entries, is_wanted
+from rnsr_pipeline.sources.patterns import wanted_in
+from rnsr_pipeline.sources.walk import entries
 from rnsr_pipeline.store import key_of
 from rnsr_pipeline.target import Target
 from rnsr_query.errors import RnsrError
@@ -14,11 +15,12 @@ def fingerprint(target: Target) -> str:
     settings, own = target.settings, {str(path.resolve()) for path in target.own_files}
     states = []
     for root in (path.resolve() for path in target.paths):
+        is_wanted = wanted_in(root, settings.include, settings.exclude)
         with suppress(RnsrError):  # a drive that cannot be opened has changed, and its run says why
             for location, _ in entries(root, own):
                 name = location[len(str(root)) + 1 :].replace(os.sep, "/") or root.name
                 with suppress(OSError):
-                    if is_wanted(name, settings.include, settings.exclude):
+                    if is_wanted(name):
                         found = os.stat(location)  # noqa: PTH116 (a Path for each file is slow)
                         states.append(
                             os.fsencode(f"{location} {found.st_size} {found.st_mtime_ns}")

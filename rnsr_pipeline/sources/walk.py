@@ -8,12 +8,12 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
 from rnsr_pipeline.document import Unreadable
 from rnsr_pipeline.readers import no_reader, reader_for
+from rnsr_pipeline.sources.patterns import wanted_in
 from rnsr_pipeline.store import key_of
 from rnsr_query.errors import RnsrError
 
@@ -106,30 +106,19 @@ def walk(
     for root in roots:
         is_folder = root.is_dir()
         folder = str(root if is_folder else root.parent)
+        is_wanted = wanted_in(Path(folder), include, exclude)
         for location, problem in entries(root, own):
             name = _printable(location[len(folder) :].replace(os.sep, "/").lstrip("/"))
             file = SourceFile(location, name, folders.index(folder))
             if problem:
                 file.status, file.error = "failed", problem
-            elif not is_wanted(name, include, exclude):
+            elif not is_wanted(name):
                 continue
             else:
                 _examine(file, root if is_folder else None, hasher)
             files.append(file)
     _tell_apart(files, folders)
     return Drive(list(map(_printable, folders)), sorted(files, key=lambda file: file.path))
-
-
-def is_wanted(path: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
-    return not (exclude and _matches(path, exclude)) and (not include or _matches(path, include))
-
-
-def _matches(path: str, patterns: Sequence[str]) -> bool:
-    """A pattern may match the whole path, or any one name in it, in any letter case."""
-    names = [path.lower(), *path.lower().split("/")]
-    return any(
-        fnmatchcase(name, pattern.lower().rstrip("/")) for pattern in patterns for name in names
-    )
 
 
 def entries(root: Path, own: set[str]) -> Iterator[tuple[str, str | None]]:

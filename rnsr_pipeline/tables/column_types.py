@@ -8,7 +8,6 @@ from operator import attrgetter
 
 from rnsr_pipeline.document import Cell, Document, Grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
-from rnsr_pipeline.tables.dates import is_year, read_date
 from rnsr_pipeline.tables.headings import name_columns
 from rnsr_pipeline.tables.labels import (
     is_carried,
@@ -22,6 +21,7 @@ from rnsr_pipeline.tables.minor_units import join_minor_units
 from rnsr_pipeline.tables.model import Column, Row, Table, Value
 from rnsr_pipeline.tables.stitch import stitch
 from rnsr_pipeline.tables.units import Units
+from rnsr_query.corpus.dates import is_year, read_date
 from rnsr_query.corpus.numbers import (
     DecimalMark,
     Figure,

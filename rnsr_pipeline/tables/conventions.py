@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec import Struct
 
 from rnsr_pipeline.document import Document
-from rnsr_pipeline.tables.dates import NUMERIC_DATE, Order, read_date
+from rnsr_query.corpus.dates import NUMERIC_DATE, Order, read_date
 from rnsr_query.corpus.numbers import (
     DOLLARS,
     DecimalMark,

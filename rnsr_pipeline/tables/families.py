@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rnsr_query.corpus.names import column_name, slug, unique_names
-from rnsr_query.corpus.typed import TypedColumn, is_money
+from rnsr_query.corpus.numbers import is_currency
+from rnsr_query.corpus.typed import TypedColumn
 from rnsr_query.errors import RnsrError
 
 _UNNAMED = re.compile(r"label|column_\d+|[cy]\d[\d_]*|.*(?:19|20)\d\d")
@@ -145,7 +146,7 @@ def _clues(tables: list[Member]) -> set[Any]:
     clues: set[Any] = {c.name for t in tables for c in t.columns if not _UNNAMED.fullmatch(c.name)}
     for table in tables:
         kinds = Counter(column.type for column in table.columns)
-        is_priced = table.columns[-1].type == "number" and is_money(table.columns[-1].unit)
+        is_priced = table.columns[-1].type == "number" and is_currency(table.columns[-1].unit)
         if is_priced and table.name[-3:] < "004":
             file_kind = re.findall(r"[^\W\d_]{3,}|$", table.doc_id)[0]
             clues.update(
@@ -161,14 +162,14 @@ def family_columns(family: Family) -> list[TypedColumn]:
     for member, names in family.members:
         own = [c for c in member.columns if c.name in names and c.col in member.filled]
         own.sort(key=lambda column: family.names.index(names[column.name]))
-        money = [column for column in own if is_money(column.unit) or column.varies]
+        money = [column for column in own if is_currency(column.unit) or column.varies]
         lead = next(reversed(money or [c for c in own if c.type == "number"]), None)
         for column in own:
             parts[names[column.name]].append(column)
             if column.type == "number" and lead:
                 same = (column.unit, column.scale) == (lead.unit, lead.scale)
                 plain = not (column.varies or lead.varies) and (
-                    is_money(column.unit) or not column.unit
+                    is_currency(column.unit) or not column.unit
                 )
                 follows_row[names[column.name]] &= same and plain
     return [

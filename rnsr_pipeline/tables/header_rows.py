@@ -4,10 +4,13 @@ import re
 from collections import defaultdict
 
 from rnsr_pipeline.document import Cell
-from rnsr_pipeline.tables.dates import is_year
+from rnsr_pipeline.tables.labels import is_bare_total, names_total
+from rnsr_query.corpus.dates import is_year, read_date
 from rnsr_query.corpus.numbers import read_figure
 
 DEEPEST_HEADER = 5
+_SPAN = re.compile(r"(?i)\d ?(?:\+|[-–] ?\d)|[<>]|day|tage")
+_BAND = re.compile(r"(?i)[^\d$£€(-]*\d{1,4}(?: ?(?:[-–]|to) ?\d{1,4})? ?[+%]?(?: ?[a-z]+)*")
 
 
 def count_header_rows(cells: list[Cell]) -> int:
@@ -35,7 +38,19 @@ def count_header_rows(cells: list[Cell]) -> int:
     return count
 
 
+def names_bands(row: list[str]) -> bool:
+    """Headings that look like figures: "30 days, 60 days", or "1, 2, 3, Total"."""
+    texts = [text for text in row[1:] if re.search(r"\d", text)]
+    if len(texts) < 2 or len(set(texts)) < len(texts) or names_total(row[0]):
+        return False
+    is_band = [read_date(text) or _BAND.fullmatch(text) for text in texts]
+    spans = sum(bool(_SPAN.search(text)) and not read_date(text) for text in texts)
+    return all(is_band) and (is_bare_total(row[-1]) or spans == len(texts))
+
+
 def _has_figures(row: list[Cell]) -> bool:
+    if names_bands([cell.plain for cell in row]):
+        return False
     figures = [c for c in row if c.col and not is_year(c.plain) and read_figure(c.plain)]
     bare = [cell for cell in figures if not re.search(r"[^\W\d_]{4}", cell.text)]
     return 2 * len(bare) >= len(row) or any(re.search(r"\d[.,]\d", cell.text) for cell in bare)

@@ -69,7 +69,8 @@ _PRICE = re.compile(
 _IDENTIFIER = re.compile(
     r"(?i)#|\b(?:no|nr|n°|id|ref|reference|code|sku|gtin|ean|iban|zip|postcode|phone|tel|pos)\b\.?$"
     r"|\b(?:invoice|account|order|item|part|exhibit|serial|policy|customer) number$|nummer$"
-    r"|^(?:invoice|account|order|cheque|check|notes?|exhibit)$|\bexhibit\b|\bart-nr\b|^gtin\b|^pos\b"
+    r"|^(?:invoice|account|order|cheque|check|notes?|exhibit|matter|case|clause)$"
+    r"|\bexhibit\b|\bart-nr\b|^gtin\b|^pos\b"
 )
 
 
@@ -96,6 +97,9 @@ def is_bare_total(label: str) -> bool:
 
 
 names_change = re.compile(r"(?i)\b(?:change|growth|vs\b.*|variance|\d\d/\d\d)$").search
+names_count = re.compile(
+    r"(?i)(?:(?:record|row|line|item) )?count\W*|(?:total|number of|no\.? of) (?:records|rows)\W*"
+).fullmatch
 hints_at_result = _HINTS_AT_RESULT.search
 names_result = _RESULT.search
 names_closing = _CLOSING.search

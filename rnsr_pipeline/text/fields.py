@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from rnsr_pipeline.document import Document, Grid
 from rnsr_pipeline.tables.conventions import Conventions, conventions_of
-from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.tables.model import Value
+from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.numbers import is_currency, read_figure
 
 LONGEST_VALUE = 200

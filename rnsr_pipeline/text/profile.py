@@ -7,9 +7,9 @@ from zlib import crc32
 from msgspec import Struct
 
 from rnsr_pipeline.document import Document
-from rnsr_pipeline.tables.dates import read_date
 from rnsr_pipeline.text.fields import Field
 from rnsr_pipeline.text.terms import count_terms
+from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.words import periods_in
 
 SKETCH_SIZE = 64

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -32,7 +34,8 @@ def find_signposts(document: Document, sections: list[Section]) -> list[Signpost
             grid.title,
             sections[section_at(sections, region.page, region.char_start)].title,
         ]
-        labels[region.page] += [c.plain for c in grid.cells[:MOST_CELLS] if c.col == 0]
+        rows = groupby(grid.cells[:MOST_CELLS], attrgetter("row"))
+        labels[region.page] += [next(cells).plain for _, cells in rows]
     return [Signpost(page, _listed(titles[page]), _listed(labels[page])) for page in sorted(titles)]
 
 

@@ -1,7 +1,6 @@
 """Many questions: several to a loop, and none paid for twice."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, replace
@@ -10,15 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from rnsr_query.answer.figures import stated_figures, supports
 from rnsr_query.answer.loop import converse
+from rnsr_query.answer.marking import is_right
 from rnsr_query.answer.result import Answer
 from rnsr_query.answer.trajectory import Trajectory
 from rnsr_query.csv_files import csv_bytes, read_records
 from rnsr_query.errors import ModelError, RnsrError
 from rnsr_query.files import private_folder, write_atomically
 from rnsr_query.models.budget import Usage
-from rnsr_query.search.terms import words_of
 from rnsr_query.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,8 +32,10 @@ _COLUMNS = {"id": ["id", "question_id"], "expected": ["expected", "expected_answ
 class Checkpoint:
     """What is known of each question, for one corpus and one model. The last word on it counts."""
 
-    def __init__(self, path: Path, digest: str, model: str) -> None:
+    def __init__(self, path: Path, digest: str, settings: Settings) -> None:
+        model = settings.root_model
         self._about = {"version": CHECKPOINT_VERSION, "digest": digest, "model": model}
+        self._caps = [getattr(settings, name) for name in _SCALED]
         self.answers: dict[str, Answer] = {}
         self.done: set[str] = set()
         lines = (
@@ -46,7 +46,11 @@ class Checkpoint:
                 if entry["version"] > CHECKPOINT_VERSION:
                     raise RnsrError(f"{path} is from a later version; upgrade rnsr-docdb")
                 if entry.items() >= self._about.items():
-                    self._note(msgspec.convert(entry["answer"], Answer), entry["done"])
+                    answer = msgspec.convert(entry["answer"], Answer)
+                    may_now_fit = (
+                        answer.status == "budget_exhausted" and entry["caps"] != self._caps
+                    )
+                    self._note(answer, entry["done"] and not may_now_fit)
         except (ValueError, KeyError, TypeError) as error:
             raise RnsrError(
                 f"{path} is not a checkpoint; move it, or choose another --output"
@@ -60,7 +64,7 @@ class Checkpoint:
 
     def save(self, answer: Answer, done: bool) -> None:
         self._note(answer, done)
-        self._log.record("answer", **self._about, done=done, answer=asdict(answer))
+        self._log.record("answer", **self._about, done=done, caps=self._caps, answer=asdict(answer))
 
 
 def answer_csv(
@@ -82,9 +86,7 @@ def answer_csv(
     if questions.resolve() == (folder / "answers.csv").resolve():
         raise RnsrError(f"{questions} would be written over; choose another --output")
     with FileLock(private_folder(folder) / ".lock"):
-        checkpoint = Checkpoint(
-            folder / "checkpoint.jsonl", corpus.manifest["digest"], settings.root_model
-        )
+        checkpoint = Checkpoint(folder / "checkpoint.jsonl", corpus.manifest["digest"], settings)
         wanted = list(dict.fromkeys(row["question"] for row in rows))
         try:
             fresh = [question for question in wanted if question not in checkpoint.answers]
@@ -95,9 +97,11 @@ def answer_csv(
                 if question not in checkpoint.done:
                     progress(len(checkpoint.done.intersection(wanted)), len(wanted))
                     _ask(corpus, [question], settings, checkpoint)
-        finally:
-            summary = _write(rows, checkpoint.answers, folder)
-    return summary
+        except BaseException:
+            if checkpoint.done:  # else an earlier job's results are worth more
+                _write(rows, checkpoint.answers, folder)
+            raise
+        return _write(rows, checkpoint.answers, folder)
 
 
 def _ask(
@@ -118,17 +122,14 @@ def _ask(
     def save(index: int, answer: Answer) -> None:
         usage = _combined(earlier[answer.question], answer.usage, 1 / len(questions))
         is_done = answer.status == "verified" or (len(questions) == 1 and answer.status != "error")
+        is_done &= answer.status != "budget_exhausted" or answer.usage.calls > 0
         checkpoint.save(replace(answer, usage=usage), is_done)
 
     with corpus.start_run(questions, replace(settings, **caps), on_answer=save) as run:
         answers = converse(run)
     for index, answer in enumerate(answers):  # now that the loop's whole cost is known
         save(index, replace(answer, usage=run.gateway.usage))
-    if (
-        all(answer.status == "error" for answer in answers)
-        and not run.gateway.usage.calls
-        and len(questions) == 1
-    ):
+    if len(questions) == 1 and not run.gateway.usage.calls:
         raise ModelError(f"{answers[0].notes[0]}; run this again to go on from here")
 
 
@@ -140,27 +141,6 @@ def _combined(earlier: Usage, new: Usage, share: float) -> Usage:
         else round(earlier.dollars + new.dollars * share, 8)
     )
     return Usage(counts[0], counts[1], counts[2], counts[3], dollars)
-
-
-def is_right(answer: Answer, expected: str) -> bool:
-    """A short figure must be stated, as rounded in either; other words must stand in the answer."""
-    wanted, given = words_of(expected), words_of(answer.answer or "")
-    if wanted == ["not", "found"] or not given:
-        return wanted == ["not", "found"] and answer.status == "not_found"
-    if wanted[:1] in (["yes"], ["no"]):
-        return given[0] == wanted[0]
-    figures = list(stated_figures(expected))
-    if len(figures) == 1 and re.fullmatch(r"[^\w]*(?:[A-Z]{3} ?)?[\d.,]+\W*\w*\W*", expected):
-        stated = list(stated_figures(answer.answer or ""))
-        sizes = [size for figure in stated for size, _ in figure.readings]
-        sizes += [
-            size / scale
-            for size in sizes
-            for scale in (1e3, 1e6, 1e9)
-            if re.search("(?i)thousand|illion", answer.answer or "")
-        ]
-        return supports(sizes, figures[0])
-    return f" {' '.join(wanted)} " in f" {' '.join(given)} "
 
 
 def _write(rows: list[dict[str, str]], answers: dict[str, Answer], folder: Path) -> dict[str, Any]:

@@ -1,90 +1,115 @@
-"""Does each figure in an answer stand in its evidence?"""
+"""The figures in a text, in digits or words, each with its scale, sign and kind of unit."""
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from rnsr_query.corpus.numbers import read_figure
+from rnsr_query.corpus.dates import is_year
+from rnsr_query.corpus.numbers import CURRENCY, currencies_in, read_figure
 
-COARSEST_ROUNDING = 0.1  # £500,000 is not "£1 million"
-_SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9, "b": 1e9}
-_FIGURE = re.compile(
-    r"(?i)(\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
-    rf"(?: ?({'|'.join(_SCALES)})\b)?( ?%| per ?cent)?"
+LABEL = "label"  # the kind of a number that measures nothing, as in HP-1022
+ORDINAL = "ordinal"
+_MULTIPLIERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES = _MULTIPLIERS | {"k": 10**3, "m": 10**6, "mn": 10**6, "bn": 10**9, "b": 10**9}
+_UNITS = {  # each with its kind, and its size in that kind
+    r"%|per ?cent(?:age points?)?\b": ("%", 1.0),
+    r"(?:basis points?|bps)\b": ("%", 0.01),
+    r"(?:cents?|pence)\b": ("", 0.01),
+    r"dollars?\b": ("$", 1.0),
+    r"euros?\b": ("EUR", 1.0),
+    r"pounds\b": ("GBP", 1.0),
+    r"(?:(?:business|working|calendar|clear) )?days?\b": ("days", 1.0),
+    r"weeks?\b": ("days", 7.0),
+    r"(?:calendar )?months?\b": ("months", 1.0),
+    r"years?\b": ("months", 12.0),
+}
+_UNIT = rf"(?:\)?[ -]?(?P<unit>(?i:{'|'.join(_UNITS)})|(?:{CURRENCY})(?!\w| ?[\d(])))?"
+_DIGITS = re.compile(
+    rf"(?P<sign>(?<![\w%)])[-−+(])?(?:(?<![^\W\d_])(?P<currency>{CURRENCY}) ?(?P<inner>[-−(])?)?"
+    r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
+    rf"(?P<closed>\))?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))\b)?{_UNIT}"
 )
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _ONES += " fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_ONES.split())}
+_WORDS: dict[str, float] = {word: n for n, word in enumerate(_ONES.split())}
 _WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-_MULTIPLIERS = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_ANY_WORD = "|".join([*_WORDS, *_MULTIPLIERS])
-_SPELT = re.compile(rf"(?i)\b(?:{'|'.join(_WORDS)})\b(?:(?:[\s-]+|\s+and\s+)(?:{_ANY_WORD})\b)*")
-_LIST_MARKER = re.compile(r"(?m)^\s*\d{1,2}[.)] ")
+_LARGE = "|".join(_MULTIPLIERS)
+_SPELT = re.compile(
+    rf"(?P<words>(?i:\b(?:{'|'.join(_WORDS)}|(?:half )?a(?= (?:{_LARGE})))\b"
+    rf"(?:(?:[\s-]+|\s+and\s+)(?:{'|'.join(_WORDS)}|{_LARGE})\b| and a half)*))"
+    rf"(?: \(\d+(?=\)))?{_UNIT}"
+)
 
 
 class Stated(NamedTuple):
     text: str
-    readings: list[tuple[float, float]]  # each a magnitude, and how far rounding can have moved it
+    printed: float  # before its scale and unit are multiplied in
+    margin: float  # how far rounding can have moved that
+    kind: str = ""  # a currency, "$" for any dollar, "%", "days", "months", or as above
+    factor: float = 1  # of its unit, in that kind
+    scale: int = 1
+    sign: int = 0  # if it is written
+
+    @property
+    def size(self) -> float:
+        return self.printed * self.scale * self.factor
 
 
-def stated_figures(text: str) -> Iterator[Stated]:
-    for match in _FIGURE.finditer(_LIST_MARKER.sub("", text)):
-        figure = read_figure(match[1])
-        scale = _SCALES.get((match[2] or "").lower(), 1)
-        if figure is None:  # a date, or a clause such as 12.3.1
-            for part in re.findall(r"\d+", match[1]):
-                yield Stated(part, [(float(part), 0.0)])
-            continue
-        factors = (1, 0.01) if match[3] else (scale,)
-        yield Stated(
-            match[0].strip(),
-            [
-                (reading.value * factor, 0.5 * 10.0**-reading.decimals * factor)
-                for reading in filter(None, [figure.with_point or figure.with_comma])
-                for factor in factors
-            ],
-        )
+def stated_figures(text: str, every_reading: bool = False) -> Iterator[Stated]:
+    """With `every_reading`, "1.234" is also a thousand and more, and "100 200" two figures."""
+    for match in _DIGITS.finditer(text):
+        yield from _in_digits(match, every_reading)
     for match in _SPELT.finditer(text):
-        if match[0].lower() != "one":
-            yield Stated(match[0], [(_spelt(match[0]), 0.0)])
+        if every_reading or match[0].lower() != "one":
+            yield Stated(match[0], _spelt(match["words"]), 0, *_kind(match["unit"]))
+
+
+def _in_digits(match: re.Match[str], every_reading: bool) -> Iterator[Stated]:
+    digits, figure = match["digits"], read_figure(match["digits"])
+    if figure is None:  # a clause such as 12.3.1, or an account number
+        for part in re.findall(r"\d{1,15}", digits):
+            yield Stated(part, float(part), 0, LABEL)
+        return
+    if every_reading and " " in digits:
+        yield from stated_figures("  ".join(digits.split()))
+    kind, factor = _kind(match["unit"] or match["currency"])
+    before = match.string[max(0, match.start() - 2) : match.start()]
+    if not match["currency"] and re.search(r"[^\W\d_]-?$", before):
+        kind, factor = LABEL, 1
+    elif re.match(r"(?:st|nd|rd|th)\b", match.string[match.end() : match.end() + 3]):
+        kind = ORDINAL
+    elif is_year(digits) and kind == "months":
+        kind, factor = "", 1
+    mark = match["sign"] or match["inner"]
+    is_bracketed = mark == "(" and match["closed"] and kind not in ("days", "months")
+    sign = 1 if mark == "+" else -bool(is_bracketed or mark in ("-", "−"))
+    scale = _SCALES.get((match["scale"] or "").lower(), 1)
+    readings = [figure.with_point or figure.with_comma]
+    if every_reading and figure.with_comma and not figure.with_comma.decimals:
+        readings.append(figure.with_comma)  # but "500,000" is never five hundred
+    for reading in filter(None, readings):
+        margin = 0.5 * 10.0**-reading.decimals
+        yield Stated(match[0].strip("()"), reading.value, margin, kind, factor, scale, sign)
+
+
+def _kind(unit: str | None) -> tuple[str, float]:
+    for pattern, found in _UNITS.items():
+        if re.fullmatch(pattern, unit or "", re.IGNORECASE):
+            return found
+    return ("$" if unit == "$" else "".join(currencies_in(unit or ""))), 1
 
 
 def _spelt(text: str) -> float:
-    total = group = 0
-    for word in re.findall(_ANY_WORD.replace("|", r"\b|") + r"\b", text.lower()):
-        if word in _WORDS:
-            group += _WORDS[word]
-        elif word == "hundred":
+    total = group = 0.0
+    for word in re.findall(r"half a\b|a half|\w+", text.lower()):
+        if word == "hundred":
             group *= 100
-        else:
+        elif word in _MULTIPLIERS:
             total, group = total + group * _MULTIPLIERS[word], 0
+        else:
+            group += 0.5 if "half" in word else _WORDS.get(word, word == "a")
     return total + group
-
-
-def magnitudes(values: Iterable[Any]) -> set[float]:
-    """Every number that some texts or SQL values can be taken to give."""
-    found: set[float] = set()
-    for value in values:
-        if isinstance(value, int | float):
-            found.add(abs(value))
-        elif isinstance(value, str):
-            found.update(size for f in stated_figures(value) for size, _ in f.readings)
-            found.update(float(word.lower() == "one") for word in _SPELT.findall(value))
-            for figure in filter(None, map(read_figure, re.findall(r"\d+(?:[.,'’]\d+)*", value))):
-                # "1.234" may be a thousand and more; "500,000" is never five hundred.
-                other = figure.with_comma
-                other = other if other and (other.decimals == 0 or not figure.with_point) else None
-                found.update(reading.value for reading in (figure.with_point, other) if reading)
-    return found
-
-
-def supports(known: Iterable[float], figure: Stated) -> bool:
-    return any(
-        abs(size - wanted) <= min(margin, COARSEST_ROUNDING * size) * (1 + 1e-9)
-        for size in known
-        for wanted, margin in figure.readings
-    )
 
 
 def scales_named(texts: Iterable[str]) -> set[int]:

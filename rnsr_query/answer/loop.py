@@ -51,7 +51,10 @@ def _take_turns(run: Run, on_turn: Callable[[int], None] | None) -> None:
         stalls = stalls + 1 if news in seen or not cells else 0
         seen.add(news)
         if stalls == MOST_STALLS:
-            raise BudgetExhausted("the model kept repeating itself")
+            fault = "cut off" if cut_off else "without code" if reply.strip() else "empty"
+            raise BudgetExhausted(
+                "the model kept repeating itself" if cells else f"the model's replies were {fault}"
+            )
         told = (told + _STALLED * bool(stalls) if cells else _NO_CODE) + _CUT_OFF * cut_off
         if len(run.questions) > 1:
             told += f"\nStill open: {', '.join(str(index + 1) for index in run.open)}."

@@ -6,13 +6,13 @@ from typing import Any
 from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
-from rnsr_query.answer.figures import magnitudes, stated_figures, supports
 from rnsr_query.answer.quotes import Unverified
+from rnsr_query.answer.support import PER_HUNDRED, RATIO, Support, claims_in
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.errors import SqlError
 
 _CONSTANTS = {*range(13), 0.5, 24, 30, 52, 60, 360, 365, 366, *(10.0**n for n in range(-9, 13))}
-_NEGATIVE = re.compile(
+NEGATIVE = re.compile(
     r"(?i)[-−–(] ?\S{0,3}\d|negative|minus|loss|deficit|credit|refund|outflow|used|spent|paid|down"
     r"|less|lower|fell|fall|drop|de(?:clin|creas)|reduc|short"
 )
@@ -83,23 +83,31 @@ def refuse_typed_figures(sql: str, given: set[float]) -> None:
                 )
 
 
-def require_stated(answer: str, values: list[Any], scales: set[int]) -> None:
-    numbers = {abs(v) * s for v in values if isinstance(v, int | float) for s in {1, *scales}}
+def kind_of_quotient(sql: str, units: set[str]) -> str:
+    """So that 0.22 is 22%, and not 0.22%, if the statement divides and has no 100."""
+    bare = re.sub(r"'[^']*'", "", sql)
+    if "/" not in bare or not units or "%" in units:
+        return ""
+    if re.search(r"\*\s*100\b|\b100(?:\.0*)?\s*\*", bare):
+        return PER_HUNDRED
+    return "" if re.search(r"\b100\b|\.01\b", bare) else RATIO
+
+
+def require_stated(answer: str, values: list[Any], result: Support) -> None:
+    numbers = {abs(value) for value in values if isinstance(value, int | float)}
     texts = [value for value in values if isinstance(value, str)]
     if not values:
         raise Unverified("its SQL gives no value; to show that there is none, select a COUNT(*)")
-    stated = any(supports(numbers or magnitudes(texts), f) for f in stated_figures(answer))
+    dates, figures = claims_in(answer)
+    found = [known for figure in figures for known in result.matches(figure)]
+    stated = any(known.sign or not numbers or not known.size for known in found)
     says_none = numbers == {0} and re.search(r"(?i)\b(?:no|none|nothing)\b", answer)
     says_one = numbers == {1} and re.search(r"(?i)\bone\b", answer)
-    if not (
-        stated
-        or says_none
-        or says_one
-        or any(t.lower() in answer.lower() for t in texts if not numbers)
-    ):
+    says_text = any(t.lower() in answer.lower() for t in texts) or any(map(result.has_date, dates))
+    if not (stated or says_none or says_one or (says_text and not numbers)):
         raise Unverified(f"the answer does not state the result of its SQL, which is {values[:10]}")
     signs = {value > 0 for value in values if isinstance(value, int | float) and value}
-    if (signs == {False} and not _NEGATIVE.search(answer)) or (
+    if (signs == {False} and not NEGATIVE.search(answer)) or (
         signs == {True} and re.match(r"\W?[-−]\W?\d", answer)
     ):
         raise Unverified(f"its SQL gives {values[:10]}, with the other sign; say so, or use ABS()")

@@ -38,6 +38,10 @@ class Unverified(RnsrError):
     """Evidence does not hold. The message is the reason, addressed to the model."""
 
 
+class Doubtful(Unverified):
+    """The evidence holds, but the answer looks like a common slip. A model may insist on it."""
+
+
 def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
     """Where a quote stands: one citation, or one for each page that it runs over."""
     text, doc = (

@@ -17,22 +17,30 @@ from rnsr_query.corpus.names import literal, quoted
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.errors import SqlError
 
-# For a row of each relation: its table, its document, its page, and its row and column there.
+# For a row of each relation: its table, its document, its page, its row and column there, and
+# its unit if it is in no table.
 _ORIGINS = {
-    "facts": "{0}.table_name, {0}.doc_id, {0}.page, {0}.row, {0}.col",
-    "cells": "{0}.table_name, {0}.doc_id, {0}.page, {0}.row, {0}.col",
-    "source_tables": "NULL, {0}.doc_id, {0}.page_start, NULL, NULL",
-    "documents": "NULL, {0}.doc_id, NULL, NULL, NULL",
-    **dict.fromkeys(("fields", "pages", "chunks"), "NULL, {0}.doc_id, {0}.page, NULL, NULL"),
+    "facts": "{0}.table_name, {0}.doc_id, {0}.page, {0}.row, {0}.col, NULL",
+    "cells": "{0}.table_name, {0}.doc_id, {0}.page, {0}.row, {0}.col, NULL",
+    "source_tables": "NULL, {0}.doc_id, {0}.page_start, NULL, NULL, NULL",
+    "documents": "NULL, {0}.doc_id, NULL, NULL, NULL, NULL",
+    "fields": "NULL, {0}.doc_id, {0}.page, NULL, NULL, {0}.unit",
+    **dict.fromkeys(("pages", "chunks"), "NULL, {0}.doc_id, {0}.page, NULL, NULL, NULL"),
 }
 
 
-def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> list[Source]:
+Units = set[tuple[str, int]]  # each with its scale
+
+
+def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[list[Source], Units]:
+    """Also the units of the figures that it read."""
+    units: Units = set()
     found: dict[tuple[str | None, str | None], dict[str, set[Any]]] = defaultdict(
         lambda: defaultdict(set)
     )
     for relation, origins in _origins(safe, sql, rows, seconds):
-        for table, doc_id, page, row, col in origins:
+        for table, doc_id, page, row, col, unit in origins:
+            units |= {(unit, 1)} if unit else set()
             if table or doc_id:
                 entry = found[table, None if table else doc_id]
                 entry["pages"] |= {page} - {None}
@@ -40,12 +48,10 @@ def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> list[Sour
                 entry["cells" if col is not None else "relations"].add(
                     (row, col) if col is not None else relation
                 )
-    sources = [_source(safe.db, *key, entry, rows.read) for key, entry in found.items()]
+    sources = [_source(safe.db, *key, entry, rows.read, units) for key, entry in found.items()]
     tabled = {source.doc_id for source in sources if source.table_name}
-    return sorted(
-        (s for s in sources if s.table_name or s.pages or s.doc_id not in tabled),
-        key=lambda s: (s.path, s.table_name or ""),
-    )
+    kept = [s for s in sources if s.table_name or s.pages or s.doc_id not in tabled]
+    return sorted(kept, key=lambda s: (s.path, s.table_name or "")), units
 
 
 def _origins(
@@ -64,7 +70,7 @@ def _origins(
                 if name[0] == "f"
                 else f"iif({{0}}._row NOT NULL, {literal(name)}, NULL)"
             )
-            columns = f"{holder}, NULL, {{0}}._page, {{0}}._row, NULL".format(alias)
+            columns = f"{holder}, NULL, {{0}}._page, {{0}}._row, NULL, NULL".format(alias)
         elif name in _ORIGINS and name in rows.read:
             columns = _ORIGINS[name].format(alias)
         else:
@@ -117,7 +123,9 @@ def _source(
     doc_id: str | None,
     entry: dict[str, set[Any]],
     read: dict[str, set[str]],
+    units: Units,
 ) -> Source:
+    """Adds to `units`."""
     trust = covered = copy_of = None
     if table:
         about = (
@@ -135,9 +143,12 @@ def _source(
         ]
         cells = [*entry["cells"], *((row, col) for row in entry["rows"] for col in cols)]
         least = """
-            SELECT min(covered) FROM json_each(?) j CROSS JOIN table_cells c
-            ON (table_id, row, col) = (?, j.value ->> 0, j.value ->> 1) WHERE c.value != 0"""
-        (covered,) = db.execute(least, (json.dumps(cells), table_id)).fetchone()
+            SELECT unit, scale, min(covered) FROM json_each(?) j CROSS JOIN table_cells c
+            ON (table_id, row, col) = (?, j.value ->> 0, j.value ->> 1) WHERE c.value != 0
+            GROUP BY 1, 2"""
+        groups = db.execute(least, (json.dumps(cells), table_id)).fetchall()
+        units |= {(unit or "", scale or 1) for unit, scale, _ in groups}
+        covered = min((is_covered for *_, is_covered in groups), default=None)
     pages = sorted(entry["pages"])
     about = """
         SELECT path, version_of, EXISTS (
@@ -183,16 +194,10 @@ def caveats(db: sqlite3.Connection, sources: list[Source], rows: Rows) -> list[s
         for words, names in kinds.items()
         if names
     ]
-    failed = """
-        SELECT model, (
-            SELECT count(error) FROM annotation_log l
-            WHERE (l.relation, l.column_name, l.prompt_hash) = (c.relation, c.name, c.prompt_hash)
-        ) FROM annotation_columns c WHERE relation = ? AND name = ?"""
-    for relation, read in sorted(rows.read.items()):
-        for name in sorted(read & annotation_columns(db, relation).keys()):
-            model, count = db.execute(failed, (relation, name)).fetchone()
-            notes.append(
-                f"it rests on the annotation {relation}.{name}, which is a judgment by {model}"
-                + f"; {count:,} row(s) could not be judged" * bool(count)
-            )
-    return notes
+    by = "SELECT model FROM annotation_columns WHERE relation = ? AND name = ?"
+    return notes + [
+        f"it rests on the annotation {relation}.{name}, which is a judgment by {model}"
+        for relation, read in sorted(rows.read.items())
+        for name in sorted(read & annotation_columns(db, relation).keys())
+        for (model,) in db.execute(by, (relation, name))
+    ]

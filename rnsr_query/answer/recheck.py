@@ -35,7 +35,7 @@ def recheck(safe: SafeSql, saved: Answer) -> tuple[list[str], list[str]]:
     sql = saved.receipt.sql if saved.receipt else None
     try:
         fresh = verify_answer(
-            safe, saved.question, saved.answer, _quotes(saved.citations), sql, SECONDS
+            safe, saved.question, saved.answer, _quotes(saved.citations), sql, SECONDS, insist=True
         )
     except Unverified as reason:
         return [*problems, *str(reason).split("\n")], []

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any, Self
 
-from rnsr_query.answer.quotes import Unverified, as_list
+from rnsr_query.answer.quotes import Doubtful, Unverified, as_list
 from rnsr_query.answer.result import Answer
 from rnsr_query.answer.tools import Toolbox
 from rnsr_query.answer.trajectory import TRAJECTORY_VERSION, Trajectory
@@ -63,6 +63,7 @@ class Run:
         self._on_answer = on_answer
         self._submitted: list[tuple[int, Any, list[Any], str | None]] = []
         self._rejections: Counter[int] = Counter()
+        self._doubted: set[int] = set()
         gateway.record = trajectory.record
         self.tools = Toolbox(safe, layer, gateway)
         self.sandbox = open_sandbox(
@@ -92,6 +93,7 @@ class Run:
             self.trajectory.record("reopen")
             self.answers.clear()
             self._rejections.clear()
+            self._doubted.clear()
 
     def final(self, answer: Any, quotes: Any, sql: Any, number: Any) -> bool:
         """The sandbox's FINAL. Returns whether it ends the cell."""
@@ -147,6 +149,9 @@ class Run:
                     f"FINAL{label} was rejected ({self._rejections[index]} of"
                     f" {MOST_REJECTIONS}): {reason}"
                 )
+                if isinstance(reason, Doubtful):
+                    self._doubted.add(index)
+                    verdicts.append("If it is right as it stands, submit it again.")
                 if self._rejections[index] < MOST_REJECTIONS and not recovering:
                     continue
                 answer = Answer(text, "unverified", notes=str(reason).split("\n"))
@@ -161,7 +166,13 @@ class Run:
             from rnsr_query.answer.verify import verify_answer
 
             return verify_answer(
-                self.safe, self.questions[index], text, quotes, sql, self.settings.cell_seconds
+                self.safe,
+                self.questions[index],
+                text,
+                quotes,
+                sql,
+                self.settings.cell_seconds,
+                insist=index in self._doubted,
             )
         if not (searched := list(dict.fromkeys(self.tools.searched))):
             raise Unverified("nothing has been searched yet")

@@ -1,82 +1,102 @@
 """Check an answer against its quotes and its SQL. No model is asked."""
 
-import json
 import re
 import sqlite3
 from typing import Any
 
-from rnsr_query.answer.figures import magnitudes, scales_named, stated_figures, supports
-from rnsr_query.answer.proof import refuse_typed_figures, require_stated, run_again, values_read
-from rnsr_query.answer.quotes import Unverified, locate
-from rnsr_query.answer.receipt import caveats, sources_of
+from rnsr_query.answer.figures import Stated, scales_named
+from rnsr_query.answer.proof import (
+    kind_of_quotient,
+    refuse_typed_figures,
+    require_stated,
+    run_again,
+    values_read,
+)
+from rnsr_query.answer.quotes import Doubtful, Unverified, locate
+from rnsr_query.answer.receipt import Units, caveats, sources_of
 from rnsr_query.answer.result import Answer, Citation, Receipt
+from rnsr_query.answer.slips import slips_in
+from rnsr_query.answer.support import Support, claims_in, same_kind
 from rnsr_query.corpus.describe import some
-from rnsr_query.corpus.numbers import DOLLARS, currencies_in
+from rnsr_query.corpus.numbers import currencies_in, is_currency
 from rnsr_query.corpus.reading import PageCache
-from rnsr_query.corpus.sql import Rows, SafeSql
-from rnsr_query.corpus.typed import is_money
-from rnsr_query.corpus.words import periods_in
+from rnsr_query.corpus.sql import SafeSql
 
 MOST_QUOTES = 200
 
 
 def verify_answer(
-    safe: SafeSql, question: str, answer: str, quotes: list[Any], sql: str | None, seconds: float
+    safe: SafeSql,
+    question: str,
+    answer: str,
+    quotes: list[Any],
+    sql: str | None,
+    seconds: float,
+    insist: bool = False,
 ) -> Answer:
-    """The verified answer. Raises `Unverified` with every reason why it is not."""
+    """The verified answer. Raises `Unverified` with every reason why it is not.
+
+    With `insist`, what only looks like a slip becomes a note.
+    """
     if not answer.strip():
         raise Unverified("the answer is empty")
     if not quotes and not sql:
         raise Unverified("there is no evidence: give quotes=[...], sql=..., or both")
+    citations = _located(safe.db, quotes)
+    result = Answer(answer, "verified", citations, notes=_quote_caveats(safe.db, citations))
+    texts, asked = [citation.quote for citation in citations], scales_named([question, answer])
+    units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
+    evidence = Support({scale for _, scale in units} | scales_named(texts), asked)
+    for text in texts:
+        evidence.add_text(text)
+    # What the question or a citation's own address says is not a claim.
+    given = Support(asked=asked)
+    given.add_text(question)
+    if sql:
+        rows = run_again(safe, sql, seconds)
+        values = values_read(sql, rows)
+        sources, read = sources_of(safe, sql, rows, seconds)
+        # The statement may have divided by the scale that the question asks for.
+        scales = {scale for _, scale in read | units} | scales_named([question, *texts])
+        computed = Support(scales, asked)
+        computed.add_values(values, kind_of_quotient(sql, {unit for unit, _ in read}))
+        require_stated(answer, values, computed)
+        refuse_typed_figures(sql, {known.size for known in evidence.known | given.known})
+        evidence.update(computed)
+        units |= read
+        result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
+        result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
+    for c in citations:
+        (date,) = safe.db.execute("SELECT date FROM documents WHERE doc_id = ?", (c.doc_id,))
+        given.add_text(f"{c.path}; {c.page}; {date[0]}".replace("_", " "), as_labels=True)
+    given.update(evidence)
+    dates, figures = claims_in(_without_references(safe.db, answer, citations))
+    _require_currency(figures, {unit for unit, _ in units}, " ".join(texts))
+    unsupported = [date.text for date in dates if not given.has_date(date)]
+    if unsupported := unsupported + [f.text for f in figures if not given.matches(f)]:
+        raise Unverified(
+            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
+            " and no SQL result; quote it, compute it in sql=, or leave it out"
+        )
+    slips = list(slips_in(result, question, figures, evidence, units))
+    if slips and not insist:
+        raise Doubtful("\n".join(slips))
+    result.notes += slips
+    return result
+
+
+def _located(db: sqlite3.Connection, quotes: list[Any]) -> list[Citation]:
     if len(quotes) > MOST_QUOTES:
         raise Unverified(f"give at most {MOST_QUOTES} quotes; prove a sum with sql=")
     citations, problems = [], []
     for quote in quotes:
         try:
-            citations += locate(safe.db, quote)
+            citations += locate(db, quote)
         except Unverified as problem:
             problems.append(str(problem))
     if problems:
         raise Unverified("\n".join(problems))
-    result = Answer(answer, "verified", list(dict.fromkeys(citations)))
-    result.notes = _untrusted_quoted(safe.db, result.citations)
-    if pictures := sorted({c.path for c in citations if c.transcribed}):
-        result.notes.append(f"it quotes transcriptions of pictures: {some(pictures, 5)}")
-    texts = [citation.quote for citation in citations]
-    units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
-    known = magnitudes(texts)
-    if sql:
-        rows = run_again(safe, sql, seconds)
-        values = values_read(sql, rows)
-        units |= _units_read(safe.db, rows, values)
-        require_stated(answer, values, {scale for _, scale in units} | scales_named([question]))
-        known |= magnitudes(values)
-        refuse_typed_figures(sql, magnitudes([question, *texts]))
-        sources = sources_of(safe, sql, rows, seconds)
-        result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
-        result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
-    _require_currency(
-        answer, {unit for unit, _ in units if is_money(unit)} | set(currencies_in(" ".join(texts)))
-    )
-    known |= {
-        size * scale for size in known for scale in {s for _, s in units} | scales_named(texts)
-    }
-    if sql:  # the statement may have divided by the scale that the question asks for
-        known |= {size * scale for size in magnitudes(values) for scale in scales_named([question])}
-    # What the question or a citation's own address says is not a claim.
-    known |= magnitudes([question, *(f"{c.path} {c.page}" for c in citations)])
-    dated = "SELECT date FROM documents WHERE doc_id = ?"
-    dates = {safe.db.execute(dated, (c.doc_id,)).fetchone()[0] for c in citations} & periods_in(
-        answer
-    )
-    known |= {float(part) for date in dates for part in date.split("-")}
-    claims = _without_references(safe.db, answer, citations)
-    if unsupported := [f.text for f in stated_figures(claims) if not supports(known, f)]:
-        raise Unverified(
-            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
-            " and no SQL result; quote it, compute it in sql=, or leave it out"
-        )
-    return result
+    return list(dict.fromkeys(citations))
 
 
 def _without_references(db: sqlite3.Connection, answer: str, citations: list[Citation]) -> str:
@@ -90,37 +110,25 @@ def _without_references(db: sqlite3.Connection, answer: str, citations: list[Cit
     return re.sub(reference, lambda match: "" if match[1] in numbers else match[0], answer)
 
 
-def _require_currency(answer: str, shown: set[str]) -> None:
-    def family(code: str) -> str:
-        return "USD" if code in DOLLARS else code  # "$" may be any dollar
+def _require_currency(figures: list[Stated], units: set[str], quoted: str) -> None:
+    shown = set(filter(is_currency, units)) | set(currencies_in(quoted))
+    # A printed "$" is stored as USD, and may be any dollar.
+    shown = {"$" if code == "USD" else code for code in shown}
+    stated = {figure.kind for figure in figures if is_currency(figure.kind)}
+    if shown and stated and not any(same_kind(a, b) for a in stated for b in shown):
+        theirs = min(shown).replace("$", "dollars")
+        raise Unverified(f"the answer is in {min(stated)}, but its evidence is in {theirs}")
 
-    stated = set(map(family, currencies_in(answer)))
-    if shown and stated and stated.isdisjoint(map(family, shown)):
-        raise Unverified(f"the answer is in {min(stated)}, but its evidence is in {min(shown)}")
 
-
-def _units_at(db: sqlite3.Connection, citation: Citation) -> list[tuple[str, int]]:
+def _units_at(db: sqlite3.Connection, citation: Citation) -> Units:
     query = """
         SELECT DISTINCT unit, scale FROM cells
         WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND value IS NOT NULL"""
     place = citation.doc_id, citation.page, citation.char_start, citation.char_end
-    return db.execute(query, place).fetchall()
+    return set(db.execute(query, place))
 
 
-def _units_read(db: sqlite3.Connection, rows: Rows, values: list[Any]) -> set[tuple[str, int]]:
-    """The units and scales that a result can be in."""
-    query = "SELECT DISTINCT unit, scale FROM source_tables JOIN table_cells USING (table_id) WHERE"
-    if "table_cells" in rows.read:  # those of the cells that it gives, or else of any
-        numbers = json.dumps([value for value in values if isinstance(value, int | float)])
-        found = db.execute(
-            f"{query} value IN (SELECT value FROM json_each(?))", (numbers,)
-        ).fetchall()
-        return set(found or db.execute(f"{query} value IS NOT NULL"))
-    typed = f"{query} (table_name = ?1 OR family = ?1) AND value IS NOT NULL"
-    return {unit for name in rows.read for unit in db.execute(typed, (name,))}
-
-
-def _untrusted_quoted(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:
+def _quote_caveats(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:
     query = """
         SELECT DISTINCT table_name, trust_reason
         FROM source_tables JOIN table_cells USING (table_id)
@@ -130,6 +138,7 @@ def _untrusted_quoted(db: sqlite3.Connection, citations: list[Citation]) -> list
         for c in citations
         for name, reason in db.execute(query, (c.doc_id, c.page, c.char_start, c.char_end))
     }
-    return [
-        f"a quote is from {name}, which is untrusted: {reason}" for name, reason in found.items()
-    ]
+    notes = [f"a quote is from {name}, which is untrusted: {why}" for name, why in found.items()]
+    if pictures := sorted({c.path for c in citations if c.transcribed}):
+        notes.append(f"it quotes transcriptions of pictures: {some(pictures, 5)}")
+    return notes

@@ -44,6 +44,7 @@ def outline(
 ) -> None:
     """Show the folders, files and sections of a corpus, or those under one of them."""
     from rnsr_query.csv_files import csv_bytes, read_records
+    from rnsr_query.files import write_new
 
     source = opened(corpus)
     lines = (
@@ -52,16 +53,14 @@ def outline(
         else []
     )
     if exported:
-        with exported.open("xb") as file:
-            file.write(csv_bytes([("path", "line", "line_by"), *lines]))
+        sheet = [(path, line, by, line) for path, line, by in lines]
+        write_new(exported, csv_bytes([("path", "line", "line_by", "as_exported"), *sheet]))
         say_json({"lines": len(lines)}) if as_json else say(
             f"Wrote {len(lines):,} lines to {exported}"
         )
     elif imported:
-        given = {
-            row["path"]: " ".join(row["line"].split())
-            for row in read_records(imported, {"path": _FILE, "line": ["line"]})
-        }
+        rows = read_records(imported, {"path": _FILE, "line": ["line"]}, {"was": ["as_exported"]})
+        given = {r["path"]: " ".join(r["line"].split()) for r in rows if r["line"] != r.get("was")}
         standing = {path: " ".join(line.split()) for path, line, _ in lines}
         changed = {path: line for path, line in given.items() if standing.get(path) != line}
         hook("edit_lines")(source.path, changed)

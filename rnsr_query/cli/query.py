@@ -58,6 +58,8 @@ def query(
         raise click.UsageError("the page's name must end in .html")
     source = opened(corpus)
     answer = source.ask(question, settings=settings, on_turn=show_turn)
+    if max_dollars and answer.usage.dollars is None:
+        warn(["a model has no known price, so max_tokens capped it; see prices in rnsr.toml"])
     if as_json:
         say_json(asdict(answer))
     if answer.status == "error":

@@ -151,8 +151,8 @@ def currency_code(symbol: str) -> str:
     return _SYMBOLS.get(symbol, symbol)
 
 
-def is_currency(unit: str) -> bool:
-    return bool(_CURRENCY.fullmatch(unit))
+def is_currency(unit: str | None) -> bool:
+    return bool(_CURRENCY.fullmatch(unit or ""))
 
 
 def currencies_in(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rnsr_query.corpus.connect import connect
+from rnsr_query.corpus.describe import some
 from rnsr_query.corpus.reading import read_manifest
 from rnsr_query.errors import CorpusError
 
@@ -44,6 +45,8 @@ def resolve(corpus: str | os.PathLike[str]) -> Path:
             raise CorpusError(
                 f"{named[1]} is not published yet; run: rnsr ingest --corpus {named[1]}"
             )
+        if not path.exists() and (names := [p.parent.name for p in all_published(settings)]):
+            raise CorpusError(f"{path} does not exist; the published corpora are {some(names, 10)}")
         return path
     versions = [current, *earlier_versions(current)]
     if int(named[2] or 0) >= len(versions):

@@ -26,13 +26,16 @@ def read_manifest(db: sqlite3.Connection) -> dict[str, Any]:
 
 
 def find_document(db: sqlite3.Connection, name: str) -> tuple[str, str]:
-    """The id and path that hold the content of a document, given its id or path."""
+    """The id and path that hold the content of a document, given its id, path or name."""
     query = """
         SELECT o.doc_id, o.path FROM documents d
         JOIN documents o ON o.doc_id = coalesce(d.duplicate_of, d.doc_id) WHERE d.{} = ?"""
     for column in ("doc_id", "path"):
         if found := db.execute(query.format(column), (name,)).fetchone():
             return found[0], found[1]
+    named = "SELECT doc_id FROM documents WHERE substr(path, -length(?1)) = ?1 LIMIT 2"
+    if len(found := db.execute(named, (f"/{name}",)).fetchall()) == 1:
+        return find_document(db, found[0][0])
     raise CorpusError(f"there is no document {name!r}; see: SELECT doc_id, path FROM documents")
 
 

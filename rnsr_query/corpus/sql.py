@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from rnsr_query.corpus.annotations import column_names, fill_columns
+from rnsr_query.corpus.annotations import annotation_columns, column_names, fill_columns
 from rnsr_query.corpus.names import quoted
 from rnsr_query.corpus.sums import SumWatch
 from rnsr_query.corpus.typed import columns_of, create_typed
@@ -88,7 +88,8 @@ class SafeSql:
                 raise SqlError(
                     f"the result has more than {most_rows:,} rows; aggregate, or add LIMIT"
                 )
-            _refuse_unknown_quoted(sql, columns, read)
+            if '"' in sql and not re.match(r"(?i)\s*explain", sql):
+                self.db.execute(f"EXPLAIN {_strictly_quoted(exact)}", params).close()
             if adds:
                 self._watch.inspect(sql, params, read)
         except (sqlite3.Error, OverflowError, ValueError) as error:
@@ -133,6 +134,7 @@ class SafeSql:
             return "the corpus is read-only: only SELECT is allowed"
         if message.startswith("no such column"):
             listed = {name: [c.name for c in columns_of(self.db, name)] for name in named}
+            message += " (text goes in single quotes)" * ('"' in sql)
             return message + "".join(f"; {n} has {', '.join(c)}" for n, c in listed.items() if c)
         if message.startswith("no such table: "):
             query = "SELECT family FROM families UNION ALL SELECT table_name FROM source_tables"
@@ -143,6 +145,11 @@ class SafeSql:
 
     def _notes(self, read: dict[str, set[str]], adds: bool) -> list[str]:
         notes = self._watch.notes()
+        for name, columns in sorted(read.items()):
+            for column in sorted(columns & annotation_columns(self.db, name).keys()):
+                unjudged = f"SELECT count(*) - count({quoted(column)}) FROM {quoted(name)}"
+                if count := self.db.execute(unjudged).fetchone()[0]:
+                    notes.append(f"{count:,} row(s) of {name} have no judgment in {column}")
         for name in sorted(filter(_TYPED_NAME.match, read)):
             doubt = (
                 "SELECT trust_reason FROM source_tables"
@@ -184,8 +191,16 @@ def _after_brackets(words: list[str], start: int) -> int:
     return len(words) - 2
 
 
-def _refuse_unknown_quoted(sql: str, columns: list[str], read: dict[str, set[str]]) -> None:
-    """SQLite takes a misspelt "column" for a string, and returns that string in every row."""
-    for name in columns:
-        if re.fullmatch(r'"[^"]+"', name) and name in sql and any(map(_TYPED_NAME.match, read)):
-            raise sqlite3.OperationalError(f"no such column: {name}")
+def _strictly_quoted(sql: str) -> str:
+    """SQLite takes a misspelt "column" for a string, but never a `column`.
+
+    One that stands where a value does, as in name = "x", stays a string.
+    """
+    parts, end, before = [], 0, ""
+    for token in _TOKEN.finditer(sql):
+        is_value = before.lower() in ("=", ">", "like", "glob", "match")
+        if token[0][0] == '"' and "`" not in token[0] and not is_value:
+            parts += [sql[end : token.start()], f"`{token[0][1:-1]}`"]
+            end = token.end()
+        before = token[0]
+    return "".join([*parts, sql[end:]])

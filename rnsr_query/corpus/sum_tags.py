@@ -11,7 +11,8 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from rnsr_query.corpus.names import literal, quoted
-from rnsr_query.corpus.typed import columns_of, is_money
+from rnsr_query.corpus.numbers import is_currency
+from rnsr_query.corpus.typed import columns_of
 
 _JOIN = " || char(31) || "
 _LONG_FORM = {
@@ -220,7 +221,9 @@ class _Tracer:
     def _is_money(self, column: Any, scope: Scope) -> bool:
         source = scope.sources.get(column.table)
         found = columns_of(self.db, source.name) if isinstance(source, exp.Table) else []
-        return any(c.name == column.name and (c.varies == "row" or is_money(c.unit)) for c in found)
+        return any(
+            c.name == column.name and (c.varies == "row" or is_currency(c.unit)) for c in found
+        )
 
     def _marks(self, relation: str, name: str, alias: str) -> dict[str, str]:
         if relation in _LONG_FORM:

@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from rnsr_query.corpus.numbers import is_nil
-from rnsr_query.corpus.typed import columns_of, is_money
+from rnsr_query.corpus.numbers import is_currency, is_nil
+from rnsr_query.corpus.typed import columns_of
 
 SEPARATOR = "\x1f"
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?\d+(?:\.\d+)?\s*")
@@ -190,6 +190,6 @@ class SumWatch:
 def _factor_tag(tag: str | None) -> str:
     """The tag of one factor of a product. It may repeat, and only money keeps its unit."""
     marks = [mark for mark in (tag or "").split(SEPARATOR) if not mark.startswith("cell:")]
-    if any(mark.startswith("unit:") and is_money(mark[5:8]) for mark in marks):
+    if any(mark.startswith("unit:") and is_currency(mark[5:8]) for mark in marks):
         return SEPARATOR.join(marks)
     return SEPARATOR.join(mark for mark in marks if not mark.startswith(("unit:", "scale:")))

@@ -41,10 +41,6 @@ def unit_text(unit: str | None, scale: int | None) -> str:
     return " ".join(filter(None, [unit, f"x{scale}" if scale and scale != 1 else None]))
 
 
-def is_money(unit: str | None) -> bool:
-    return unit is not None and (unit == "kr" or (len(unit) == 3 and unit.isupper()))
-
-
 def declared_columns(name: str, columns: list[TypedColumn]) -> dict[str, str]:
     declared = {column.name: "REAL" if column.type == "number" else "TEXT" for column in columns}
     declared |= {f"{column.name}__raw": "TEXT" for column in columns if column.type != "text"}

@@ -42,7 +42,7 @@ class Gateway:
         self.usage, self.attempts = Usage(), 0
         # While a trajectory is replayed: its replies, by request. Nothing is sent then.
         self.recorded: dict[str, list[tuple[str, str]]] | None = None
-        self._key = os.environ.get("OPENAI_API_KEY")
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         self._lock = threading.Lock()
         self._client: Any = None
         self._prices: dict[str, Price | None] = {}
@@ -60,6 +60,8 @@ class Gateway:
                     raise ModelError(
                         "a model is set, but neither OPENAI_API_KEY nor OPENAI_BASE_URL is"
                     )
+                if url and not url.lower().startswith(("http://", "https://")):
+                    raise ModelError("OPENAI_BASE_URL must start with http:// or https://")
                 # Local servers need no key, but the SDK insists on one.
                 self._client = openai.OpenAI(
                     api_key=self._key or "none", base_url=url or None, max_retries=0
@@ -219,8 +221,9 @@ class Gateway:
 
     def _failure(self, model: str, error: Exception) -> ModelError:
         url, cause = self.client.base_url, cause_of(error)
-        if self._key and len(self._key) > 8:
-            cause = cause.replace(self._key, "[key]")
+        login = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
+        for secret in (self._key, url.password, login):
+            cause = cause.replace(secret, "[key]") if len(secret or "") > 8 else cause
         return ModelError(
             f"the model {model} at {url.scheme}://{url.netloc.decode()} {cause[:300]}"
         )
@@ -259,6 +262,8 @@ def tokens_in(content: Any) -> int:
 
 def _text_of(choice: Any) -> str:
     content = choice.message.content if choice.message else None
+    if isinstance(content, list):  # some servers reply in parts
+        content = "".join(str(part.get("text", "")) for part in content if isinstance(part, dict))
     return content.encode(errors="replace").decode() if isinstance(content, str) else ""
 
 

@@ -39,11 +39,11 @@ class CPythonSandbox:
     def _start(self) -> None:
         script = Path(__file__).with_name("child.py")
         self._child = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-X", "utf8", script, str(MOST_MEMORY), str(MOST_OUTPUT)],
+            [sys.executable, "-sSP", "-X", "utf8", script, str(MOST_MEMORY), str(MOST_OUTPUT)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={},
+            env={"PYTHONHASHSEED": "0"},  # so that sets print alike in a replay
             cwd="/",
             start_new_session=True,
         )

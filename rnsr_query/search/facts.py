@@ -1,9 +1,12 @@
 """The figures and fields whose labels a question names."""
 
+import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
+from rnsr_query.corpus.names import slug
 from rnsr_query.corpus.reading import records
 from rnsr_query.corpus.words import STOP_WORDS, is_period_word
 from rnsr_query.search.hits import Hit, Place, chunk_at
@@ -13,27 +16,32 @@ from rnsr_query.search.terms import stem, terms_of, words_of
 
 LONGEST_LABEL = 8  # terms
 MOST_PAGES = 60
+_ASIDE = re.compile(r"\([^()]*\)")
 
 
 def labelled_places(db: sqlite3.Connection, reading: Reading, scope: Scope) -> list[Place]:
     """Fields and rows of figures that say all that is asked, and little else."""
     asked = _stems(" ".join(term for term in reading.asked if not is_period_word(term)))
+    asked &= _stems(_ASIDE.sub("", reading.question))  # labels are indexed without theirs
     if not 0 < len(asked) <= LONGEST_LABEL:
         return []
-    places = [*_fields(db, reading.question, asked), *_rows(db, reading, asked, scope)]
+    places = [*_fields(db, reading.question, asked, scope), *_rows(db, reading, asked, scope)]
     return [place for place in places if scope.holds(place.doc_id, chunk_at(db, place))]
 
 
-def _fields(db: sqlite3.Connection, question: str, asked: set[str]) -> Iterator[Place]:
-    values = [word.strip("?.,:;") for word in question.split() if any(map(str.isdigit, word))]
-    query = (
-        "SELECT doc_id, page, char_start, char_end, key, text FROM fields WHERE text IN (?1,"
-        " upper(?1)) LIMIT ?2"
-    )
-    for value in values:
-        for doc_id, page, start, end, key, text in db.execute(
-            query, (value.encode(errors="replace").decode(), MOST_PAGES)
-        ):
+def _fields(
+    db: sqlite3.Connection, question: str, asked: set[str], scope: Scope
+) -> Iterator[Place]:
+    """By a value in the question, or else by a name that is the whole of it."""
+    words = question.encode(errors="replace").decode().split()
+    values = [word.strip("?.,:;") for word in words if any(map(str.isdigit, word))]
+    wanted = "text IN (?1, upper(?1))" if values else "name = ?1"
+    query = f"""
+        SELECT doc_id, page, char_start, char_end, key, text FROM fields
+        WHERE {wanted} AND (?2 IS NULL OR doc_id IN (SELECT value FROM json_each(?2))) LIMIT ?3"""
+    within = None if scope.spans is None else json.dumps(list(scope.spans))
+    for value in values or [slug(question)]:
+        for doc_id, page, start, end, key, text in db.execute(query, (value, within, MOST_PAGES)):
             if asked <= _stems(f"{key} {text}"):
                 yield Place(doc_id, page, max(0, start - len(key) - 2), end)
 
@@ -54,7 +62,7 @@ def _rows(
         GROUP BY table_id, r.row HAVING count(value)"""
 
     def says_it(label: str) -> bool:
-        own = _stems(label)
+        own = _stems(_ASIDE.sub("", label))
         return asked <= own and len(own) < 2 * len(asked)
 
     runs = scope.runs()

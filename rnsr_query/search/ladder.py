@@ -92,11 +92,12 @@ class Ladder:
 
         chunks = self.chunks(scope, [])
         if not confirm:
-            cost = ", ".join(
-                f"{name}: {value}" for name, value in estimate(self._gateway, chunks).items()
-            )
+            cost = estimate(self._gateway, chunks)
+            price = "no known price" if cost["dollars"] is None else f"${cost['dollars']:.2f}"
             raise RnsrError(
-                f"rung 5 would cost this ({cost}); to run it, add --yes (in Python, confirm=True)"
+                f"rung 5 would make {cost['calls']:,} call(s) with about {cost['input_tokens']:,}"
+                f" tokens, at {price}{', which passes a cap' * (not cost['within_budget'])};"
+                " to run it, add --yes (in Python, confirm=True)"
             )
         places, read = sweep(self._gateway, query, chunks)
         logging.getLogger(__name__).warning("The model read %d of %d chunks.", read, len(chunks))

@@ -32,6 +32,9 @@ def search(db: sqlite3.Connection, text: str, k: int = 10, scope: Scope = EVERYW
     order = {place[:2]: rank for rank, place in enumerate(ranked)}
     precise.sort(key=lambda pair: order.get(pair[0][:2], k))
     places = precise + [(place, BM25) for place in ranked]
+    if not places and (figure := re.fullmatch(r"([1-9]\d{3,14})(\.\d+)?", text.strip())):
+        grouped = f"{int(figure[1]):,}{figure[2] or ''}"
+        places = [(place, EXACT) for place in islice(phrase_places(db, grouped, scope), 8 * k)]
     if not places and text.strip():  # signs, part of a word, or a script without spaces
         places = [(place, EXACT) for place in scan(db, _literal(text), k, scope)]
     return hits_at(db, places, k)

@@ -56,8 +56,11 @@ def sweep(gateway: Gateway, query: str, chunks: Chunks) -> tuple[list[Place], in
         return [batch[number - 1][0] for number in ids]
 
     batches, places, read = _batches(chunks), [], 0
-    for batch, found in zip(batches, in_parallel(gateway, ask, batches), strict=True):
+    replies = list(in_parallel(gateway, ask, batches))
+    for batch, found in zip(batches, replies, strict=True):
         if not isinstance(found, ModelError):
             places += found
             read += len(batch)
+    if not read and replies and isinstance(replies[0], ModelError):
+        raise replies[0]
     return places, read

@@ -10,7 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rnsr_pipeline.tables import labels
-from rnsr_pipeline.tables.check.kinds import mark_adjustments, mark_carried, mark_memos
+from rnsr_pipeline.tables.check.kinds import (
+    mark_adjustments,
+    mark_carried,
+    mark_memos,
+    mark_trailer,
+)
 from rnsr_pipeline.tables.check.misses import (
     LONG_TABLE,
     expected_terms,
@@ -48,6 +53,7 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     if len(sheet.values) > LONG_TABLE and len(records) == len(sheet.values):
         return []  # a ledger of nothing but priced lines
     mark_carried(sheet)
+    mark_trailer(sheet)
     series = _rows_to_series(sheet, records)
     reading = _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}

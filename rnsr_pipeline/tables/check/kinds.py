@@ -26,6 +26,15 @@ def mark_carried(sheet: Sheet) -> None:
         so_far += figure * (rows[last].kind == "item")
 
 
+def mark_trailer(sheet: Sheet) -> None:
+    """An export may end with the number of its records."""
+    rows, last = sheet.table.rows, max(sheet.values, default=0)
+    if sheet.values and labels.names_count(rows[last].label):
+        counts = {value.number for value in sheet.values[last].values()}
+        if counts <= {len(sheet.values) - 1 - len(sheet.bare_totals), len(sheet.values) - 1}:
+            rows[last].kind = "memo"
+
+
 def mark_adjustments(sheet: Sheet, records: set[int]) -> None:
     """Tax, carriage and payments between an invoice's lines and its last total are not lines."""
     rows, items = sheet.table.rows, sheet.items()

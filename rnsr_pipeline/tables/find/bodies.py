@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
 from rnsr_pipeline.layout.phrases import make_phrase
+from rnsr_pipeline.tables.header_rows import names_bands
 from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax
 from rnsr_pipeline.tables.titles import CAPTION, NOTE
 from rnsr_query.corpus.numbers import read_figure
@@ -72,7 +73,8 @@ def heads_figures(line: Line, following: list[Line]) -> bool:
         for p in over
         if p.kind is Kind.TEXT or (is_amounts and p.kind is Kind.FIGURE and not read_figure(p.text))
     ]
-    return len(words) > max(2, 0.6 * len(over))
+    is_banded = bool(row) and names_bands([phrase.text for phrase in line.phrases])
+    return is_banded or len(words) > max(2, 0.6 * len(over))
 
 
 class Body:

@@ -24,7 +24,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember dez décembre déc diciembre dic dicembre dezembro",
 )
-_MONTHS = {
+MONTHS = {
     name: number
     for number, names in enumerate(_MONTH_NAMES, 1)
     for name in (*names.split(), names[:3])
@@ -70,7 +70,7 @@ def read_date(text: str) -> Date | None:
         if match[2] == "." and day_first:
             month_first = day_first  # dots are the mark of countries that put the day first
     elif match := _WORDED[0].fullmatch(text) or _WORDED[1].fullmatch(text):
-        month = _MONTHS.get(match["name"], 0)
+        month = MONTHS.get(match["name"], 0)
         day_first = month_first = _iso(match["year"], month, int(match["day"]))
     return Date(day_first, month_first) if day_first or month_first else None
 
