@@ -6,6 +6,7 @@ import random
 from contextlib import suppress
 from datetime import date
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -88,3 +89,10 @@ def test_any_page_of_cells_and_rules_is_read_soundly(rows, seed):
             pdf.grid([x - 3 for x in xs], range(88, 300, rng.choice([11, 16, 32])))
         pdf.page()
     assert_sound(pdf.read())
+
+
+@pytest.mark.parametrize("piece", ["word ", "1", "1,", ". ", "_"])
+def test_no_pattern_backtracks_for_ever_on_a_long_heading(piece):
+    headings = [f"Over {months} months {piece * 200} of age 19" for months in (6, 9)]
+    table = checked([["Age", *headings], ["Dose", "1.5", "2.5"], ["Boost", "3.5", "4.5"]])
+    assert table.grid.header_rows == 1

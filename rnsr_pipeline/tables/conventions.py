@@ -19,7 +19,8 @@ SAMPLE = 24_000  # characters of text; a document does not change its habits hal
 MOST_CELLS = 1_500
 # Only amounts vote: "clause 12.3" says nothing about decimal marks.
 _AMOUNT = re.compile(
-    r"[$£€] ?\d[\d.,]*\d|\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d)"
+    r"[$£€] ?\d[\d.,]*\d"
+    r"|(?<!\d)(?<!\d[.,])(?:\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d))"
 )
 _ENGLISH = re.compile(r"(?i)\b(?:the|and|of|to|for|amount|invoice|item|with)\b")
 _CONTINENTAL = re.compile(

@@ -10,7 +10,7 @@ from rnsr_query.corpus.numbers import read_figure
 
 DEEPEST_HEADER = 5
 _SPAN = re.compile(r"(?i)\d ?(?:\+|[-–] ?\d)|[<>]|day|tage")
-_BAND = re.compile(r"(?i)[^\d$£€(-]*\d{1,4}(?: ?(?:[-–]|to) ?\d{1,4})? ?[+%]?(?: ?[a-z]+)*")
+_BAND = re.compile(r"(?i)[^\d$£€(-]{0,15}\d{1,4}(?: ?(?:[-–]|to) ?\d{1,4})? ?[+%]?[a-z ]{0,20}")
 
 
 def count_header_rows(cells: list[Cell]) -> int:
