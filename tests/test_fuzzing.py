@@ -22,7 +22,7 @@ from rnsr_query.answer.support import Support, claims_in
 from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.numbers import read_figure
 from rnsr_query.corpus.words import periods_in
-from tests.documents import Pdf, markdown, tables_of
+from tests.documents import Pdf, checked, markdown, tables_of
 
 fuzzed = settings(max_examples=int(os.environ.get("FUZZ", 80)))
 PIECES = [
