@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from importlib.util import find_spec
+from collections import defaultdict
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -15,7 +15,7 @@ from benchmarks import peers
 from benchmarks.timing import RNSR, measure, median_seconds, report
 from rnsr_query import Corpus
 
-PEER_PAGES = 120
+PEER_PAGES, ROUNDS = 200, 3
 FLOOR = """
 import pathlib, sys, pypdfium2
 for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
@@ -52,49 +52,45 @@ def _change(folder: Path) -> None:
 
 
 def ingest(data: Path, scratch: Path) -> None:
+    """Each figure is the median of some rounds of everything, since a machine's speed drifts."""
     folder, corpus, cache = _copy(data, scratch), scratch / "filings.db", scratch / "cache"
     command = [RNSR, "ingest", folder, "-o", corpus, "--no-ocr"]
-    shutil.rmtree(cache, ignore_errors=True)
-    corpus.unlink(missing_ok=True)
-    floor, cold = measure([sys.executable, "-c", FLOOR, folder]), measure(command, cache)
-    written, same = corpus.stat().st_mtime_ns, measure(command, cache)
-    assert corpus.stat().st_mtime_ns == written
-    _change(folder)
-    changed = measure(command, cache)
+    sample, rounds = _sample(folder, scratch / "sample.pdf"), defaultdict(list)
+    rivals = {"pymupdf4llm": peers.by_pymupdf4llm, "camelot": peers.by_camelot}
+    for _ in range(ROUNDS):
+        shutil.rmtree(cache, ignore_errors=True)
+        corpus.unlink(missing_ok=True)
+        rounds["floor"].append(measure([sys.executable, "-c", FLOOR, folder]))
+        rounds["cold"].append(measure(command, cache))
+        written = corpus.stat().st_mtime_ns
+        rounds["same"].append(measure(command, cache))
+        assert corpus.stat().st_mtime_ns == written
+        _change(folder)
+        rounds["changed"].append(measure(command, cache))
+        for name, extract in rivals.items():
+            __import__(name)
+            started = time.process_time()
+            list(extract(sample))
+            rounds[name].append((time.process_time() - started) / PEER_PAGES)
+    median = {name: sorted(costs)[ROUNDS // 2] for name, costs in rounds.items()}
+    cold, floor = median["cold"], median["floor"].core_seconds
     with Corpus(corpus) as opened:
         pages, trust = opened.manifest["pages"], opened.manifest["tables_by_trust"]
         text = opened.sql("SELECT sum(length(CAST(text AS BLOB))) FROM pages").rows[0][0]
         covered = opened.sql("SELECT avg(covered) FROM facts WHERE trust = 'trusted'").rows[0][0]
         assert not any(opened.check().values())
-    ratio = cold.core_seconds / floor.core_seconds
-    report(
-        f"filings, cold, {pages:,} pages",
-        str(cold),
-        f"{ratio:.1f}x bare pdfium's {floor.core_seconds:.1f} core-s",
-    )
-    report("unchanged", str(same), f"{cold.seconds / same.seconds:.0f}x faster than cold")
-    report(
-        "one file changed", str(changed), f"{cold.seconds / changed.seconds:.1f}x faster than cold"
-    )
-    report(
-        "corpus.db",
-        f"{corpus.stat().st_size / 1e6:.0f} MB",
-        f"{corpus.stat().st_size / text:.1f}x its page text",
-    )
+    beside = f"{cold.core_seconds / floor:.1f}x bare pdfium's {floor:.1f} core-s"
+    report(f"filings, cold, {pages:,} pages", str(cold), beside)
+    for name, cost in (("unchanged", median["same"]), ("one file changed", median["changed"])):
+        report(name, str(cost), f"{cold.seconds / cost.seconds:.1f}x faster than cold")
+    size, ours = corpus.stat().st_size, cold.core_seconds / pages
+    report("corpus.db", f"{size / 1e6:.0f} MB", f"{size / text:.1f}x its page text")
     report("tables", str(trust), f"checks cover {covered:.0%} of the figures in trusted ones")
-    report("then with OCR of its scans", str(measure([*command[:4], scratch / "ocr.db"], cache)))
-    sample = _sample(folder, scratch / "sample.pdf")
-    for name, extract in (("pymupdf4llm", peers.by_pymupdf4llm), ("camelot", peers.by_camelot)):
-        if find_spec(name):
-            __import__(name)
-            started = time.process_time()
-            list(extract(sample))
-            theirs, ours = (time.process_time() - started) / PEER_PAGES, cold.core_seconds / pages
-            report(
-                f"{name}, on {PEER_PAGES} of those pages",
-                f"{1e3 * theirs:.0f} core-ms a page",
-                f"{theirs / ours:.1f}x our {1e3 * ours:.1f}",
-            )
+    for name in rivals:
+        theirs, beside = 1e3 * median[name], f"{median[name] / ours:.1f}x our {1e3 * ours:.1f}"
+        report(f"{name}, on {PEER_PAGES} of those pages", f"{theirs:.0f} core-ms a page", beside)
+    (scratch / "ocr.db").unlink(missing_ok=True)
+    report("cold, with OCR of its scans", str(measure([*command[:4], scratch / "ocr.db"])))
 
 
 def _sample(folder: Path, target: Path) -> Path:

@@ -111,7 +111,7 @@ CHECKED = Step(
 )
 REEXTRACTED = Step(
     "reextracted_tables",
-    1,
+    2,
     dict[int, Table],
     _reextract,
     (CHECKED,),

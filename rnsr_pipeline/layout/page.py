@@ -44,7 +44,9 @@ class PageWriter:
         turns: int = 0,
     ) -> None:
         """Add words that share a direction. `to_page` maps their boxes to the displayed page."""
-        sizes = Counter(round(word.size, 1) for word in words[:: 1 + len(words) // 100])
+        sizes: Counter[float] = Counter()
+        for size, count in Counter([w.size for w in words[:: 1 + len(words) // 100]]).items():
+            sizes[round(size, 1)] += count
         body_size = sizes.most_common(1)[0][0]
         self.body_size = self.body_size or body_size
         above: list[Line] = []

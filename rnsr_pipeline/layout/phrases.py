@@ -109,8 +109,10 @@ def make_phrase(words: list[Word]) -> Phrase:
 
 
 def join_words(words: list[Word]) -> str:
+    if len(words) == 1:
+        return words[0].text
     if not any(map(_is_attached, words)):
-        return " ".join(map(_text, words))
+        return " ".join([word.text for word in words])
     text = words[0].text
     for previous, word in pairwise(words):
         # A raised digit that touched a figure would change it.

@@ -17,6 +17,7 @@ class Writer:
         self.db = sqlite3.connect(path, cached_statements=256)
         # A draft that a crash cuts short is thrown away, so it needs no journal.
         self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        self.db.execute("PRAGMA cache_size = -65536")
         self._schema = sqlite_utils.Database(self.db, execute_plugins=False)
 
     def create(self, tables: dict[str, Relation], views: dict[str, str]) -> None:

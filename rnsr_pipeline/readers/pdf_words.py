@@ -3,6 +3,8 @@
 import ctypes
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
 from math import hypot
 from typing import Any
 
@@ -12,8 +14,10 @@ from rnsr_pipeline.layout.geometry import Word
 from rnsr_pipeline.readers import pdfium_calls as calls
 
 # pdfium marks a hyphen at a line's end with U+0002 or U+FFFE, and joins the two lines.
-_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
-_LEADER = re.compile(r"(\.{4,}|…{2,})")
+_WORD = re.compile(r"([^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
+_WORD_OR_LEADER = re.compile(
+    r"(\.{4,}|…{2,}|(?:(?!\.{4}|……)[^\s\x02\ufffe])+[\x02\ufffe]?|[\x02\ufffe])"
+)
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 _ODD = re.compile(r"[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe\uffff\ud800-\udfffﬀ-ﬆ]")
 _SPELLING = {"\x02": "-", "\ufffe": "-", "\xad": "-", "\u200b": "", "\ufeff": ""} | _LIGATURES
@@ -42,10 +46,9 @@ def words_by_direction(text_page: Any) -> dict[int, list[Word]]:
     """Words by the quarter turns, anticlockwise, that their baseline makes in PDF space."""
     handle = calls.address(text_page.raw)
     text = _characters(text_page, handle)
-    spans = list(map(re.Match.span, _WORD.finditer(text)))
-    if "...." in text or "……" in text:
-        spans = [part for span in spans for part in _around_leaders(text, *span)]
-    found = _Ruler(handle, text).measure(spans)
+    pieces = (_WORD_OR_LEADER if "...." in text or "……" in text else _WORD).split(text)
+    ends = list(accumulate(map(len, pieces)))  # of each gap and each word, in turn
+    found = _Ruler(handle).measure(pieces[1::2], ends[:-1:2], ends[1::2])
     if _ODD.search(text):
         for turns, words in found.items():
             for word in words:
@@ -73,38 +76,33 @@ def _paired(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _around_leaders(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    spans = []
-    for part in filter(None, _LEADER.split(text[start:end])):
-        spans.append((start, start + len(part)))
-        start += len(part)
-    return spans
-
-
 class _Ruler:
     """Measures words by their two end characters, and asks for a style only where it may change."""
 
-    def __init__(self, handle: int, text: str) -> None:
-        self.handle, self.text = handle, text
+    def __init__(self, handle: int) -> None:
+        self.handle = handle
         self._bold_fonts: dict[int, bool] = {}
 
-    def measure(self, spans: list[tuple[int, int]]) -> dict[int, list[Word]]:
-        text = self.text
+    def measure(
+        self, texts: Sequence[str], starts: Sequence[int], ends: Sequence[int]
+    ) -> dict[int, list[Word]]:
         found: dict[int, list[Word]] = defaultdict(list)
         words = found[0]
         turns, base, size, bold, previous_end = 0, 0.0, 0.0, True, -1
-        level, reach = (0.0, 0.0), 0.0
-        for (start, end), first, last in zip(
-            spans,
-            calls.char_boxes(self.handle, [start for start, _ in spans]),
-            calls.char_boxes(self.handle, [end - 1 for _, end in spans]),
+        level_top = level_bottom = reach = 0.0
+        for text, start, end, first, last in zip(
+            texts,
+            starts,
+            ends,
+            calls.char_boxes(self.handle, starts),
+            calls.char_boxes(self.handle, [end - 1 for end in ends]),
             strict=True,
         ):
             x0, top, _, bottom = first
             _, last_top, x1, last_bottom = last
-            if bold or turns or x0 > reach or level != (top, bottom):
+            if bold or turns or x0 > reach or top != level_top or bottom != level_bottom:
                 turns, base, size, bold = self._style(start, first)
-                words, level = found[turns], (top, bottom)
+                words, level_top, level_bottom = found[turns], top, bottom
                 if turns and turns != SLANTED:
                     x0, top, _, bottom = upright(first, turns)
                     _, last_top, x1, last_bottom = upright(last, turns)
@@ -116,9 +114,9 @@ class _Ruler:
                 or end - start == 1
                 or turns == SLANTED
             ):
-                words.append(Word(text[start:end], x0, x1, base, size, bold, attached))
+                words.append(Word(text, x0, x1, base, size, bold, attached))
             else:
-                letters = self.measure([(index, index + 1) for index in range(start, end)])
+                letters = self.measure(text, range(start, end), range(start + 1, end + 1))
                 for direction, run in letters.items():
                     found[direction] += _regroup(run)
         return found
@@ -128,7 +126,7 @@ class _Ruler:
         (a, b, c, d), (x, y), size, font = calls.char_style(self.handle, index)
         if size < 0:
             a, b, size = -a, -b, -size
-        if min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
+        if b and min(abs(a), abs(b)) > 0.25 * max(abs(a), abs(b)):
             return SLANTED, -y, size, False
         if a >= abs(b):
             turns, base, size, height = 0, -y, size * abs(d), box[1] - box[3]

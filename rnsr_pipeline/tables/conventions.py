@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from itertools import islice
 
 from msgspec import Struct
 
@@ -29,7 +31,7 @@ _CONTINENTAL = re.compile(
 )
 
 
-class Conventions(Struct):
+class Conventions(Struct, frozen=True):
     decimal_mark: DecimalMark | None = None
     date_order: Order | None = None
     currency: str = ""  # if the document names just one
@@ -41,21 +43,26 @@ def conventions_of(document: Document) -> Conventions:
     share = max(1_000, SAMPLE // max(1, len(document.pages)))
     pages = document.pages[:: max(1, len(document.pages) // 24)]
     text = "\n".join(page.text[:share] for page in pages)
-    cells = [
+    cells = (
         cell.plain
         for grid in document.grids
         for cell in grid.cells[:MOST_CELLS]
         if cell.col and not cell.exact
-    ]
-    figures = filter(None, map(read_figure, _AMOUNT.findall(text) + cells[:MOST_CELLS]))
+    )
+    return _conventions(text, tuple(islice(cells, MOST_CELLS)), len(document.pages) < 20)
+
+
+@lru_cache(maxsize=1)  # several steps ask about the same document in turn
+def _conventions(text: str, cells: tuple[str, ...], is_short: bool) -> Conventions:
+    figures = filter(None, map(read_figure, [*_AMOUNT.findall(text), *cells]))
     dates = filter(None, (read_date(match[0]) for match in NUMERIC_DATE.finditer(text)))
     orders = {date.proves for date in dates if date.proves}
     # An amount within a sentence may be in any currency; a labelled one, or a code, is the file's.
     stated = re.sub(r"(?m)^(?!.*  ).{45,}$", lambda line: re.sub(r"[$£€¥] ?\d", "", line[0]), text)
-    currencies = Counter(currencies_in(stated if len(document.pages) < 20 else text))
+    currencies = Counter(currencies_in(stated if is_short else text))
     dollars = (set(currencies) & DOLLARS) - {"USD"}
     only_dollar = len(dollars) == 1 and not re.search(r"USD|US\$|U\.?S\.? [Dd]ollar", text)
-    dollar = dollars.pop() if only_dollar and len(document.pages) < 20 else "USD"
+    dollar = dollars.pop() if only_dollar and is_short else "USD"
     named = {dollar if code == "USD" else code for code in currencies}
     return Conventions(
         decimal_mark=majority_mark(figure.proves for figure in figures),

@@ -18,6 +18,7 @@ from rnsr_query.errors import ModelError
 from rnsr_query.settings import Settings
 
 MOST_PAGES = 12  # a longer table is not read again
+WIDE = 3  # columns
 Extractor = Callable[[bytes], Iterator[list[list[str]]]]
 
 
@@ -91,8 +92,9 @@ def _climb(
     conventions: Conventions,
 ) -> Table:
     attempts = list(table.attempts)
-    for name, extractor in ladder.items():
-        attempt, repaired = _try(table, name, extractor, crops, document, conventions)
+    # pdfplumber starts faster, but seldom reads a table of several columns.
+    for name in sorted(ladder, key=lambda name: name != "camelot" or table.grid.width < WIDE):
+        attempt, repaired = _try(table, name, ladder[name], crops, document, conventions)
         attempts.append(attempt)
         if repaired:
             return replace(repaired, attempts=attempts)
