@@ -23,9 +23,12 @@ def store_typed(db: sqlite3.Connection) -> list[Any]:
         ) ORDER BY rank, name LIMIT ?"""
     db.execute("PRAGMA writable_schema = ON")
     entries: list[Any] = []
-    for (name,) in db.execute(wanted, (MOST_STORED_TABLES,)).fetchall():
+    for count, (name,) in enumerate(db.execute(wanted, (MOST_STORED_TABLES,)).fetchall(), 1):
         create_typed(db, name, temporary=False)
         entries += db.execute("DELETE FROM sqlite_schema WHERE name = ? RETURNING *", (name,))
+        if count % 200 == 0:  # SQLite's own list of them is slow to search too
+            db.execute("PRAGMA writable_schema = RESET")
+            db.execute("PRAGMA writable_schema = ON")
     return entries
 
 

@@ -10,6 +10,7 @@ from rnsr_pipeline.publish.routing import write_routes
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.steps import CHUNKS, OUTLINE, PROFILE
 from rnsr_pipeline.text.versions import link_versions
+from rnsr_query.corpus.digest import relation_digests
 from rnsr_query.corpus.schema import FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
 
 PAGES_NAMED = 8
@@ -21,7 +22,6 @@ def create_text(writer: Writer) -> None:
 
 
 def write_text(writer: Writer, plan: Plan) -> None:
-    create_text(writer)
     read: dict[str, tuple[Any, ...]] = {}
     profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
     versions = link_versions(profiles)
@@ -98,6 +98,7 @@ def write_text(writer: Writer, plan: Plan) -> None:
         identity = entry.doc_id, file.path, file.source, file.sha256, file.size
         documents.append((*identity, ids.get(file.parent or ""), entry.duplicate_of, *outcome))
     writer.insert("documents", documents)
+    writer.note(digests=relation_digests(writer.db, TEXT_TABLES))
 
 
 def _status(pages: list[Page]) -> tuple[str, str | None]:

@@ -14,7 +14,7 @@ from rnsr_pipeline.store import Store, key_of
 from rnsr_pipeline.target import Target
 from rnsr_query.corpus.schema import FORMAT_VERSION
 
-PUBLISH_VERSION = 5  # raise it when the same results are written differently
+PUBLISH_VERSION = 6  # raise it when the same results are written differently
 
 
 @dataclass

@@ -18,7 +18,7 @@ from rnsr_pipeline.steps import STEPS
 from rnsr_query.corpus.connect import connect
 from rnsr_query.corpus.digest import corpus_digest, relation_digests
 from rnsr_query.corpus.reading import read_manifest
-from rnsr_query.corpus.schema import APPLICATION_ID, FORMAT_VERSION, WORKING_TABLES
+from rnsr_query.corpus.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION, WORKING_TABLES
 from rnsr_query.errors import CorpusError, RnsrError
 
 WORTH_A_PROCESS = 5_000_000  # bytes of source files
@@ -40,9 +40,15 @@ def index_path(plan: Plan) -> Path:
     return plan.workshop.folder / f"index-{plan.index_key}.db"
 
 
-def build_index(plan: Plan) -> Path:
-    """A database that holds the text and its indexes."""
-    return _stage(index_path(plan), plan, write_text)
+def build_index(plan: Plan, empty: bytes = b"") -> Path:
+    """A database that holds the text and its indexes. `empty` is one with just their schema."""
+
+    def write(writer: Writer, plan: Plan) -> None:
+        if not empty:
+            create_text(writer)
+        write_text(writer, plan)
+
+    return _stage(index_path(plan), plan, write, empty)
 
 
 def build_manifest(plan: Plan) -> Path:
@@ -55,8 +61,8 @@ def build_manifest(plan: Plan) -> Path:
 
 def _write_corpus(writer: Writer, plan: Plan) -> None:
     db = writer.db
-    with _index_alongside(plan):
-        create_text(writer)
+    create_text(writer)
+    with _index_alongside(plan, db.serialize()):
         db.executescript(WORKING_TABLES)
         write_data(writer, plan)
         typed = store_typed(db)
@@ -68,7 +74,7 @@ def _write_corpus(writer: Writer, plan: Plan) -> None:
     ).fetchall():
         db.execute(f"DELETE FROM main.{name}")
         db.execute(f"INSERT INTO main.{name} SELECT * FROM staged.{name}")
-    digests = relation_digests(db)
+    digests = read_manifest(db)["digests"] | relation_digests(db, DATA_TABLES)
     writer.note(
         format_version=FORMAT_VERSION,
         built=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
@@ -86,26 +92,29 @@ def _write_corpus(writer: Writer, plan: Plan) -> None:
 
 
 @contextmanager
-def _index_alongside(plan: Plan) -> Iterator[None]:
+def _index_alongside(plan: Plan, empty: bytes) -> Iterator[None]:
     """On another core, if it is large enough to be worth a process."""
     size = sum(file.size or 0 for file in plan.drive.files) + 5_000 * len(plan.drive.files)
     if size < WORTH_A_PROCESS or plan.settings.workers == 1 or index_path(plan).exists():
         yield
         return
     with closing(LocalPool(1)) as pool:
-        building = pool.submit(build_index, plan)
+        building = pool.submit(build_index, plan, empty)
         yield
         with suppress(pool.broken):  # it is then built here
             building.result()
 
 
-def _stage(path: Path, plan: Plan, write: Callable[[Writer, Plan], None]) -> Path:
+def _stage(
+    path: Path, plan: Plan, write: Callable[[Writer, Plan], None], start: bytes = b""
+) -> Path:
     if path.exists():
         return path
     for outdated in path.parent.glob(f"{path.name.partition('-')[0]}-*"):
         outdated.unlink()
     draft = path.with_suffix(f".{os.getpid()}.draft")
     try:
+        draft.write_bytes(start)
         with closing(Writer(draft)) as writer:
             write(writer, plan)
             writer.db.commit()

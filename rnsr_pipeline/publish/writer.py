@@ -12,23 +12,23 @@ from rnsr_query.corpus.schema import DATA_TABLES, Relation
 
 class Writer:
     def __init__(self, path: Path) -> None:
-        import sqlite_utils  # slow to import, and not needed for a drive that has not changed
-
         self.db = sqlite3.connect(path, cached_statements=256)
         # A draft that a crash cuts short is thrown away, so it needs no journal.
         self.db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         self.db.execute("PRAGMA cache_size = -65536")
-        self._schema = sqlite_utils.Database(self.db, execute_plugins=False)
 
     def create(self, tables: dict[str, Relation], views: dict[str, str]) -> None:
+        import sqlite_utils  # slow to import, and not needed for a drive that has not changed
+
+        schema = sqlite_utils.Database(self.db, execute_plugins=False)
         for name, relation in tables.items():
             key = relation.key[0] if len(relation.key) == 1 else relation.key or None
-            create = self._schema.create_table_sql(name, dict(relation.columns), pk=key)
+            create = schema.create_table_sql(name, dict(relation.columns), pk=key)
             self.db.execute(create.rstrip("; \n") + " WITHOUT ROWID" * relation.clustered)
             for columns in relation.indexes:
-                self._schema.table(name).create_index(columns)
+                schema.table(name).create_index(columns)
         for name, query in views.items():
-            self._schema.create_view(name, query)
+            schema.create_view(name, query)
 
     def insert(self, table: str, rows: Sequence[Sequence[Any]]) -> None:
         if rows:

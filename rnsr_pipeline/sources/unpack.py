@@ -26,6 +26,8 @@ def unpack(drive: Drive, workers: Workers) -> Drive:
     level = drive.files
     for depth in range(DEEPEST_NESTING + 1):
         containers = [file for file in level if file.status == "ok" and file.reader in CONTAINERS]
+        if not containers:
+            break
         for file in containers:
             if depth == DEEPEST_NESTING:
                 file.status, file.error = "failed", f"nested more than {DEEPEST_NESTING} deep"

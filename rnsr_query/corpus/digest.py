@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from rnsr_query.corpus.schema import DATA_TABLES, PER_TABLE, TEXT_TABLES
+from rnsr_query.corpus.schema import DATA_TABLES, PER_TABLE, TEXT_TABLES, Relation
 
 Batch = Sequence[Sequence[Any]]
 _BATCH = 2_000
@@ -35,13 +35,15 @@ class Digest:
         return self._hash.hexdigest()
 
 
-def relation_digests(db: sqlite3.Connection) -> dict[str, str]:
+def relation_digests(
+    db: sqlite3.Connection, relations: dict[str, Relation] = TEXT_TABLES | DATA_TABLES
+) -> dict[str, str]:
     """The rows of each table's own relations are covered by `source_tables.digest`."""
     return {
         name: Digest.of(
             _batches(db, f"SELECT {', '.join(relation.columns)} FROM {name} ORDER BY rowid")
         )
-        for name, relation in (TEXT_TABLES | DATA_TABLES).items()
+        for name, relation in relations.items()
         if name not in (*PER_TABLE, "manifest")
     }
 
