@@ -5,13 +5,11 @@ import random
 import shutil
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from benchmarks import peers
 from benchmarks.timing import RNSR, measure, median_seconds, report
 from rnsr_query import Corpus
 
@@ -24,6 +22,12 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
         text.get_text_range()
         text.close()
         page.close()
+"""
+PEER = """
+import pathlib, sys, time, benchmarks.peers, {0}
+started = time.process_time()
+list(benchmarks.peers.by_{0}(pathlib.Path(sys.argv[1])))
+print(time.process_time() - started)
 """
 API = "import rnsr_pipeline; rnsr_pipeline.ingest_corpus('filings')"
 DAGSTER = """
@@ -56,7 +60,7 @@ def ingest(data: Path, scratch: Path) -> None:
     folder, corpus, cache = _copy(data, scratch), scratch / "filings.db", scratch / "cache"
     command = [RNSR, "ingest", folder, "-o", corpus, "--no-ocr"]
     sample, rounds = _sample(folder, scratch / "sample.pdf"), defaultdict(list)
-    rivals = {"pymupdf4llm": peers.by_pymupdf4llm, "camelot": peers.by_camelot}
+    rivals = "pymupdf4llm", "camelot"
     for _ in range(ROUNDS):
         shutil.rmtree(cache, ignore_errors=True)
         corpus.unlink(missing_ok=True)
@@ -67,11 +71,9 @@ def ingest(data: Path, scratch: Path) -> None:
         assert corpus.stat().st_mtime_ns == written
         _change(folder)
         rounds["changed"].append(measure(command, cache))
-        for name, extract in rivals.items():
-            __import__(name)
-            started = time.process_time()
-            list(extract(sample))
-            rounds[name].append((time.process_time() - started) / PEER_PAGES)
+        for name in rivals:
+            seconds = subprocess.check_output([sys.executable, "-c", PEER.format(name), sample])
+            rounds[name].append(float(seconds.split()[-1]) / PEER_PAGES)
     median = {name: sorted(costs)[ROUNDS // 2] for name, costs in rounds.items()}
     cold, floor = median["cold"], median["floor"].core_seconds
     with Corpus(corpus) as opened:

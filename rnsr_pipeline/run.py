@@ -107,7 +107,7 @@ def _read_and_publish(
     remember(plan)
     rewritten = publish(plan, force)
     return IngestResult(
-        target.output, manifest_of(target.output), run.computed, run.reused, rewritten
+        target.output, manifest_of(target.output, plan), run.computed, run.reused, rewritten
     )
 
 

@@ -94,7 +94,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         remember(plan)
         reused = is_published(plan)
         staged = plan.target.output if reused else build_manifest(plan)
-        counts = trust.counts(manifest_of(staged))
+        counts = trust.counts(manifest_of(staged, plan))
         yield _output(plan.drive, plan.build_key, computed=+(not reused), reused=+reused, **counts)
         yield from trust.flag_documents(context.instance, plan.target, staged, corpora)
         yield from trust.check_results(plan, staged, corpora.force)
@@ -104,7 +104,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         """The frozen file, published under the corpus's name."""
         plan = Plan(manifest, corpora.target(context.partition_key))
         rewritten = publish(plan, corpora.force)
-        found = manifest_of(plan.target.output)
+        found = manifest_of(plan.target.output, plan)
         about = {"path": dg.MetadataValue.path(plan.target.output), "digest": found["digest"]}
         return _output(
             None,

@@ -61,10 +61,10 @@ def require_passed(plan: Plan, staged: Path) -> None:
 
 def judge(plan: Plan, staged: Path) -> list[Verdict]:
     """One verdict for each of `CHECKS`."""
-    spec, now, before = plan.target.spec, _readable(staged), 0
+    spec, now, before = plan.target.spec, _readable(staged, plan), 0
     assert spec
     with suppress(CorpusError):
-        before = _readable(plan.target.output)
+        before = _readable(plan.target.output, plan)
     key = key_of(plan.build_key, spec.gate, spec.expectations, max(before, now))
     known = plan.workshop.get("gate", tuple[str, list[Verdict]])
     if not known or known[0] != key:
@@ -77,8 +77,8 @@ def judge(plan: Plan, staged: Path) -> list[Verdict]:
     return known[1]
 
 
-def _readable(corpus: Path) -> int:
-    statuses = manifest_of(corpus)["documents_by_status"]
+def _readable(corpus: Path, plan: Plan) -> int:
+    statuses = manifest_of(corpus, plan)["documents_by_status"]
     return int(statuses["ok"] + statuses["partial"])
 
 

@@ -25,14 +25,24 @@ WORTH_A_PROCESS = 5_000_000  # bytes of source files
 SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
 
 
-def manifest_of(corpus: Path) -> dict[str, Any]:
+def manifest_of(corpus: Path, plan: Plan) -> dict[str, Any]:
+    """Opening a corpus of many tables is slow, so the workshop has a copy of the last one's."""
+    known = plan.workshop.get("inventory", tuple[str, dict[str, Any]])
+    with suppress(OSError):
+        if known and known[0] == _state(corpus):
+            return known[1]
     with closing(connect(corpus)) as db:
         return read_manifest(db)
 
 
+def _state(path: Path) -> str:
+    found = path.stat()
+    return f"{found.st_ino} {found.st_size} {found.st_mtime_ns}"
+
+
 def is_published(plan: Plan) -> bool:
     with suppress(CorpusError):
-        return bool(manifest_of(plan.target.output)["build_key"] == plan.build_key)
+        return bool(manifest_of(plan.target.output, plan)["build_key"] == plan.build_key)
     return False
 
 
@@ -56,10 +66,16 @@ def build_manifest(plan: Plan) -> Path:
     if not any(plan.jobs()):
         first = next((f" ({f.path}: {f.error})" for f in plan.drive.files), "")
         raise RnsrError(f"found no document that could be read{first}, so nothing was published")
-    return _stage(plan.workshop.folder / f"manifest-{plan.build_key}.db", plan, _write_corpus)
+    manifest: dict[str, Any] = {}
+    path = plan.workshop.folder / f"manifest-{plan.build_key}.db"
+    _stage(path, plan, lambda writer, plan: manifest.update(_write_corpus(writer, plan)))
+    if manifest:
+        plan.workshop.put("inventory", (_state(path), manifest))
+    return path
 
 
-def _write_corpus(writer: Writer, plan: Plan) -> None:
+def _write_corpus(writer: Writer, plan: Plan) -> dict[str, Any]:
+    """Returns its manifest."""
     db = writer.db
     create_text(writer)
     with _index_alongside(plan, db.serialize()):
@@ -88,7 +104,9 @@ def _write_corpus(writer: Writer, plan: Plan) -> None:
     )
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    manifest = read_manifest(db)
     freeze(db, typed)
+    return manifest
 
 
 @contextmanager
