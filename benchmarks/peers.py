@@ -122,11 +122,7 @@ def accuracy(data: Path, scorer: Path, pages: int = 150) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         filings = Path(scratch, "filings")
         sample_filings(data / "filings", filings, pages)
-        suites = {
-            "icdar": data / "icdar2013",
-            "invoices": data / "invoices",
-            "filings": filings,
-        }
+        suites = {"icdar": data / "icdar2013", "invoices": data / "invoices", "filings": filings}
         for name, extract in peers.items():
             scores = {}
             for suite, folder in suites.items():

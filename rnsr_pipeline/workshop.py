@@ -143,9 +143,7 @@ def _as_published(corpus: Path) -> LastIngest:
             location = next(filter(Path.is_file, places), None)
             files.append(SourceFile(str(location), path, source, size, sha256, reader_for(path)))
             if status in ("failed", "skipped") or not location:
-                files[-1].status, files[-1].error = (
-                    "failed",
-                    error or "its file cannot be found now",
-                )
+                files[-1].status = "failed"
+                files[-1].error = error or "its file cannot be found now"
     settings = manifest["settings"] | {"vision_model": "", "summary_model": ""}
     return LastIngest(b"", settings, Drive(manifest["sources"], files))

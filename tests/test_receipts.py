@@ -19,10 +19,8 @@ def test_a_sum_over_a_thousand_invoices_has_a_receipt_that_can_be_checked(rnsr, 
         f"invoice-{n}.csv": f"Item,Amount\nFee,{n}.25\nPost,1.10\nTotal,{n + 1}.35"
         for n in range(100, 1100)
     }
-    corpus, model.script = (
-        build(files),
-        [cell("FINAL('600,850.00', sql='SELECT SUM(amount) FROM f_invoice')")],
-    )
+    corpus = build(files)
+    model.script = [cell("FINAL('600,850.00', sql='SELECT SUM(amount) FROM f_invoice')")]
     saved = rnsr("query", corpus.path, "What do they add up to?", "--json").stdout
     sources = json.loads(saved)["receipt"]["sources"]
     assert len(sources) == 1000 and {

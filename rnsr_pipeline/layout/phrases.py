@@ -52,10 +52,8 @@ def mark_superscripts(words: list[Word]) -> None:
         levels[level] += run
     ordered = sorted(levels)
     for base, size in ordered:
-        low, high = (
-            bisect_left(ordered, (base - 1.5 * size,)),
-            bisect_left(ordered, (base + 1.5 * size,)),
-        )
+        low = bisect_left(ordered, (base - 1.5 * size,))
+        high = bisect_left(ordered, (base + 1.5 * size,))
         hosts = [
             host
             for other_base, other_size in ordered[low:high]

@@ -27,11 +27,9 @@ def write_text(writer: Writer, plan: Plan) -> None:
     versions = link_versions(profiles)
     first_section = first_chunk = 1
     for doc_id, job in plan.jobs():
-        pages, sections, chunks = (
-            job.view(PARSED, Pages).pages,
-            job.run(OUTLINE),
-            job.run(CHUNKS).ranges,
-        )
+        pages = job.view(PARSED, Pages).pages
+        sections = job.run(OUTLINE)
+        chunks = job.run(CHUNKS).ranges
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (
             *_status(pages),

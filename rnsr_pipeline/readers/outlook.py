@@ -14,12 +14,10 @@ from rnsr_pipeline.readers.text import decode
 SUBJECT, BODY, HTML, RTF, SENT, DELIVERED = "0037", "1000", "1013", "1009", 0x00390040, 0x0E060040
 SENDER, RECIPIENT = ("0C1A", "5D01", "0C1F"), ("3001", "39FE", "3003")  # name, and two addresses
 RECIPIENT_TYPE, RECIPIENT_HEADERS = 0x0C150003, {2: "Cc", 3: "Bcc"}
-FILE_NAMES, CONTENT, CONTENT_ID, EMBEDDED = (
-    ("3707", "3704", "3001"),
-    "3701",
-    "3712",
-    "__substg1.0_3701000D",
-)
+FILE_NAMES = ("3707", "3704", "3001")
+CONTENT = "3701"
+CONTENT_ID = "3712"
+EMBEDDED = "__substg1.0_3701000D"
 DEEPEST = 12
 
 

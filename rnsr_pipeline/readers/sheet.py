@@ -32,10 +32,8 @@ def write_sheet(flow: Flow, rows: list[Row]) -> str | None:
                 len({cell.col for row in part[start : start + LOOK_AHEAD] for cell in row})
                 > MOST_COLUMNS
             ):
-                start, gap = (
-                    end,
-                    f"a table of more than {MOST_COLUMNS} columns is kept only as text",
-                )
+                start = end
+                gap = f"a table of more than {MOST_COLUMNS} columns is kept only as text"
             _write_text(flow, part[:start])
             if start < end:
                 flow.table(

@@ -53,15 +53,11 @@ def typed_grids(page: Page) -> list[Grid]:
             for cell in cells:
                 assert cell.box
                 x0, top, x1, bottom = cell.box
-                first, last = (
-                    round((top + ASCENT * SIZE) / LEADING),
-                    round((bottom - DESCENT * SIZE) / LEADING),
-                )
+                first = round((top + ASCENT * SIZE) / LEADING)
+                last = round((bottom - DESCENT * SIZE) / LEADING)
                 inside = [(w, at) for n in (first, last) for w, at in ranges[n] if x0 <= w.x0 < x1]
-                cell.char_start, cell.char_end = (
-                    inside[0][1],
-                    inside[-1][1] + len(inside[-1][0].text),
-                )
+                cell.char_start = inside[0][1]
+                cell.char_end = inside[-1][1] + len(inside[-1][0].text)
                 cell.page, cell.box = page.number, None
             region = Region(
                 page.number, min(c.char_start for c in cells), max(c.char_end for c in cells)

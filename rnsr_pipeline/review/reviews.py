@@ -92,11 +92,9 @@ def _placed(rows: list[list[str]], original: Grid, document: Document) -> Grid:
     boxes = {(cell.page, cell.char_start): cell.box for cell in original.cells}
     regions, position = original.regions, original.regions[0].char_start
     for cell in cells:
-        cell.page, cell.char_start, cell.char_end = (
-            regions[0].page,
-            regions[0].char_start,
-            regions[0].char_end,
-        )
+        cell.page = regions[0].page
+        cell.char_start = regions[0].char_start
+        cell.char_end = regions[0].char_end
         for index, region in enumerate(regions[:2]):
             start = region.char_start if index else position
             found = document.pages[region.page - 1].text.find(

@@ -66,8 +66,6 @@ def _child(
     elif member.sha256 is None:
         child.status, child.error = "skipped", member.skipped
     else:
-        child.location, child.reader = (
-            str(location_of(member.sha256, store)),
-            reader_for(member.name),
-        )
+        child.location = str(location_of(member.sha256, store))
+        child.reader = reader_for(member.name)
     return child

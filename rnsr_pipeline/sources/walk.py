@@ -156,11 +156,9 @@ def _examine(file: SourceFile, root: Path | None, hasher: Hasher) -> None:
         elif (reader := reader_for(file.path)) is None:
             file.size, file.status, file.error = found.st_size, "skipped", no_reader(file.path)
         elif found.st_size > LARGEST_FILE:
-            file.size, file.status, file.error = (
-                found.st_size,
-                "failed",
-                "larger than the limit of 1 GiB",
-            )
+            file.size = found.st_size
+            file.status = "failed"
+            file.error = "larger than the limit of 1 GiB"
         else:
             file.sha256 = hasher.hash(file.location, found)
             file.size, file.reader = found.st_size, reader

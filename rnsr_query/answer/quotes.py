@@ -86,10 +86,8 @@ def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
 
 
 def _where_it_parts(db: sqlite3.Connection, doc_id: str, text: str) -> str:
-    whole, words = (
-        " ".join(" ".join(page_texts(db, doc_id)).translate(_PLAIN).split()),
-        text.split(),
-    )
+    whole = " ".join(" ".join(page_texts(db, doc_id)).translate(_PLAIN).split())
+    words = text.split()
     count = bisect_left(
         range(1, len(words) + 1), True, key=lambda n: " ".join(words[:n]) not in whole
     )

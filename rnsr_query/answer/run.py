@@ -52,12 +52,10 @@ class Run:
         questions: list[str],
         on_answer: Callable[[int, Answer], None] | None = None,
     ) -> None:
-        self.safe, self.gateway, self.trajectory, self.questions = (
-            safe,
-            gateway,
-            trajectory,
-            questions,
-        )
+        self.safe = safe
+        self.gateway = gateway
+        self.trajectory = trajectory
+        self.questions = questions
         self.settings, self.manifest = gateway.settings, read_manifest(safe.db)
         self.answers: dict[int, Answer] = {}
         self._on_answer = on_answer
@@ -199,10 +197,8 @@ class Run:
         if unread and answer.status in ("verified", "recovered", "not_found"):
             answer.notes.append(f"not read in full, so not counted: {some(unread, 5)}")
         answer.question, answer.digest = self.questions[index], self.manifest["digest"]
-        answer.usage, answer.trajectory = (
-            replace(self.gateway.usage),
-            str(self.trajectory.path) if self.trajectory.path else None,
-        )
+        answer.usage = replace(self.gateway.usage)
+        answer.trajectory = str(self.trajectory.path) if self.trajectory.path else None
         self.answers[index] = answer
         self.trajectory.record("answer", **asdict(answer))
         if self._on_answer:

@@ -73,10 +73,8 @@ def annotation_columns(db: sqlite3.Connection, relation: str) -> dict[str, str]:
 
 def fill_columns(db: sqlite3.Connection, relation: str) -> None:
     """Bring a relation's annotation columns in line with the log, if the relation is there."""
-    wanted, table = (
-        annotation_columns(db, relation),
-        "chunk_ranges" if relation == "chunks" else relation,
-    )
+    wanted = annotation_columns(db, relation)
+    table = "chunk_ranges" if relation == "chunks" else relation
     if not wanted or not (present := column_names(db, table)):
         return
     rows = [(row.key, row.doc_id, row.hash) for row in subjects(db, relation)]

@@ -101,7 +101,7 @@ TEXT_VIEWS = {
     "chunks": """
         SELECT c.chunk_id, c.doc_id, c.page, c.char_start, c.char_end,
                substr(p.text, c.char_start + 1, c.char_end - c.char_start) AS text, c.section_id
-        FROM chunk_ranges c JOIN pages p USING (doc_id, page)""",
+        FROM chunk_ranges c JOIN pages p USING (doc_id, page)"""
 }
 
 DATA_VIEWS = {

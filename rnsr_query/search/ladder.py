@@ -49,12 +49,10 @@ class Ladder:
     def __init__(
         self, safe: SafeSql, layer: WorkingLayer, gateway: Gateway, embed_seconds: float
     ) -> None:
-        self._safe, self._layer, self._gateway, self._embed_seconds = (
-            safe,
-            layer,
-            gateway,
-            embed_seconds,
-        )
+        self._safe = safe
+        self._layer = layer
+        self._gateway = gateway
+        self._embed_seconds = embed_seconds
 
     def search(self, query: str, k: int, scope: Scope, rung: int | None) -> Found:
         """One rung from 0 to 4, or with None, each in turn."""
@@ -148,20 +146,16 @@ class Ladder:
                     f"only {covered:,} of {len(chunks):,} chunks are embedded so far;"
                     " narrow doc=, or ask again"
                 )
-            places, is_good = (
-                [place for place, _ in ranked],
-                bool(ranked) and ranked[0][1] >= GOOD_LIKENESS,
-            )
+            places = [place for place, _ in ranked]
+            is_good = bool(ranked) and ranked[0][1] >= GOOD_LIKENESS
         return [(place, rung) for place in places], is_good
 
     def _share(self, terms: list[str], place: Place) -> float:
         text = PageCache(self._safe.db).text(*place[:2])[
             max(0, place.char_start - 3_000) : place.char_end + 3_000
         ]
-        held, rarity = (
-            set(map(stem, words_of(f"{place.doc_id} {text}"))),
-            rarities(self._safe.db, terms),
-        )
+        held = set(map(stem, words_of(f"{place.doc_id} {text}")))
+        rarity = rarities(self._safe.db, terms)
         weights = {term: weight or 1 + max(rarity.values()) for term, weight in rarity.items()}
         return sum(w for term, w in weights.items() if held >= set(map(stem, term.split()))) / sum(
             weights.values()
@@ -170,11 +164,9 @@ class Ladder:
     def _expand(self, reading: Reading, k: int, scope: Scope) -> list[Place]:
         from pydantic import create_model
 
-        db, tried, shape = (
-            self._safe.db,
-            list[str](),
-            create_model("Phrases", phrases=(list[str], ...)),
-        )
+        db = self._safe.db
+        tried = list[str]()
+        shape = create_model("Phrases", phrases=(list[str], ...))
         for _ in range(ROUNDS):
             message = {"role": "user", "content": PROPOSE.format(PHRASES, reading.question, tried)}
             reply: Any = self._gateway.typed(sub_model(self._gateway), [message], shape, sub=True)
@@ -193,18 +185,16 @@ class Ladder:
 
     def chunks(self, scope: Scope, first: list[str]) -> list[tuple[Place, str]]:
         """Every chunk in scope with its text, those of the documents `first` before the others."""
-        db, query = (
-            self._safe.db,
+        db = self._safe.db
+        query = (
             "SELECT doc_id, page, char_start, char_end FROM chunk_ranges"
-            " WHERE chunk_id BETWEEN ? AND ?",
+            " WHERE chunk_id BETWEEN ? AND ?"
         )
         spans = [
             (scope.spans or {}).get(doc_id) or span_of(db, doc_id) for doc_id in first
         ] + scope.runs()
-        places, pages = (
-            dict.fromkeys(Place(*row) for span in spans for row in db.execute(query, span)),
-            PageCache(db),
-        )
+        places = dict.fromkeys(Place(*row) for span in spans for row in db.execute(query, span))
+        pages = PageCache(db)
         return [
             (place, pages.text(*place[:2])[place.char_start : place.char_end]) for place in places
         ]

@@ -26,10 +26,8 @@ def try_lines(
     }
     wrong = []
     for question, name in cases:
-        expected, leaves = (
-            _path_of(db, name, list(lines)),
-            router.route(question, files_only=True).leaves,
-        )
+        expected = _path_of(db, name, list(lines))
+        leaves = router.route(question, files_only=True).leaves
         if (routed := leaves[0]["path"] if leaves else None) != expected:
             wrong.append({"question": question, "expected": expected, "routed": routed})
             vague[expected] = f"it did not draw: {question}"

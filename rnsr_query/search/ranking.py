@@ -39,10 +39,8 @@ class Reading(NamedTuple):
 
 
 def read_question(db: sqlite3.Connection, question: str, scope: Scope) -> Reading:
-    files, terms = (
-        match_files(db, question, None if scope.spans is None else list(scope.spans)),
-        terms_of(question),
-    )
+    files = match_files(db, question, None if scope.spans is None else list(scope.spans))
+    terms = terms_of(question)
     routed = [f for f in files[:MOST_ROUTED] if f.score >= max(NAMED, CLOSE * files[0].score)]
     is_long = bool(routed) and _is_long(db, routed[0])
     asked = [t for t in terms if not (is_long and (t in routed[0].words or is_period_word(t)))]

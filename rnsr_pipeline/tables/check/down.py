@@ -24,13 +24,7 @@ from rnsr_pipeline.tables.check.misses import (
     would_be_reported,
 )
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import (
-    SLIP_DIGITS,
-    Adder,
-    Cue,
-    Series,
-    Sum,
-)
+from rnsr_pipeline.tables.check.sums import SLIP_DIGITS, Adder, Cue, Series, Sum
 from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import is_currency
 

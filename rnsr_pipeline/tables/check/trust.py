@@ -4,11 +4,7 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.document import Document, Grid
 from rnsr_pipeline.tables import labels
-from rnsr_pipeline.tables.check.across import (
-    check_products,
-    check_row_sums,
-    check_running_balances,
-)
+from rnsr_pipeline.tables.check.across import check_products, check_row_sums, check_running_balances
 from rnsr_pipeline.tables.check.down import check_down
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart

@@ -27,11 +27,9 @@ class Placed(Struct, gc=False, eq=False):
     def to_cell(self, row: int, row_span: int = 1) -> Cell:
         phrases = self.phrases
         cell = Cell(row, self.first, " ".join([phrase.text for phrase in phrases]), row_span)
-        cell.col_span, cell.box, cell.bold = (
-            self.last - self.first + 1,
-            bounds(phrases),
-            phrases[0].bold,
-        )
+        cell.col_span = self.last - self.first + 1
+        cell.box = bounds(phrases)
+        cell.bold = phrases[0].bold
         if any(word.raised for phrase in phrases for word in phrase.words):
             cell.unmarked = " ".join(unmarked_text(phrase.words) for phrase in phrases).strip()
         if phrases[1:] and all(phrase.kind is Kind.FIGURE for phrase in phrases):
