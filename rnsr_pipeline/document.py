@@ -27,6 +27,7 @@ class Cell(Struct, array_like=True, gc=False):
     sheet_row: int = 0  # its address: the row as numbered in its sheet, and the column's letters
     sheet_column: str = ""
     hidden: bool = False
+    is_sum: bool = False  # its formula adds up a range of its own column
 
     @property
     def plain(self) -> str:

@@ -107,5 +107,5 @@ TRANSCRIBED = Step(
     is_provisional=_awaits_model,
 )
 PARSED = Step(
-    "parsed_pages", 4, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
+    "parsed_pages", 5, Document, _parse, reads=_parser_settings, is_provisional=_awaits_model
 )

@@ -207,3 +207,50 @@ def test_a_group_of_one_row_has_its_subtotal():
     )
     table = checked(rows(text + "\nGrand Total|565.50"))
     assert (table.trust, column(table)) == ("trusted", [110.5, 299.5, 155.5])
+
+
+CLAIM = "Date|Details|Amount\n14/03/2024|Train|86.40\n15/03/2024|Hotel|145.00\n"
+GROUPS = "Row Labels|Sum\nNorth|750\nPaper|300\nToner|450\nSouth|375\nPaper|125\nPens|250"
+OFFICE_TABLES = {
+    "a total by another name": (CLAIM + "|Amount claimed|231.40", [86.4, 145]),
+    "a settlement": (CLAIM + "|Total|231.40\n|Less advance|100.00\n|Owed|131.40", [86.4, 145]),
+    "a float": (CLAIM + "Total||231.40\nFloat||300.00\nIn tin||68.60", [86.4, 145]),
+    "a summary": (
+        CLAIM + "|Total|231.40\nAnalysis||\n|Travel|200.15\n|Meals|31.25\n|Total|231.40",
+        [86.4, 145],
+    ),
+    "hours": ("Day|Hours\nMon|7.5\nTue|8\nWed|7\nThu|7.5\nHours worked|30", [7.5, 8, 7, 7.5]),
+    "tax as a payment": (
+        "Payment|Amount\nRent|1,460.50\nWages|3,045.60\nVAT|120.00\nTotal|4,626.10",
+        [1460.5, 3045.6, 120],
+    ),
+    "tax at a rate": (
+        "Item|Amount\nRent|460.50\nFuel|45.60\nVAT|101.22\nTotal|607.32",
+        [460.5, 45.6],
+    ),
+    "a pivot table": (GROUPS, [300, 450, 125, 250]),
+    "one with a grand total": (
+        GROUPS + "\nWest|90\nInk|90\nGrand Total|1215",
+        [300, 450, 125, 250, 90],
+    ),
+    "a total on top": (
+        "Area|Fee\nAll areas|1,236.10\nA|460.50\nB|45.60\nC|730.00",
+        [460.5, 45.6, 730],
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "items"), OFFICE_TABLES.values(), ids=OFFICE_TABLES)
+def test_the_items_of_everyday_tables(text, items):
+    table = checked(rows(text))
+    assert (table.trust, column(table)) == ("trusted", items)
+
+
+def test_an_average_is_no_item_and_miles_are_no_scale():
+    table = checked(rows("Rep|Miles\nA|110\nB|135\nC|102\nD|153\nTeam average|125"))
+    assert (column(table), set(column(table, field="scale"))) == ([110, 135, 102, 153], {1})
+
+
+def test_a_balance_may_start_again_under_a_heading():
+    text = "Ref|Amount|Balance\nAsh||\nA|120.50|120.50\nB|340.00|460.50\nC|10.25|470.75\nElm||"
+    assert checked(rows(text + "\nD|775.60|775.60\nE|4.15|779.75")).trust == "trusted"

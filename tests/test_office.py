@@ -334,6 +334,16 @@ def test_an_error_in_a_cell_is_kept_as_it_is_shown(build):
     assert rows[:2] == [(5, "5"), (None, "#DIV/0!")]
 
 
+def test_a_formula_shows_that_a_row_is_a_total():
+    book = openpyxl.Workbook()
+    for line in (["Holder", "Shares"], ["A", 400], ["B", 300], ["Issued", "=SUM(B2:B3)"]):
+        book.active.append(line)
+    (table,) = tables_of(
+        read("workbook", resaved(resaved(saved(book), "xlsx", "ods"), "ods", "xlsx"))
+    )
+    assert (column(table), table.trust) == ([400, 300], "trusted")
+
+
 def test_binary_workbook():
     rows = [["Item", "Share"], ["Rent", 0.25], ["Fuel", 0.75]]
     (table,) = tables_of(read("workbook", zipped(xlsb_parts(rows, hidden_row=2))))

@@ -14,7 +14,8 @@ FILES = {
     " Notice is ninety days. A balance of -370 is due. The term ends on the\fthird day of May.",
     "terms.txt": "4.1 Goods for personal-\ncare are not covered.\n4.2 Others are.",
     "letter 2025-05-30.txt": "We dispute HP-1022. Pay A$90,000 by 20 June 2025, or $2.5 million"
-    " after two years. Sales grew 22.1%, and the margin fell by 25 basis points.",
+    " after two years. Sales grew 22.1%, and the margin fell by 25 basis points."
+    " Costs are $850-950 million.",
     "draft.txt": "It is unlawful to stop. Nothing else is agreed.",
     "accounts.md": markdown(
         [["Area", "Sales"], ["North", "$1,577"], ["South", "$8,738"]], "In millions"
@@ -88,6 +89,9 @@ GREW = ["Sales grew 22.1%, and the margin fell by 25 basis points"]
         ("Two and a half million dollars, after 24 months", PAY, None),
         ("22%, and 0.25 percentage points", GREW, None),
         ("18%", [], SHARE),
+        ("(1) $2.5 million, in Q2 FY24, by the 10-K", ["or $2.5 million"], None),
+        ("$0.5 million", PAY, "SELECT 2.5 / 5 FROM pages WHERE doc_id = 'letter_2025_05_30'"),
+        ("From $0.85-0.95 billion, in 2024/25", ["Costs are $850-950 million", *PAY], None),
         ("Two areas", [], "SELECT count(*) FROM t_accounts_001"),
     ],
 )

@@ -77,7 +77,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
         for col, value in enumerate(line):
             if value == "" and not uncomputed:
                 continue
-            address = f"{letters[col]}{shown}" if formats or uncomputed else ""
+            address = f"{letters[col]}{shown}" if formats or uncomputed or style.sums else ""
             exact = type(value) in (float, int)
             if exact:
                 text = _figure(value, formats.get(address))
@@ -87,6 +87,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[Row]:
                 cell = Cell(number, col, text)
                 cell.sheet_row, cell.sheet_column, cell.exact = shown, letters[col], exact
                 cell.hidden = hidden or col in style.hidden_columns
+                cell.is_sum = address in style.sums
                 row.append(cell)
         require_within_limit(count := count + len(row))
         rows.append(row)

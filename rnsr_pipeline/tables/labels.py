@@ -30,6 +30,7 @@ _RESULT = re.compile(
 )
 _HINTS_AT_RESULT = re.compile(
     r"(?i)\b(?:net|netto|gross|profit|income|loss|adjusted|consolidated|outstanding|surplus)\b"
+    r"|^all \w+s$"
 )
 _CLOSING = re.compile(r"(?i)\b(?:ending|end of|closing|endbestand|schlusssaldo|nouveau solde)\b")
 _BALANCE = re.compile(r"(?i)\b(?:balances?|saldo|solde|kontostand|opening|beginning)\b")
@@ -100,6 +101,7 @@ names_change = re.compile(r"(?i)\b(?:change|growth|vs\b.*|variance|\d\d/\d\d)$")
 names_count = re.compile(
     r"(?i)(?:(?:record|row|line|item) )?count\W*|(?:total|number of|no\.? of) (?:records|rows)\W*"
 ).fullmatch
+names_average = re.compile(r"(?i)\b(?:average|avg|mean|durchschnitt|moyenne)\b").search
 hints_at_result = _HINTS_AT_RESULT.search
 names_result = _RESULT.search
 names_closing = _CLOSING.search

@@ -9,7 +9,7 @@ from rnsr_pipeline.tables.model import Column, Row, Value
 from rnsr_query.corpus.numbers import currencies_in, is_currency
 
 _SCALE_WORDS = (
-    (10**3, r"thousands?|tausend|tsd|milliers|miles|migliaia"),
+    (10**3, r"thousands?|tausend|tsd|milliers|(?<=en )miles|miles(?= de)|migliaia"),
     (10**6, r"millions?|millionen|mio|millones|milioni"),
     (10**9, r"billions?|milliarden|mrd|milliards"),
 )

@@ -62,6 +62,8 @@ stated scale are fine. Dates, reference numbers and words such as "six" are figu
 sql=. Select as well any input or count that you will state. It needs no quotes. It is run again, \
 and the answer must state its result. A sum of mixed units, or of totals with their items, is \
 refused.
+- For figures in prose, quote them and type them in: SELECT 700 * 0.9 FROM pages WHERE \
+doc_id = 'x' AND page = 4.
 Lines that start with [Deleted] are tracked deletions, and cannot be quoted.
 
 Later documents may amend earlier ones, and drafts are not what was signed.

@@ -26,17 +26,28 @@ def run_again(safe: SafeSql, sql: str, seconds: float) -> Rows:
     except SqlError as error:
         raise Unverified(f"its SQL failed: {error}") from error
     if all(map(_NOT_SOURCE.match, rows.read)):
-        raise Unverified("its SQL reads no source data, so it proves nothing")
+        raise Unverified(
+            "its SQL reads no source data, so it proves nothing; to work on quoted figures,"
+            " select FROM pages, at a quote's doc_id and page"
+        )
     return rows
 
 
-def values_read(sql: str, rows: Rows) -> list[Any]:
-    """A result's values, without the columns that are only typed into the statement."""
+def values_read(sql: str, rows: Rows, quoted: set[float]) -> list[Any]:
+    """A result's values, but for typed columns that do no arithmetic on a quoted figure."""
+
+    def works_on_quotes(item: Any) -> bool:
+        numbers = {float(n.name) for n in item.find_all(exp.Literal) if n.is_number}
+        return bool(item.find(exp.Binary) and numbers & quoted - _CONSTANTS)
+
     try:
         selected = getattr(parse_one(sql, read="sqlite"), "selects", [])
     except SqlglotError:
         selected = []
-    is_typed = [not item.find(exp.Column, exp.Star, exp.Count) for item in selected]
+    is_typed = [
+        not (item.find(exp.Column, exp.Star, exp.Count) or works_on_quotes(item))
+        for item in selected
+    ]
     if is_typed and all(is_typed):
         raise Unverified("its SQL only repeats what is typed into it; compute from the corpus")
     is_typed = is_typed if len(is_typed) == len(rows.columns) else [False] * len(rows.columns)

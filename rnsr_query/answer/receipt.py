@@ -5,7 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
@@ -32,15 +32,21 @@ _ORIGINS = {
 Units = set[tuple[str, int]]  # each with its scale
 
 
-def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[list[Source], Units]:
-    """Also the units of the figures that it read."""
-    units: Units = set()
+class Setting(NamedTuple):
+    """What is printed around the figures that a statement read."""
+
+    units: Units
+    headings: set[str]
+
+
+def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[list[Source], Setting]:
+    setting = Setting(set(), set())
     found: dict[tuple[str | None, str | None], dict[str, set[Any]]] = defaultdict(
         lambda: defaultdict(set)
     )
     for relation, origins in _origins(safe, sql, rows, seconds):
         for table, doc_id, page, row, col, unit in origins:
-            units |= {(unit, 1)} if unit else set()
+            setting.units.update([(unit, 1)] if unit else [])
             if table or doc_id:
                 entry = found[table, None if table else doc_id]
                 entry["pages"] |= {page} - {None}
@@ -48,10 +54,10 @@ def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[lis
                 entry["cells" if col is not None else "relations"].add(
                     (row, col) if col is not None else relation
                 )
-    sources = [_source(safe.db, *key, entry, rows.read, units) for key, entry in found.items()]
+    sources = [_source(safe.db, *key, entry, rows.read, setting) for key, entry in found.items()]
     tabled = {source.doc_id for source in sources if source.table_name}
     kept = [s for s in sources if s.table_name or s.pages or s.doc_id not in tabled]
-    return sorted(kept, key=lambda s: (s.path, s.table_name or "")), units
+    return sorted(kept, key=lambda s: (s.path, s.table_name or "")), setting
 
 
 def _origins(
@@ -123,9 +129,9 @@ def _source(
     doc_id: str | None,
     entry: dict[str, set[Any]],
     read: dict[str, set[str]],
-    units: Units,
+    setting: Setting,
 ) -> Source:
-    """Adds to `units`."""
+    """Adds to `setting`."""
     trust = covered = copy_of = None
     if table:
         about = (
@@ -134,11 +140,12 @@ def _source(
         )
         table_id, doc_id, trust, copy_of = db.execute(about, (table,)).fetchone()
         columns = db.execute(
-            "SELECT col, name, family_column FROM table_columns WHERE table_name = ?", (table,)
-        )
+            "SELECT col, name, family_column, heading FROM table_columns WHERE table_name = ?",
+            (table,),
+        ).fetchall()
         cols = [
             col
-            for col, own, shared in columns
+            for col, own, shared, _ in columns
             if any((own if r == table else shared) in read[r] for r in entry["relations"])
         ]
         cells = [*entry["cells"], *((row, col) for row in entry["rows"] for col in cols)]
@@ -147,7 +154,9 @@ def _source(
             ON (table_id, row, col) = (?, j.value ->> 0, j.value ->> 1) WHERE c.value != 0
             GROUP BY 1, 2"""
         groups = db.execute(least, (json.dumps(cells), table_id)).fetchall()
-        units |= {(unit or "", scale or 1) for unit, scale, _ in groups}
+        setting.units.update((unit or "", scale or 1) for unit, scale, _ in groups)
+        used = {col for _, col in cells}
+        setting.headings.update(heading for col, *_, heading in columns if col in used)
         covered = min((is_covered for *_, is_covered in groups), default=None)
     pages = sorted(entry["pages"])
     about = """

@@ -195,7 +195,7 @@ class Run:
             if g["status"] != "partial" or g["path"] in used or len(used) not in (1, 2)
         ]
         if unread and answer.status in ("verified", "recovered", "not_found"):
-            answer.notes.append(f"not read in full, so not counted: {some(unread, 5)}")
+            answer.notes.append(f"not read in full, so something may be missing: {some(unread, 5)}")
         answer.question, answer.digest = self.questions[index], self.manifest["digest"]
         answer.usage = replace(self.gateway.usage)
         answer.trajectory = str(self.trajectory.path) if self.trajectory.path else None

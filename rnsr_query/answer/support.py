@@ -6,12 +6,21 @@ from typing import Any, NamedTuple
 
 from rnsr_query.answer.figures import LABEL, ORDINAL, Stated, stated_figures
 from rnsr_query.answer.stated_dates import Parts, StatedDate, split_dates
+from rnsr_query.corpus.dates import is_year
 from rnsr_query.corpus.numbers import DOLLARS
 
 COARSEST_ROUNDING = 0.1  # £500,000 is not "£1 million"
 RATIO, PER_HUNDRED = "ratio", "per hundred"  # kinds of a quotient: as it is, and times 100
 _AS_PERCENT = {"": [1.0, 0.01], RATIO: [0.01], PER_HUNDRED: [1.0]}
-_LIST_MARKER = re.compile(r"(?m)^\s*\d{1,2}[.)] ")
+_NO_CLAIM = re.compile(  # list markers, quarters, forms such as 10-K, and the end of a ratio
+    r"(?m)^[ \t]*\d{1,2}[.)] |\b(?:Q[1-4]|[1-4]Q|H[12]|\d\d?-[A-Z])\b|(?<=\d):1\b(?![.,]\d)"
+    r"|\bone year (?:earlier|before|ago)"
+)
+_NUMBER = r"\d{1,15}(?:,\d{3})*(?:\.\d+)?"
+_RANGE = re.compile(
+    rf"(?<![\d.,])(?P<low>{_NUMBER})(?:[-–]| to )(?P<sign>[$£€]?)(?P<high>{_NUMBER})"
+    r"(?P<unit>\s+(?:thousand|[mb]illion|cents|pence|basis points|weeks|years)\b)"
+)
 
 
 class Known(NamedTuple):
@@ -22,8 +31,26 @@ class Known(NamedTuple):
 
 
 def claims_in(answer: str) -> tuple[list[StatedDate], list[Stated]]:
-    dates, rest = split_dates(_LIST_MARKER.sub("", answer))
+    answer = re.sub(r"\(\d\) ", "", answer) if "(1) " in answer else answer
+    dates, rest = split_dates(_NO_CLAIM.sub(" ", _spelt_out(answer)))
     return dates, list(stated_figures(rest))
+
+
+def _spelt_out(text: str) -> str:
+    """FY22 as 2022, 2021-22 as both years, and each end of "$850-950 million" in millions."""
+
+    def years(match: re.Match[str]) -> str:
+        later = int(match[1]) + 1
+        return f"{match[1]} to {later}" if later % 100 == int(match[2]) > 12 else match[0]
+
+    def ends(match: re.Match[str]) -> str:
+        low, high = (float(match[end].replace(",", "")) for end in ("low", "high"))
+        if low > high or is_year(match["low"]):
+            return match[0]
+        return f"{match['low']}{match['unit']} to {match['sign']}{match['high']}{match['unit']}"
+
+    text = re.sub(r"\b(?:FY|CY|[1-4]Q|Q[1-4] ?['’])['’]?(\d\d)\b", r"20\1", text)
+    return _RANGE.sub(ends, re.sub(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/])", years, text))
 
 
 def same_kind(one: str, other: str) -> bool:
@@ -36,6 +63,7 @@ class Support:
         self._scales, self._asked = set(scales) - {1}, set(asked)
         self.known: set[Known] = set()
         self.dates: set[Parts] = set()
+        self.printed: set[tuple[float, int]] = set()  # each figure, with its own scale
         self._years: set[float] = set()
 
     def update(self, other: "Support") -> None:
@@ -56,11 +84,12 @@ class Support:
         self._years.add(value)
 
     def add_text(self, text: str, as_labels: bool = False) -> None:
-        dates, rest = split_dates(text)
+        dates, rest = split_dates(text if (long := _spelt_out(text)) == text else f"{text}; {long}")
         for year, month, day in (reading for date in dates for reading in date.readings):
             self.dates.add((year, month, day))
             self.known |= {Known(n, kind) for n, kind in ((year, LABEL), (day, ORDINAL)) if n}
         for figure in stated_figures(rest, every_reading=True):
+            self.printed.add((figure.printed, figure.scale))
             kind, sign = LABEL if as_labels else figure.kind, figure.sign
             if figure.scale == 1 and kind not in ("%", "days", "months"):
                 self._add_number(figure.size, kind, sign)

@@ -54,16 +54,19 @@ def verify_answer(
     given.add_text(question)
     if sql:
         rows = run_again(safe, sql, seconds)
-        values = values_read(sql, rows)
-        sources, read = sources_of(safe, sql, rows, seconds)
+        quoted = {size for size, _ in evidence.printed}
+        values = values_read(sql, rows, quoted)
+        sources, (read, headings) = sources_of(safe, sql, rows, seconds)
         # The statement may have divided by the scale that the question asks for.
         scales = {scale for _, scale in read | units} | scales_named([question, *texts])
-        computed = Support(scales, asked)
+        computed = Support(scales | {scale for _, scale in evidence.printed if not read}, asked)
         computed.add_values(values, kind_of_quotient(sql, {unit for unit, _ in read}))
         require_stated(answer, values, computed)
-        refuse_typed_figures(sql, {known.size for known in evidence.known | given.known})
+        refuse_typed_figures(sql, quoted | {known.size for known in evidence.known | given.known})
         evidence.update(computed)
         units |= read
+        for label in (*headings, str(len(rows.rows))):
+            given.add_text(label, as_labels=True)
         result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
         result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
     for c in citations:

@@ -17,6 +17,7 @@ class SheetStyles:
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Any] | None = None  # first and last cells, where calamine cannot give them
     uncomputed: list[str] = field(default_factory=list)
+    sums: set[str] = field(default_factory=set)  # of a range in their own column
 
 
 def address_of(row: int, col: int) -> str:

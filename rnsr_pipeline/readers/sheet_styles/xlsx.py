@@ -15,6 +15,9 @@ _UNCOMPUTED = re.compile(
     + rb"f\b(?:[^>]*/>|[^>]*>[^<]*</[\w:]+>)\s*"
     rb"(?:" + _TAG + rb"v\s*/>|" + _TAG + rb"v></[\w:]+>)?\s*</(?:\w+:)?c>"
 )
+_SUM = re.compile(
+    rb'r="(([A-Z]+)\d+)"[^>]*>' + _TAG + rb"f\b[^>]*>(?:SUM\(|SUBTOTAL\(1?0?9,)\2\d+:\2\d+\)<"
+)
 _HIDDEN = re.compile(_TAG + rb'(row|col)\b([^>]*\bhidden="(?:1|true)"[^>]*)>')
 
 
@@ -47,6 +50,7 @@ class XlsxStyles:
             found.formats = {m[2].decode(): self.formats[m[1]] for m in re.finditer(styled, xml)}
         if re.search(rb"<f[ >/]", xml) or re.search(rb":f[ >/]", xml):  # faster than one search
             found.uncomputed = [address.decode() for address in _UNCOMPUTED.findall(xml)]
+            found.sums = {address.decode() for address, _ in _SUM.findall(xml)}
         for kind, text in _HIDDEN.findall(xml) if b"hidden=" in xml else ():
             numbers = {
                 name: int(value) for name, value in re.findall(rb'\b(r|min|max)="(\d+)"', text)

@@ -216,7 +216,14 @@ def check_running_balances(sheet: Sheet) -> list[Check]:
         for row in sheet.values
         if balance in sheet.values[row] and not labels.names_total(sheet.table.rows[row].label)
     ]
-    steps = [(a, b) for a, b in pairwise(rows) if any(sheet.number(b, col) for col in movements)]
+
+    def carries_on(before: int, row: int) -> bool:
+        """Under a new heading, a balance may start again."""
+        moved = {abs(sheet.number(row, col)) for col in movements} - {0}
+        is_apart = any(sheet.table.rows[n].kind == "section" for n in range(before + 1, row))
+        return bool(moved) and not (is_apart and abs(sheet.number(row, balance)) in moved)
+
+    steps = [step for step in pairwise(rows) if carries_on(*step)]
 
     def outcomes(signs: tuple[int, ...], pairs: list[tuple[int, int]]) -> list[Outcome]:
         return [

@@ -5,6 +5,7 @@ They also decide which rows are items, and so what a plain SUM() adds up.
 
 from bisect import bisect_left
 from collections import Counter
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.kinds import (
     mark_adjustments,
     mark_carried,
+    mark_foot,
     mark_memos,
     mark_trailer,
 )
@@ -23,12 +25,13 @@ from rnsr_pipeline.tables.check.misses import (
     must_add_up,
     would_be_reported,
 )
+from rnsr_pipeline.tables.check.pivot import pivot_sums
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SLIP_DIGITS, Adder, Cue, Series, Sum
 from rnsr_pipeline.tables.model import Check
 from rnsr_query.corpus.numbers import is_currency
 
-FIRM_EVIDENCE = 4.0
+FIRM_EVIDENCE, LIST_EVIDENCE = 4.0, 2.0
 
 
 class _Reading(Struct):
@@ -49,7 +52,8 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     mark_carried(sheet)
     mark_trailer(sheet)
     series = _rows_to_series(sheet, records)
-    reading = _read(series, adder, sheet)
+    groups = pivot_sums(series, adder)
+    reading = _Reading(groups) if groups else _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
     weak = [
         found.total
@@ -59,13 +63,14 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
         and found.total in blamed
         and (found.evidence < FIRM_EVIDENCE or any(sign < 0 for _, sign in found.terms))
     ]
-    if weak:  # a chance match may have taken an item for a subtotal
+    if weak and not groups:  # a chance match may have taken an item for a subtotal
         for row in weak:
             row.cue = Cue.NEVER
         second = _read(series, adder, sheet)
         if not second.failures and _keeps_totals(reading, second):
             reading = second
-    if reading.failures:  # or a subtotal with an unfamiliar label may have been taken for an item
+    if reading.failures and not groups:
+        # A subtotal with an unfamiliar label may have been taken for an item.
         bolder = [replace(row, cue=Cue.STYLE) if row.cue is Cue.NONE else row for row in series]
         if not (second := _read(bolder, adder, sheet)).failures and _keeps_totals(reading, second):
             reading, series = second, bolder
@@ -79,6 +84,7 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
             rows[row.index].kind = "total"
     mark_adjustments(sheet, records)
     mark_memos(sheet, [row.index for row in series if row not in used], records)
+    mark_foot(sheet, reading.sums)
     _excuse_rates(reading.sums, sheet)
     fragile = {found.total for found in reading.sums if not found.firm}
     for found in reading.sums:  # a misread subtotal that is not recognised can be stepped over
@@ -118,6 +124,10 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
     rule_stands_out = sum(cell.overlined for cell in last_cells) <= 0.7 * len(last_cells)
     is_labelled = 2 * sum(bool(rows[row].label) for row in sheet.values) > len(last_cells)
     amounts = sheet.amounts
+    dates = {col for col, column in enumerate(sheet.table.columns) if column.type == "date"}
+    sample = list(islice(sheet.values, LONG_TABLE)) if dates else []
+    dated = sum(any(cell.col in dates for cell in sheet.cells[row]) for row in sample)
+    is_dated = dated > 0.65 * len(sample)
     series: list[Series] = []
     for index, values in sheet.values.items():
         row, cells = rows[index], sheet.cells[index]
@@ -132,13 +142,14 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
             cue = Cue.NEVER
         elif labels.is_bare_total(row.label) or (is_labelled and not row.label):
             cue = Cue.BARE
-        elif labels.names_total(row.label):
+        elif labels.names_total(row.label) or any(cell.is_sum for cell in cells):
             cue = Cue.NAMED
         elif labels.names_result(row.label):
             cue = Cue.RESULT
         elif (
             (series and sheet.steps_out(series[-1].index, index))
             or (records and len(values) == 1)
+            or (is_dated and not any(cell.col in dates for cell in cells))
             or (row.label and row.label == row.section.rstrip(":"))
             or labels.hints_at_result(row.label)
             or (bold_stands_out and cells[0].bold)
@@ -164,7 +175,9 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
     doubted: dict[Series, Sum] = {}
     partial: dict[Series, Sum] = {}  # totals of only the last few rows, and the sum of them all
     for row in series:
-        found = adder.explain(row, open_rows, totals)
+        found = adder.explain(row, open_rows, totals) or _closes_list(
+            row, open_rows, totals, adder, row is series[-1]
+        )
         if (
             found
             and _may_be_chance(found)
@@ -224,6 +237,22 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
         if row not in explained and row.cue >= Cue.NAMED and _is_stated_total(row, series, sheet)
     ]
     return reading
+
+
+def _closes_list(
+    row: Series, open_rows: list[Series], totals: list[Series], adder: Adder, is_last: bool
+) -> Sum | None:
+    """Exactly all the rows since the last total, as in "Hours worked", needs few digits."""
+    if row.cue is not Cue.NONE:
+        return None
+    block = [other for other in open_rows if not totals or other.index > totals[-1].index]
+    col = max(row.numbers, key=lambda col: abs(row.numbers[col]))
+    gap = abs(row.numbers[col] - sum(other.numbers.get(col, 0) for other in block))
+    if len(block) < (3 if is_last else 4) or gap > 1e-6:
+        return None
+    found = adder.add(row, [(term, 1) for term in block])
+    needed = LIST_EVIDENCE / (2 if totals and totals[-1].cue is Cue.NONE else 1)
+    return found if found.is_exact and found.evidence >= needed else None
 
 
 def _is_stated_total(row: Series, series: list[Series], sheet: Sheet) -> bool:

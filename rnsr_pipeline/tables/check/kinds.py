@@ -1,11 +1,16 @@
 """Rows with figures that are neither items nor totals."""
 
-from itertools import pairwise
+from itertools import pairwise, starmap
+from statistics import fmean
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
+from rnsr_pipeline.tables.check.sums import Sum, half_unit
+from rnsr_pipeline.tables.model import Value
+from rnsr_query.corpus.dates import read_date
 
 MOST_MEMOS = 5
+FINEST_RATE = 0.00025  # as in 8.875%
 
 
 def mark_carried(sheet: Sheet) -> None:
@@ -27,12 +32,64 @@ def mark_carried(sheet: Sheet) -> None:
 
 
 def mark_trailer(sheet: Sheet) -> None:
-    """An export may end with the number of its records."""
+    """A list may end with the number of its records, or their average."""
     rows, last = sheet.table.rows, max(sheet.values, default=0)
-    if sheet.values and labels.names_count(rows[last].label):
-        counts = {value.number for value in sheet.values[last].values()}
-        if counts <= {len(sheet.values) - 1 - len(sheet.bare_totals), len(sheet.values) - 1}:
-            rows[last].kind = "memo"
+    label, figures = rows[last].label, sheet.values.get(last, {})
+    if not figures or not (labels.names_count(label) or labels.names_average(label)):
+        return
+    above = [row for row in sheet.values if row != last and row not in sheet.bare_totals]
+
+    def sums_up(col: int, value: Value) -> bool:
+        if labels.names_count(label):
+            return value.number == len(above)
+        terms = [sheet.number(row, col) for row in above if col in sheet.values[row]]
+        return len(terms) > 2 and abs(fmean(terms) - (value.number or 0)) <= half_unit(value)
+
+    if all(starmap(sums_up, figures.items())):
+        rows[last].kind = "memo"
+
+
+def mark_foot(sheet: Sheet, sums: list[Sum]) -> None:
+    """Rows under a total that lack the shape of its lines, as "Less advance" lacks a date."""
+    rows = sheet.table.rows
+    if len(sheet.table.columns) < 3:
+        return
+
+    def filled(row: int) -> set[int]:
+        return {cell.col for cell in sheet.cells[row]}
+
+    for found in sums:
+        first, terms = found.total.index, [term.index for term, _ in found.terms]
+        if found.failures or len(terms) < 2 or terms[0] > first or rows[terms[0]].kind != "item":
+            continue
+        shape = set.intersection(*map(filled, terms))
+        words = shape.difference(sheet.numeric)
+        dates = {col for col in shape if sheet.table.columns[col].type == "date"}
+        is_final = first in sheet.bare_totals and "sub" not in rows[first].label.lower()
+        # A summary under its own heading ends with the same total again.
+        again = [s.total.index for s in sums if s.total.numbers == found.total.numbers]
+        foot: list[int] = []
+        for row in range(first + 1, len(rows)):
+            if rows[row].kind == "section" and row > max(again):
+                break
+            has_one_figure = len(sheet.values.get(row, ())) == 1 < len(shape - words) - 1
+            is_undated = any(c.col in dates and not read_date(c.plain) for c in sheet.cells[row])
+            lacks_words = len(words) > 1 and (is_undated or not {min(words), *dates} <= filled(row))
+            if rows[row].kind == "item" and row in sheet.values:
+                if not (lacks_words or (has_one_figure and is_final)):
+                    foot = []  # the list goes on
+                    break
+                foot.append(row)
+        for row in foot:
+            rows[row].kind = "memo"
+
+
+def _is_rate_of(sheet: Sheet, row: int, items: list[int]) -> bool:
+    """Whether a row is a round rate of those above it, and not a payment of tax among others."""
+    col = next(col for col in sheet.amounts if col in sheet.values[row])
+    base, tax = sum(sheet.number(item, col) for item in items), sheet.number(row, col)
+    rate = round(tax / (base or 1) / FINEST_RATE) * FINEST_RATE
+    return 0 <= rate <= 0.3 and abs(rate * base - tax) <= 2 * half_unit(sheet.values[row][col])
 
 
 def mark_adjustments(sheet: Sheet, records: set[int]) -> None:
@@ -52,6 +109,14 @@ def mark_adjustments(sheet: Sheet, records: set[int]) -> None:
         is_tax = (
             labels.is_sales_tax(label)
             and sum(col in sheet.values[row] for col in sheet.amounts) == 1
+            and (
+                records
+                or "%" in label
+                or any(
+                    _is_rate_of(sheet, row, above)
+                    for above in (items, [*items, *tail[: tail.index(row)]])
+                )
+            )
         )
         # Carriage that a subtotal counts is one of the lines.
         is_extra = records and len(totals) == 1 and labels.names_surcharge(label)
