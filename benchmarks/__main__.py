@@ -8,7 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import filings, generated, peers
+from benchmarks import changed_digits, filings, generated, matter, peers
 
 
 def main() -> None:
@@ -21,6 +21,8 @@ def main() -> None:
         "scale": lambda: generated.scale(scratch),
         "sensor": lambda: generated.sensor(scratch),
         "loop": lambda: generated.loop(scratch),
+        "digits": lambda: changed_digits.changed_digits(args.data, scratch),
+        "sums": lambda: matter.sums(scratch),
         "peers": lambda: peers.accuracy(args.data, args.scorer),
     }
     parser = argparse.ArgumentParser(

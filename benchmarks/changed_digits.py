@@ -1,18 +1,16 @@
-"""Change one digit in a covered cell of a trusted table: does the table stop being trusted?
+"""Change one digit in a covered cell of a trusted table: does the table stop being trusted?"""
 
-python -m benchmarks.changed_digits FOLDER [--changes 1000] [--seed 0]
-"""
-
-import argparse
 import random
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from benchmarks.timing import report
 from rnsr_pipeline.document import Cell, Document
-from rnsr_pipeline.executor import run_steps
+from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Job
 from rnsr_pipeline.sources.walk import walk
 from rnsr_pipeline.steps import CHECKED, PARSED
@@ -21,12 +19,15 @@ from rnsr_pipeline.tables.check.trust import check_table, text_after
 from rnsr_pipeline.tables.column_types import type_grid
 from rnsr_pipeline.tables.conventions import conventions_of
 from rnsr_pipeline.tables.model import Table
-from rnsr_query.settings import load_settings
+from rnsr_query.settings import Settings
+
+CHANGES = 5_000
 
 
-def trusted_tables(folder: Path) -> Iterator[tuple[str, Document, Table]]:
-    settings = load_settings()
-    for file in run_steps([CHECKED], walk([folder]), settings).drive.files:
+def trusted_tables(folder: Path, settings: Settings) -> Iterator[tuple[str, Document, Table]]:
+    with Workers(settings) as workers:
+        files = workers.run([CHECKED], walk([folder])).drive.files
+    for file in files:
         if file.status == "ok":
             job = Job(file, settings, Store(settings.cache))
             tables = [table for table in job.run(CHECKED) if table.trust == "trusted"]
@@ -76,20 +77,10 @@ def trials(
         yield trust != "trusted", f"{path}:{old.page} {label!r}: {old.text} to {cells[index].text}"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--changes", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    results = trials(list(trusted_tables(args.folder)), random.Random(args.seed))
-    missed = [
-        what for _, (caught, what) in zip(range(args.changes), results, strict=False) if not caught
-    ]
+def changed_digits(data: Path, scratch: Path) -> None:
+    settings = Settings(cache_dir=str(scratch / "cache"), ocr=False)
+    results = trials(list(trusted_tables(data / "filings", settings)), random.Random(0))
+    missed = [what for caught, what in islice(results, CHANGES) if not caught]
+    report("changed digits", f"caught {CHANGES - len(missed):,} of {CHANGES:,}")
     for what in missed:
-        print("missed", what)
-    print(f"caught {args.changes - len(missed)} of {args.changes}")
-
-
-if __name__ == "__main__":
-    main()
+        report("  missed", what)
