@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from benchmarks.timing import RNSR, measure, median_seconds, report
+from benchmarks.timing import RNSR, measure, median_seconds, report, typical
 from rnsr_query import Corpus
 
 PEER_PAGES, ROUNDS = 200, 3
@@ -137,7 +137,7 @@ def starting(data: Path, scratch: Path) -> None:
         json.loads(line)["question"]
         for line in (data / "filings" / "questions.jsonl").read_text().splitlines()
     ]
-    floor = median_seconds(lambda: measure([sys.executable, "-c", "import sqlite3, json"]), 21)
+    floor = typical([sys.executable, "-c", "import sqlite3, json"], 21)
     for name, arguments in {
         "--help": ["--help"],
         "sql, on the filings": [
@@ -147,7 +147,7 @@ def starting(data: Path, scratch: Path) -> None:
         ],
         "search, on the filings": ["search", corpus, questions[0]],
     }.items():
-        seconds = median_seconds(lambda arguments=arguments: measure([RNSR, *arguments]), 21)
+        seconds = typical([RNSR, *arguments], 21)
         report(
             f"rnsr {name}",
             f"{1e3 * seconds:.0f} ms",

@@ -1,9 +1,10 @@
 """Speed on generated drives."""
 
+import shutil
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.timing import RNSR, measure, median_seconds, report
+from benchmarks.timing import RNSR, measure, median_seconds, report, typical
 from rnsr_pipeline.sources.fingerprint import fingerprint
 from rnsr_pipeline.target import Target
 from rnsr_query import Corpus, Settings
@@ -52,13 +53,20 @@ def scale(scratch: Path) -> None:
     costs = []
     for count in (5_000, 50_000):
         folder = _made(scratch, inputs.write_office, count)
-        costs.append(_ingest(folder))
+        path, cache = folder.with_suffix(".db"), folder.with_suffix(".cache")
+        command = [RNSR, "ingest", folder, "-o", path, "--strict"]
+        shutil.rmtree(cache, ignore_errors=True)
+        path.unlink(missing_ok=True)
+        costs.append(measure(command, cache))
         report(
             f"{count:,} documents with a table each",
             str(costs[-1]),
             f"{costs[-1].seconds / costs[0].seconds:.1f}x the first",
         )
-        path = folder.with_suffix(".db")
+        report("  unchanged", str(measure(command, cache)))
+        path.unlink()
+        size = sum(file.stat().st_blocks for file in cache.rglob("*")) * 512 / 1e6
+        report("  published again", str(measure(command, cache)), f"from a store of {size:.0f} MB")
         report("  opening it", f"{median_seconds(lambda path=path: Corpus(path).close()):.3f} s")
         with Corpus(path) as corpus:
             family = corpus.manifest["families"][0]
@@ -82,7 +90,7 @@ def scale(scratch: Path) -> None:
         }.items():
             report(
                 f"  {name}, whole process",
-                f"{median_seconds(lambda a=arguments: measure([RNSR, *a]), 5):.2f} s",
+                f"{typical([RNSR, *arguments], 5):.2f} s",
             )
 
 

@@ -1,18 +1,25 @@
 """Time a command together with the processes that it starts."""
 
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 RNSR = str(Path(sys.executable).with_name("rnsr"))
+# A child's peak memory starts at its parent's, so a small process starts and times it.
+_LAUNCHER = """
+import os, sys, time
+quiet, started = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)], time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(bool(status))
+"""
 
 
 class Cost(NamedTuple):
@@ -32,15 +39,12 @@ def measure(command: Sequence[str | Path], cache: Path | None = None, **variable
             | dict.fromkeys(("RNSR_CACHE_DIR", "RNSR_DATA_DIR"), str(cache or empty))
             | variables
         )
-        started = time.perf_counter()
-        child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-        usage: resource.struct_rusage
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise SystemExit(f"{command} failed")
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        launched = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+        return Cost(*map(float, subprocess.check_output(launched, env=environment).split()))
+
+
+def typical(command: Sequence[str | Path], times: int) -> float:
+    return statistics.median(measure(command).seconds for _ in range(times))
 
 
 def median_seconds(work: Callable[[], object], times: int = 9) -> float:
