@@ -18,7 +18,8 @@ from rnsr_pipeline.readers.text import read_text
 from rnsr_pipeline.text.fields import find_fields
 from rnsr_pipeline.text.outline import build_outline
 from rnsr_pipeline.text.profile import profile_of
-from rnsr_query.answer.support import Support, claims_in
+from rnsr_query.answer.claims import claims_in
+from rnsr_query.answer.support import Support
 from rnsr_query.corpus.dates import read_date
 from rnsr_query.corpus.numbers import read_figure
 from rnsr_query.corpus.words import periods_in

@@ -2,9 +2,10 @@
 
 import re
 
+from rnsr_query.answer.claims import claims_in
 from rnsr_query.answer.proof import NEGATIVE
 from rnsr_query.answer.result import Answer
-from rnsr_query.answer.support import Support, claims_in
+from rnsr_query.answer.support import Support
 from rnsr_query.search.terms import words_of
 
 _LONE_FIGURE = re.compile(r"\W*(?:[A-Z]{3} ?)?[\d.,]+\W*\w*\W*")

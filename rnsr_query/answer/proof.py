@@ -6,8 +6,9 @@ from typing import Any
 from sqlglot import exp, parse_one
 from sqlglot.errors import SqlglotError
 
+from rnsr_query.answer.claims import claims_in
 from rnsr_query.answer.quotes import Unverified
-from rnsr_query.answer.support import PER_HUNDRED, RATIO, Support, claims_in
+from rnsr_query.answer.support import PER_HUNDRED, RATIO, Support
 from rnsr_query.corpus.sql import Rows, SafeSql
 from rnsr_query.errors import SqlError
 

@@ -1,26 +1,16 @@
 """What some evidence shows, and whether a stated figure or date follows from it."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from rnsr_query.answer.claims import spelt_out
 from rnsr_query.answer.figures import LABEL, ORDINAL, Stated, stated_figures
 from rnsr_query.answer.stated_dates import Parts, StatedDate, split_dates
-from rnsr_query.corpus.dates import is_year
 from rnsr_query.corpus.numbers import DOLLARS
 
 COARSEST_ROUNDING = 0.1  # £500,000 is not "£1 million"
 RATIO, PER_HUNDRED = "ratio", "per hundred"  # kinds of a quotient: as it is, and times 100
 _AS_PERCENT = {"": [1.0, 0.01], RATIO: [0.01], PER_HUNDRED: [1.0]}
-_NO_CLAIM = re.compile(  # list markers, quarters, forms such as 10-K, and the end of a ratio
-    r"(?m)^[ \t]*\d{1,2}[.)] |\b(?:Q[1-4]|[1-4]Q|H[12]|\d\d?-[A-Z])\b|(?<=\d):1\b(?![.,]\d)"
-    r"|\bone year (?:earlier|before|ago)"
-)
-_NUMBER = r"\d{1,15}(?:,\d{3})*(?:\.\d+)?"
-_RANGE = re.compile(
-    rf"(?<![\d.,])(?P<low>{_NUMBER})(?:[-–]| to )(?P<sign>[$£€]?)(?P<high>{_NUMBER})"
-    r"(?P<unit>\s+(?:thousand|[mb]illion|cents|pence|basis points|weeks|years)\b)"
-)
 
 
 class Known(NamedTuple):
@@ -28,29 +18,6 @@ class Known(NamedTuple):
     kind: str = ""
     sign: int = 0
     is_scaled: bool = False  # or needs no scale
-
-
-def claims_in(answer: str) -> tuple[list[StatedDate], list[Stated]]:
-    answer = re.sub(r"\(\d\) ", "", answer) if "(1) " in answer else answer
-    dates, rest = split_dates(_NO_CLAIM.sub(" ", _spelt_out(answer)))
-    return dates, list(stated_figures(rest))
-
-
-def _spelt_out(text: str) -> str:
-    """FY22 as 2022, 2021-22 as both years, and each end of "$850-950 million" in millions."""
-
-    def years(match: re.Match[str]) -> str:
-        later = int(match[1]) + 1
-        return f"{match[1]} to {later}" if later % 100 == int(match[2]) > 12 else match[0]
-
-    def ends(match: re.Match[str]) -> str:
-        low, high = (float(match[end].replace(",", "")) for end in ("low", "high"))
-        if low > high or is_year(match["low"]):
-            return match[0]
-        return f"{match['low']}{match['unit']} to {match['sign']}{match['high']}{match['unit']}"
-
-    text = re.sub(r"\b(?:FY|CY|[1-4]Q|Q[1-4] ?['’])['’]?(\d\d)\b", r"20\1", text)
-    return _RANGE.sub(ends, re.sub(r"\b((?:19|20)\d\d)[-–/](\d\d)\b(?![-/])", years, text))
 
 
 def same_kind(one: str, other: str) -> bool:
@@ -84,7 +51,7 @@ class Support:
         self._years.add(value)
 
     def add_text(self, text: str, as_labels: bool = False) -> None:
-        dates, rest = split_dates(text if (long := _spelt_out(text)) == text else f"{text}; {long}")
+        dates, rest = split_dates(text if (long := spelt_out(text)) == text else f"{text}; {long}")
         for year, month, day in (reading for date in dates for reading in date.readings):
             self.dates.add((year, month, day))
             self.known |= {Known(n, kind) for n, kind in ((year, LABEL), (day, ORDINAL)) if n}
@@ -121,6 +88,5 @@ def _agreeing(figure: Stated, known: Known) -> Iterable[bool]:
         factors = {figure.factor}
     for factor in factors:
         size, margin = (part * figure.scale * factor for part in (figure.printed, figure.margin))
-        yield abs(known.size - size) <= max(
-            min(margin, COARSEST_ROUNDING * known.size), 1e-12 * size
-        ) * (1 + 1e-9)
+        allowed = min(margin, COARSEST_ROUNDING * known.size) * (1 + 1e-9) + 1e-15 * size
+        yield abs(known.size - size) <= allowed

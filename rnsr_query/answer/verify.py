@@ -4,6 +4,7 @@ import re
 import sqlite3
 from typing import Any
 
+from rnsr_query.answer.claims import claims_in
 from rnsr_query.answer.figures import Stated, scales_named
 from rnsr_query.answer.proof import (
     kind_of_quotient,
@@ -16,7 +17,7 @@ from rnsr_query.answer.quotes import Doubtful, Unverified, locate
 from rnsr_query.answer.receipt import Units, caveats, sources_of
 from rnsr_query.answer.result import Answer, Citation, Receipt
 from rnsr_query.answer.slips import slips_in
-from rnsr_query.answer.support import Support, claims_in, same_kind
+from rnsr_query.answer.support import Support, same_kind
 from rnsr_query.corpus.describe import some
 from rnsr_query.corpus.numbers import currencies_in, is_currency
 from rnsr_query.corpus.reading import PageCache
