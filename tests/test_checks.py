@@ -219,6 +219,10 @@ OFFICE_TABLES = {
         CLAIM + "|Total|231.40\nAnalysis||\n|Travel|200.15\n|Meals|31.25\n|Total|231.40",
         [86.4, 145],
     ),
+    "a second group with no dates": (
+        CLAIM + "|Subtotal|231.40\n|Court fee|35.10\n|Copies|12.25\n|Subtotal|47.35",
+        [86.4, 145, 35.1, 12.25],
+    ),
     "hours": ("Day|Hours\nMon|7.5\nTue|8\nWed|7\nThu|7.5\nHours worked|30", [7.5, 8, 7, 7.5]),
     "tax as a payment": (
         "Payment|Amount\nRent|1,460.50\nWages|3,045.60\nVAT|120.00\nTotal|4,626.10",
@@ -249,6 +253,11 @@ def test_the_items_of_everyday_tables(text, items):
 def test_an_average_is_no_item_and_miles_are_no_scale():
     table = checked(rows("Rep|Miles\nA|110\nB|135\nC|102\nD|153\nTeam average|125"))
     assert (column(table), set(column(table, field="scale"))) == ([110, 135, 102, 153], {1})
+
+
+def test_a_line_that_shares_the_date_above_is_an_item():
+    text = "Date|Details|Amount\n14/03/2024|A|12\n15/03/2024|B|35\n|C|47\n16/03/2024|D|9"
+    assert column(checked(rows(text + "\n17/03/2024|E|14"))) == [12, 35, 47, 9, 14]
 
 
 def test_a_balance_may_start_again_under_a_heading():

@@ -75,7 +75,7 @@ def test_links_lead_somewhere():
             )
             assert target.exists() and anchor in [
                 "",
-                *(h.lower().replace(" ", "-") for h in headings),
+                *(re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings),
             ], (page.name, path)
 
 

@@ -5,7 +5,6 @@ They also decide which rows are items, and so what a plain SUM() adds up.
 
 from bisect import bisect_left
 from collections import Counter
-from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -124,10 +123,7 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
     rule_stands_out = sum(cell.overlined for cell in last_cells) <= 0.7 * len(last_cells)
     is_labelled = 2 * sum(bool(rows[row].label) for row in sheet.values) > len(last_cells)
     amounts = sheet.amounts
-    dates = {col for col, column in enumerate(sheet.table.columns) if column.type == "date"}
-    sample = list(islice(sheet.values, LONG_TABLE)) if dates else []
-    dated = sum(any(cell.col in dates for cell in sheet.cells[row]) for row in sample)
-    is_dated = dated > 0.65 * len(sample)
+    undated = _undated_end(sheet)
     series: list[Series] = []
     for index, values in sheet.values.items():
         row, cells = rows[index], sheet.cells[index]
@@ -149,7 +145,7 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         elif (
             (series and sheet.steps_out(series[-1].index, index))
             or (records and len(values) == 1)
-            or (is_dated and not any(cell.col in dates for cell in cells))
+            or index == undated
             or (row.label and row.label == row.section.rstrip(":"))
             or labels.hints_at_result(row.label)
             or (bold_stands_out and cells[0].bold)
@@ -166,6 +162,14 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         follows_total = bool(series) and series[-1].cue >= Cue.NAMED
         series.append(Series(index, cue, values, numbers, deducted, opens_block, follows_total))
     return series
+
+
+def _undated_end(sheet: Sheet) -> int | None:
+    """The first row with no date, if no later one has any. A statement may skip a repeated date."""
+    dates = {col for col, column in enumerate(sheet.table.columns) if column.type == "date"}
+    rows = sheet.values if dates else ()
+    undated = [row for row in rows if not any(cell.col in dates for cell in sheet.cells[row])]
+    return undated[0] if undated and undated == list(rows)[-len(undated) :] else None
 
 
 def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:

@@ -58,6 +58,10 @@ def mark_foot(sheet: Sheet, sums: list[Sum]) -> None:
     def filled(row: int) -> set[int]:
         return {cell.col for cell in sheet.cells[row]}
 
+    # A summary under its own heading ends with the same total again.
+    ordered = sorted(sums, key=lambda found: found.total.index)
+    last_with = {tuple(found.total.numbers.items()): found.total.index for found in ordered}
+    starts = {found.terms[0][0].index for found in sums if found.terms[1:]}
     for found in sums:
         first, terms = found.total.index, [term.index for term, _ in found.terms]
         if found.failures or len(terms) < 2 or terms[0] > first or rows[terms[0]].kind != "item":
@@ -66,17 +70,17 @@ def mark_foot(sheet: Sheet, sums: list[Sum]) -> None:
         words = shape.difference(sheet.numeric)
         dates = {col for col in shape if sheet.table.columns[col].type == "date"}
         is_final = first in sheet.bare_totals and "sub" not in rows[first].label.lower()
-        # A summary under its own heading ends with the same total again.
-        again = [s.total.index for s in sums if s.total.numbers == found.total.numbers]
+        again = last_with[tuple(found.total.numbers.items())]
         foot: list[int] = []
         for row in range(first + 1, len(rows)):
-            if rows[row].kind == "section" and row > max(again):
+            if rows[row].kind == "section" and row > again:
                 break
             has_one_figure = len(sheet.values.get(row, ())) == 1 < len(shape - words) - 1
             is_undated = any(c.col in dates and not read_date(c.plain) for c in sheet.cells[row])
             lacks_words = len(words) > 1 and (is_undated or not {min(words), *dates} <= filled(row))
             if rows[row].kind == "item" and row in sheet.values:
-                if not (lacks_words or (has_one_figure and is_final)):
+                is_new_group = row in starts and row > again
+                if is_new_group or not (lacks_words or (has_one_figure and is_final)):
                     foot = []  # the list goes on
                     break
                 foot.append(row)
@@ -84,12 +88,16 @@ def mark_foot(sheet: Sheet, sums: list[Sum]) -> None:
             rows[row].kind = "memo"
 
 
-def _is_rate_of(sheet: Sheet, row: int, items: list[int]) -> bool:
+def _is_rate_of(sheet: Sheet, row: int, items: list[int], extras: list[int]) -> bool:
     """Whether a row is a round rate of those above it, and not a payment of tax among others."""
     col = next(col for col in sheet.amounts if col in sheet.values[row])
-    base, tax = sum(sheet.number(item, col) for item in items), sheet.number(row, col)
-    rate = round(tax / (base or 1) / FINEST_RATE) * FINEST_RATE
-    return 0 <= rate <= 0.3 and abs(rate * base - tax) <= 2 * half_unit(sheet.values[row][col])
+    tax, margin = sheet.number(row, col), 2 * half_unit(sheet.values[row][col])
+    for above in (items, [*items, *(extra for extra in extras if extra < row)]):
+        base = sum(sheet.number(item, col) for item in above)
+        rate = round(tax / (base or 1) / FINEST_RATE) * FINEST_RATE
+        if 0 <= rate <= 0.3 and abs(rate * base - tax) <= margin:
+            return True
+    return False
 
 
 def mark_adjustments(sheet: Sheet, records: set[int]) -> None:
@@ -109,14 +117,7 @@ def mark_adjustments(sheet: Sheet, records: set[int]) -> None:
         is_tax = (
             labels.is_sales_tax(label)
             and sum(col in sheet.values[row] for col in sheet.amounts) == 1
-            and (
-                records
-                or "%" in label
-                or any(
-                    _is_rate_of(sheet, row, above)
-                    for above in (items, [*items, *tail[: tail.index(row)]])
-                )
-            )
+            and (records or "%" in label or _is_rate_of(sheet, row, items, tail))
         )
         # Carriage that a subtotal counts is one of the lines.
         is_extra = records and len(totals) == 1 and labels.names_surcharge(label)
