@@ -104,7 +104,7 @@ def _summarise(job: Job) -> Summary:
 TYPED = Step("typed_tables", 2, list[Table], lambda job: type_tables(job.run(PARSED)), (PARSED,))
 CHECKED = Step(
     "validation_results",
-    2,
+    3,
     list[Table],
     lambda job: check_tables(job.run(PARSED), job.run(TYPED)),
     (TYPED,),

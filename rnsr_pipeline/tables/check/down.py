@@ -185,15 +185,18 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
         if (
             found
             and _may_be_chance(found)
-            and found.terms not in (blocks := expected_terms(open_rows, totals))
+            and found.terms not in expected_terms(open_rows, totals, len(found.terms))
         ):
-            plain = missed_sum(row, blocks, adder, sheet)
+            plain = missed_sum(row, expected_terms(open_rows, totals), adder, sheet)
             is_loose = found.evidence < 1 and not (found.is_exact and found.penalty == 0)
             found = None if is_loose or (plain and plain.is_slip) else found
-        if found and _stops_short(found, sheet):
-            blocks = expected_terms(open_rows, totals)
-            if found.terms not in blocks and (whole := missed_sum(row, blocks, adder, sheet)):
-                partial[found.total] = whole
+        if (
+            found
+            and _stops_short(found, sheet)
+            and found.terms not in expected_terms(open_rows, totals, len(found.terms))
+            and (whole := missed_sum(row, expected_terms(open_rows, totals), adder, sheet))
+        ):
+            partial[found.total] = whole
         if found:
             reading.sums.append(found)
             if (
@@ -201,7 +204,7 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
                 and would_be_reported(found, sheet)
                 and (found.is_exact or must_add_up(row, sheet))
             ):
-                found.firm = found.terms in expected_terms(open_rows, totals)
+                found.firm = found.terms in expected_terms(open_rows, totals, len(found.terms))
         elif row.cue >= Cue.STYLE and (
             found := missed_sum(row, expected_terms(open_rows, totals), adder, sheet)
         ):

@@ -10,13 +10,17 @@ NEAR = 0.1  # a named total so close to the sum of its block was meant to be tha
 LONG_TABLE = 120  # rows; beyond this, only rows that look like totals are tried as totals
 
 
-def expected_terms(open_rows: list[Series], totals: list[Series]) -> list[Terms]:
-    """What a total can be expected to add: the rows since a heading or an earlier total."""
+def expected_terms(open_rows: list[Series], totals: list[Series], count: int = 0) -> list[Terms]:
+    """What a total can be expected to add: the rows since a heading or an earlier total.
+
+    With a `count`, only the choices of so many terms.
+    """
     since = totals[-1].index if totals else -1
     recent = range(max(0, len(open_rows) - LONG_TABLE), len(open_rows))
     starts = {0} | {i for i in recent if open_rows[i].opens_block or open_rows[i].index == since}
     starts |= {i + 1 for i in recent if open_rows[i].index == since}
-    blocks = [open_rows[start:] for start in sorted(starts)[-6:] if start < len(open_rows)]
+    kept = [start for start in sorted(starts)[-6:] if count in (0, len(open_rows) - start)]
+    blocks = [open_rows[start:] for start in kept if start < len(open_rows)]
     choices = [[(term, 1) for term in block] for block in blocks]
     choices += [[(b[0], 1), *((term, -1) for term in b[1:])] for b in blocks if 1 < len(b) < 5]
     deducting = [block for block in blocks if any(term.deducted for term in block)]

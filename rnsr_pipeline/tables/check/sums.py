@@ -11,6 +11,7 @@ from rnsr_pipeline.tables.model import Value
 SLACK = 1e-9  # relative; floating point only
 UNCUED_REACH = 40  # how far back a series with no sign of being a total may look
 SIGNED_REACH = 6  # how many series are tried with every choice of plus, minus and left out
+LONGEST_RIVAL = 200  # series; once a run matches, no other is looked for beyond so many
 MOST_SKIPPED = 4
 KIN_EVIDENCE = 2.5  # digits by which like rates must add up before each of them has to
 SAMPLED_POSITIONS = 60
@@ -172,8 +173,11 @@ class Adder:
             wanted = total.numbers[lead]
             unit = 0.5 * 10.0 ** -total.values[lead].decimals
             plain = netted = 0.0
+            matched = False
             margin = unit + SLACK * abs(wanted)
             for count, series in enumerate(reversed(reach), 1):
+                if matched and count > LONGEST_RIVAL:
+                    break
                 number = series.numbers.get(lead, 0.0)
                 rest, plain = plain, plain + number
                 netted += -abs(number) if series.deducted else number
@@ -187,6 +191,7 @@ class Adder:
                     shape = "first less the rest"
                 else:
                     continue
+                matched |= count <= LONGEST_RIVAL and shape == "plain"
                 if (count, shape) not in seen and len(seen) < 40:
                     seen.add((count, shape))
                     yield _signs(reach[-count:], shape, lead)
