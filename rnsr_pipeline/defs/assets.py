@@ -11,7 +11,6 @@ import dagster as dg
 from rnsr_pipeline import parsing, steps
 from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
-from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.job import Step
 from rnsr_pipeline.publish.plan import PUBLISH_VERSION, Plan
 from rnsr_pipeline.publish.stages import (
@@ -52,8 +51,8 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
     def source_files(context: Context, corpora: Corpora) -> dg.Output[Drive]:
         """Every file of the corpus's folders, and every file within those, with its hash."""
         target = corpora.target(context.partition_key)
-        with Workers(target.settings) as workers:
-            drive = list_sources(target, workers, corpora.force)
+        workers = corpora.workers(target.name, context.run.run_id)
+        drive = list_sources(target, workers, corpora.force)
         workers.store.runs.put(context.run.run_id, [file.sha256 for file in drive.files])
         version = key_of([(file.path, file.sha256) for file in drive.files])
         return _output(drive, version, files=len(drive.files))
@@ -63,8 +62,8 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
 
         def compute(context: Context, corpora: Corpora, **inputs: Drive) -> dg.Output[Drive]:
             target = corpora.target(context.partition_key)
-            with Workers(target.settings, run_id=context.run.run_id) as workers:
-                run = workers.run([step], merge_failures(inputs.values()))
+            workers = corpora.workers(target.name, context.run.run_id)
+            run = workers.run([step], merge_failures(inputs.values()))
             version = Plan(run.drive, target).key(step)
             return _output(run.drive, version, computed=run.computed, reused=run.reused)
 
@@ -91,6 +90,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
     ) -> Iterator[Any]:
         """Tables with their trust, families and the inventory. The gate is its checks."""
         plan = Plan(merge_failures([fts_index, table_rows]), corpora.target(context.partition_key))
+        corpora.stop_workers()
         remember(plan)
         reused = is_published(plan)
         staged = plan.target.output if reused else build_manifest(plan)

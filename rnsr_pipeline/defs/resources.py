@@ -5,7 +5,9 @@ from contextlib import ExitStack, contextmanager
 from typing import Self
 
 import dagster as dg
+from pydantic import PrivateAttr
 
+from rnsr_pipeline.executor import Workers
 from rnsr_pipeline.target import Target, configured
 from rnsr_pipeline.workshop import locked
 from rnsr_query.settings import load_settings
@@ -19,6 +21,18 @@ class Corpora(dg.ConfigurableResource):  # type: ignore[type-arg]
     force: bool = False
     """Publish even if the gate fails or a folder is empty."""
 
+    _workers: dict[str, Workers] = PrivateAttr(default_factory=dict)
+
+    def workers(self, name: str, run_id: str) -> Workers:
+        """One run's steps share them, since starting them costs more than a small step."""
+        if name not in self._workers:
+            self._workers[name] = Workers(self.target(name).settings, run_id=run_id)
+        return self._workers[name]
+
+    def stop_workers(self) -> None:
+        while self._workers:
+            self._workers.popitem()[1].close()
+
     def target(self, name: str) -> Target:
         return configured(name, load_settings())
 
@@ -31,4 +45,5 @@ class Corpora(dg.ConfigurableResource):  # type: ignore[type-arg]
         with ExitStack() as stack:
             if name and name in load_settings().corpora:
                 stack.enter_context(locked(self.target(name)))
+            stack.callback(self.stop_workers)
             yield self
