@@ -108,7 +108,9 @@ class _Frames:
             dates = [c.name for c in columns_of(self._db, name) if c.type == "date"]
             dates += ["date"] * (name in ("documents", "fields", "cells"))
             frame = polars.DataFrame(rows, schema, orient="row")
-            frame.with_columns(polars.col(dates).str.to_date("%Y-%m-%d")).write_parquet(shard)
+            frame.with_columns(
+                polars.col(dates).str.to_date("%Y-%m-%d", strict=False)
+            ).write_parquet(shard)
             self._duck.read_parquet(str(shard)).create_view(name)
             self._views.add(name)
         return self._duck.execute(sql, params).df()
