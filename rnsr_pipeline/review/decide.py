@@ -47,24 +47,30 @@ def record_review(
     if rows is None and table.grid.extractor == "reviewer":
         raise RnsrError(f"it was {table.review}; to accept it as it was read, --undo that first")
     before, first = as_rows(table.grid.cells), table.grid.regions[0]
-    changes = list(_changes(before, rows or before))
+    after = rows or before
+    _restore_zeros(before, after)
     place = first.page, first.char_start, first.char_end
     said = by, f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", note
     origin = plan.target.output.resolve().as_uri(), Path(job.file.location).as_uri()
-    review = Review(*place, rows or before, rows is not None, *said, *origin)
+    review = Review(*place, after, rows is not None, *said, *origin)
     save_reviews(job.file.sha256 or "", [*_others(job, table), review], job.settings)
-    return changes
+    return list(_changes(before, after))
 
 
-def _changes(before: list[list[str]], after: list[list[str]]) -> Iterator[str]:
-    """Also puts back in `after` the leading zeros that a spreadsheet dropped."""
-    if len(before) != len(after):
-        yield f"it had {len(before):,} rows, and now has {len(after):,}"
-    for number, (old, new) in enumerate(zip(before, after, strict=False), 1):
+def _restore_zeros(before: list[list[str]], after: list[list[str]]) -> None:
+    """Put back the leading zeros that a spreadsheet dropped."""
+    for old, new in zip(before, after, strict=False):
         for col, (was, text) in enumerate(zip(old, new, strict=False)):
             if was.isdigit() and text.isdigit() and was.lstrip("0") == text.lstrip("0"):
                 new[col] = was
-            elif was != text:
+
+
+def _changes(before: list[list[str]], after: list[list[str]]) -> Iterator[str]:
+    if len(before) != len(after):
+        yield f"it had {len(before):,} rows, and now has {len(after):,}"
+    for number, (old, new) in enumerate(zip(before, after, strict=False), 1):
+        for was, text in zip(old, new, strict=False):
+            if was != text:
                 yield f"row {number}: {was!r} is now {text!r}"
 
 

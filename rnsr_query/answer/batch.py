@@ -121,8 +121,8 @@ def _ask(
 
     def save(index: int, answer: Answer) -> None:
         usage = _combined(earlier[answer.question], answer.usage, 1 / len(questions))
-        is_done = answer.status == "verified" or (len(questions) == 1 and answer.status != "error")
-        is_done &= answer.status != "budget_exhausted" or answer.usage.calls > 0
+        had_its_turn = len(questions) == 1 and answer.status != "error" and answer.usage.calls > 0
+        is_done = answer.status == "verified" or had_its_turn
         checkpoint.save(replace(answer, usage=usage), is_done)
 
     with corpus.start_run(questions, replace(settings, **caps), on_answer=save) as run:

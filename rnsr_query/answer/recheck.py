@@ -51,8 +51,8 @@ def recheck(safe: SafeSql, saved: Answer) -> tuple[list[str], list[str]]:
 
 def _stands(safe: SafeSql, c: Citation) -> bool:
     query = (
-        "SELECT text FROM pages JOIN documents USING (doc_id) WHERE (doc_id, path, page) = (?,"
-        " ?, ?)"
+        "SELECT text FROM pages JOIN documents USING (doc_id)"
+        " WHERE (doc_id, path, page) = (?, ?, ?)"
     )
     page = safe.db.execute(query, (c.doc_id, c.path, c.page)).fetchone()
     return bool(page) and c.char_start >= 0 and page[0][c.char_start : c.char_end] == c.quote

@@ -120,8 +120,8 @@ def _item_rows(
             f"coalesce((SELECT scale {lead}), 1)",
         ]
     joins = (
-        f"LEFT JOIN table_cells c{n} ON (c{n}.table_id, c{n}.row, c{n}.col) = (r.table_id,"
-        f" r.row, {n})"
+        f"LEFT JOIN table_cells c{n}"
+        f" ON (c{n}.table_id, c{n}.row, c{n}.col) = (r.table_id, r.row, {n})"
         for n in joined
     )
     return f"""

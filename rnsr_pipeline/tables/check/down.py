@@ -20,6 +20,7 @@ from rnsr_pipeline.tables.check.kinds import (
 from rnsr_pipeline.tables.check.misses import (
     LONG_TABLE,
     expected_terms,
+    is_expected,
     missed_sum,
     must_add_up,
     would_be_reported,
@@ -51,28 +52,10 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     mark_carried(sheet)
     mark_trailer(sheet)
     series = _rows_to_series(sheet, records)
-    groups = pivot_sums(series, adder)
-    reading = _Reading(groups) if groups else _read(series, adder, sheet)
-    blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
-    weak = [
-        found.total
-        for found in reading.sums
-        if found.total.cue < Cue.BARE
-        and not found.failures
-        and found.total in blamed
-        and (found.evidence < FIRM_EVIDENCE or any(sign < 0 for _, sign in found.terms))
-    ]
-    if weak and not groups:  # a chance match may have taken an item for a subtotal
-        for row in weak:
-            row.cue = Cue.NEVER
-        second = _read(series, adder, sheet)
-        if not second.failures and _keeps_totals(reading, second):
-            reading = second
-    if reading.failures and not groups:
-        # A subtotal with an unfamiliar label may have been taken for an item.
-        bolder = [replace(row, cue=Cue.STYLE) if row.cue is Cue.NONE else row for row in series]
-        if not (second := _read(bolder, adder, sheet)).failures and _keeps_totals(reading, second):
-            reading, series = second, bolder
+    if groups := pivot_sums(series, adder):
+        reading = _Reading(groups)
+    else:
+        reading, series = _best_reading(series, adder, sheet)
     used = {term for found in reading.sums for term, _ in found.terms}
     for found in reading.sums:
         rows[found.total.index].kind = "total"
@@ -89,6 +72,34 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     for found in reading.sums:  # a misread subtotal that is not recognised can be stepped over
         found.firm &= fragile.isdisjoint(term for term, _ in found.terms)
     return [check for found in reading.sums for check in _checks(found, sheet)] + _carried(sheet)
+
+
+def _best_reading(
+    series: list[Series], adder: Adder, sheet: Sheet
+) -> tuple[_Reading, list[Series]]:
+    """With the series that it is of."""
+    reading = _read(series, adder, sheet)
+    blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
+    weak = [
+        found.total
+        for found in reading.sums
+        if found.total.cue < Cue.BARE
+        and not found.failures
+        and found.total in blamed
+        and (found.evidence < FIRM_EVIDENCE or any(sign < 0 for _, sign in found.terms))
+    ]
+    if weak:  # a chance match may have taken an item for a subtotal
+        for row in weak:
+            row.cue = Cue.NEVER
+        second = _read(series, adder, sheet)
+        if not second.failures and _keeps_totals(reading, second):
+            reading = second
+    if reading.failures:
+        # A subtotal with an unfamiliar label may have been taken for an item.
+        bolder = [replace(row, cue=Cue.STYLE) if row.cue is Cue.NONE else row for row in series]
+        if not (second := _read(bolder, adder, sheet)).failures and _keeps_totals(reading, second):
+            reading, series = second, bolder
+    return reading, series
 
 
 def _keeps_totals(first: _Reading, second: _Reading) -> bool:
@@ -166,7 +177,7 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
 
 def _undated_end(sheet: Sheet) -> int | None:
     """The first row with no date, if no later one has any. A statement may skip a repeated date."""
-    dates = {col for col, column in enumerate(sheet.table.columns) if column.type == "date"}
+    dates = sheet.dates
     rows = sheet.values if dates else ()
     undated = [row for row in rows if not any(cell.col in dates for cell in sheet.cells[row])]
     return undated[0] if undated and undated == list(rows)[-len(undated) :] else None
@@ -182,18 +193,14 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
         found = adder.explain(row, open_rows, totals) or _closes_list(
             row, open_rows, totals, adder, row is series[-1]
         )
-        if (
-            found
-            and _may_be_chance(found)
-            and found.terms not in expected_terms(open_rows, totals, len(found.terms))
-        ):
+        if found and _may_be_chance(found) and not is_expected(found, open_rows, totals):
             plain = missed_sum(row, expected_terms(open_rows, totals), adder, sheet)
             is_loose = found.evidence < 1 and not (found.is_exact and found.penalty == 0)
             found = None if is_loose or (plain and plain.is_slip) else found
         if (
             found
             and _stops_short(found, sheet)
-            and found.terms not in expected_terms(open_rows, totals, len(found.terms))
+            and not is_expected(found, open_rows, totals)
             and (whole := missed_sum(row, expected_terms(open_rows, totals), adder, sheet))
         ):
             partial[found.total] = whole
@@ -204,7 +211,7 @@ def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
                 and would_be_reported(found, sheet)
                 and (found.is_exact or must_add_up(row, sheet))
             ):
-                found.firm = found.terms in expected_terms(open_rows, totals, len(found.terms))
+                found.firm = is_expected(found, open_rows, totals)
         elif row.cue >= Cue.STYLE and (
             found := missed_sum(row, expected_terms(open_rows, totals), adder, sheet)
         ):
@@ -253,7 +260,7 @@ def _closes_list(
     if row.cue is not Cue.NONE:
         return None
     block = [other for other in open_rows if not totals or other.index > totals[-1].index]
-    col = max(row.numbers, key=lambda col: abs(row.numbers[col]))
+    col = row.largest
     gap = abs(row.numbers[col] - sum(other.numbers.get(col, 0) for other in block))
     if len(block) < (3 if is_last else 4) or gap > 1e-6:
         return None

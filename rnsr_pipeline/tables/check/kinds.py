@@ -68,8 +68,8 @@ def mark_foot(sheet: Sheet, sums: list[Sum]) -> None:
             continue
         shape = set.intersection(*map(filled, terms))
         words = shape.difference(sheet.numeric)
-        dates = {col for col in shape if sheet.table.columns[col].type == "date"}
-        is_final = first in sheet.bare_totals and "sub" not in rows[first].label.lower()
+        dates = shape & sheet.dates
+        is_final = sheet.is_final_total(first)
         again = last_with[tuple(found.total.numbers.items())]
         foot: list[int] = []
         for row in range(first + 1, len(rows)):
@@ -132,7 +132,7 @@ def mark_memos(sheet: Sheet, uncounted: list[int], records: set[int]) -> None:
     if last is None or not any(row < last for row in sheet.items()):
         return
     after = [row for row in uncounted if row > last and rows[row].kind == "item"]
-    is_final = labels.is_bare_total(rows[last].label) and "sub" not in rows[last].label.lower()
+    is_final = sheet.is_final_total(last)
     if len(after) > MOST_MEMOS or any(row.kind == "section" for row in rows[last:]):
         return
     for row in after:

@@ -27,6 +27,10 @@ def expected_terms(open_rows: list[Series], totals: list[Series], count: int = 0
     return choices + [[(term, -1 if term.deducted else 1) for term in b] for b in deducting]
 
 
+def is_expected(found: Sum, open_rows: list[Series], totals: list[Series]) -> bool:
+    return found.terms in expected_terms(open_rows, totals, len(found.terms))
+
+
 def _is_clean_slip(found: Sum) -> bool:
     """Out by one digit exactly, with no allowance for rounding, among figures of one precision."""
     (outcome,) = [replace(o, tolerance=0) for o in found.outcomes if not o.passed]

@@ -14,7 +14,7 @@ def pivot_sums(series: list[Series], adder: Adder) -> list[Sum]:
     rows = series[:-1] if grand else series
     if len(rows) < 5 or not rows[0].numbers or any(row.cue >= Cue.RESULT for row in rows):
         return []
-    col = max(rows[0].numbers, key=lambda col: abs(rows[0].numbers[col]))
+    col = rows[0].largest
     running = accumulate(row.numbers.get(col, 0) for row in rows[1:MOST_PARTS])
     opening = {round(depth * rows[0].numbers[col], 4) for depth in range(1, DEEPEST + 1)}
     if opening.isdisjoint(round(total, 4) for total in running):

@@ -61,6 +61,13 @@ class Sheet:
         """The columns of figures that can be added."""
         return [col for col in self.numeric if col not in self.ratio_columns]
 
+    @property
+    def dates(self) -> set[int]:
+        return {col for col, column in enumerate(self.table.columns) if column.type == "date"}
+
+    def is_final_total(self, row: int) -> bool:
+        return row in self.bare_totals and "sub" not in self.table.rows[row].label.lower()
+
     def number(self, row: int, col: int) -> float:
         value = self.values.get(row, {}).get(col)
         return (value.number or 0.0) if value else 0.0

@@ -55,6 +55,11 @@ class Series(Struct, eq=False):
     def starts_group(self) -> bool:
         return self.opens_block or self.follows_total
 
+    @property
+    def largest(self) -> int:
+        """The position of its largest figure."""
+        return max(self.numbers, key=lambda position: abs(self.numbers[position]))
+
 
 Terms = list[tuple[Series, int]]
 
