@@ -9,16 +9,17 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from benchmarks.timing import report
-from rnsr_pipeline.document import Cell, Document
-from rnsr_pipeline.executor import Workers
-from rnsr_pipeline.job import Job
+from rnsr_pipeline.engine.executor import Workers
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.engine.store import Store
+from rnsr_pipeline.model.document import Cell, Document
+from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.sources.walk import walk
-from rnsr_pipeline.steps import CHECKED, PARSED
-from rnsr_pipeline.store import Store
+from rnsr_pipeline.steps.pages import PARSED
+from rnsr_pipeline.steps.tables import CHECKED
 from rnsr_pipeline.tables.check.trust import check_table, text_after
-from rnsr_pipeline.tables.column_types import type_grid
-from rnsr_pipeline.tables.conventions import conventions_of
-from rnsr_pipeline.tables.model import Table
+from rnsr_pipeline.tables.type.column_types import type_grid
+from rnsr_pipeline.tables.type.conventions import conventions_of
 from rnsr_query.settings import Settings
 
 CHANGES = 5_000

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.timing import RNSR, measure, median_seconds, report, typical
-from rnsr_pipeline.sources.fingerprint import fingerprint
-from rnsr_pipeline.target import Target
+from rnsr_pipeline.publish.fingerprint import fingerprint
+from rnsr_pipeline.publish.target import Target
 from rnsr_query import Corpus, Settings
 from tests.model_server import ModelServer, cell
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 
 from benchmarks.timing import RNSR, measure
-from rnsr_query.corpus.numbers import DecimalMark, majority_mark, read_figure
+from rnsr_query.values.numbers import DecimalMark, majority_mark, read_figure
 
 Tables = Iterator[tuple[int, list[list[str]]]]  # each with its page
 

@@ -8,27 +8,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from rnsr_query.corpus import reading
-from rnsr_query.corpus.annotations import annotation_columns
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.layer import WorkingLayer
-from rnsr_query.corpus.names import quoted
-from rnsr_query.corpus.published import resolve
-from rnsr_query.corpus.sql import Params, Rows, SafeSql
-from rnsr_query.corpus.typed import columns_of, declared_columns
-from rnsr_query.errors import CorpusError, RnsrError
+from rnsr_query.errors import CorpusError, RnsrError, require_extra
+from rnsr_query.format import lookups
+from rnsr_query.format.annotations import annotation_columns
+from rnsr_query.format.connect import connect
+from rnsr_query.format.layer import WorkingLayer
+from rnsr_query.format.names import quoted
+from rnsr_query.format.published import resolve
+from rnsr_query.format.typed import columns_of, declared_columns
 from rnsr_query.search import lexical
 from rnsr_query.search.scope import scope_of
+from rnsr_query.sql.safe import Params, Rows, SafeSql
 
 if TYPE_CHECKING:
     import polars
 
-    from rnsr_query.answer.result import Answer
-    from rnsr_query.answer.run import Run
+    from rnsr_query.agent.run import Run
     from rnsr_query.models.gateway import Gateway
     from rnsr_query.search.hits import Hit
     from rnsr_query.search.route import Route
     from rnsr_query.settings import Settings
+    from rnsr_query.verify.result import Answer
 
 
 class Corpus:
@@ -58,39 +58,39 @@ class Corpus:
     @property
     def manifest(self) -> dict[str, Any]:
         with self._reading() as db:
-            return reading.read_manifest(db)
+            return lookups.read_manifest(db)
 
     def tables(self, doc: str | None = None, trust: str | None = None) -> list[dict[str, Any]]:
         with self._reading() as db:
-            return reading.list_tables(db, doc, trust)
+            return lookups.list_tables(db, doc, trust)
 
     def table(self, name: str) -> dict[str, Any]:
         """One table: its columns, its cells as printed, its checks and any second attempts."""
         with self._reading() as db:
-            return reading.describe_table(db, name)
+            return lookups.describe_table(db, name)
 
     def lineage(self, subject: str) -> dict[str, Any]:
         """The hash, step versions and attempts behind a table or a document."""
         with self._reading() as db:
-            return reading.lineage(db, subject)
+            return lookups.lineage(db, subject)
 
     def check(self) -> dict[str, list[str]]:
         """The problems that each check of the file found; none if it is as it was published."""
-        from rnsr_query.corpus.check import check_corpus
+        from rnsr_query.format.check import check_corpus
 
         with closing(connect(self.path)) as db:
             return check_corpus(db)
 
     def overview(self) -> str:
         """The manifest as a model is shown it."""
-        from rnsr_query.answer.prompt import manifest_text
+        from rnsr_query.agent.prompt import manifest_text
 
         with self._reading() as db:
             return manifest_text(db)
 
     def page(self, doc: str, number: int) -> str:
         with self._reading() as db:
-            return reading.page_text(db, doc, number)
+            return lookups.page_text(db, doc, number)
 
     def search(
         self,
@@ -155,6 +155,7 @@ class Corpus:
 
     def frame(self, name: str) -> "polars.DataFrame":
         """A typed table or a family as a Polars frame."""
+        require_extra("frames", "polars")
         import polars
 
         rows = self.sql(f"SELECT * FROM {quoted(name)}").rows
@@ -175,7 +176,7 @@ class Corpus:
         on_turn: Callable[[int], None] | None = None,
     ) -> "Answer":
         """Answer with the root model, or give the best evidence if none is set."""
-        from rnsr_query.answer.evidence import gather_evidence
+        from rnsr_query.agent.evidence import gather_evidence
         from rnsr_query.settings import load_settings
 
         if not question.strip():
@@ -184,7 +185,7 @@ class Corpus:
         with self._reading() as db:
             if not settings.root_model:
                 return gather_evidence(db, question)
-            from rnsr_query.answer.loop import converse
+            from rnsr_query.agent.loop import converse
 
             with self.start_run([question], settings) as run:
                 return converse(run, on_turn)[0]
@@ -193,10 +194,10 @@ class Corpus:
         self, answer: str | float, quotes: Any = None, sql: str | None = None, question: str = ""
     ) -> "Answer":
         """Check an answer from anywhere as a FINAL is checked."""
-        from rnsr_query.answer.quotes import Unverified, as_list
-        from rnsr_query.answer.recheck import SECONDS
-        from rnsr_query.answer.result import Answer
-        from rnsr_query.answer.verify import verify_answer
+        from rnsr_query.verify.answer import verify_answer
+        from rnsr_query.verify.quotes import Unverified, as_list
+        from rnsr_query.verify.recheck import SECONDS
+        from rnsr_query.verify.result import Answer
 
         answer = str(answer)
         with self._reading():
@@ -208,7 +209,7 @@ class Corpus:
 
     def recheck(self, answer: "Answer") -> tuple[list[str], list[str]]:
         """A saved answer's problems, and notes on it."""
-        from rnsr_query.answer.recheck import recheck
+        from rnsr_query.verify.recheck import recheck
 
         with self._reading():
             problems, notes = recheck(self._safe, answer)
@@ -217,8 +218,8 @@ class Corpus:
         )
 
     def write_html(self, answer: "Answer", path: str | os.PathLike[str]) -> None:
-        from rnsr_query.answer.html import answer_page
-        from rnsr_query.files import write_atomically
+        from rnsr_query.format.files import write_atomically
+        from rnsr_query.verify.html import answer_page
 
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise RnsrError("the page's name must end in .html")
@@ -227,7 +228,7 @@ class Corpus:
 
     def replay(self, trajectory: str | os.PathLike[str]) -> list[str]:
         """How a run comes out differently now. No model is asked, and nothing is written."""
-        from rnsr_query.answer.replay import replay
+        from rnsr_query.agent.replay import replay
 
         with Corpus(self.path) as own, own._reading():
             return replay(own._safe, own._layer, Path(trajectory))
@@ -238,16 +239,16 @@ class Corpus:
         settings: "Settings",
         on_answer: "Callable[[int, Answer], None] | None" = None,
     ) -> "Run":
-        from rnsr_query.answer.run import Run
-        from rnsr_query.answer.trajectory import Trajectory, new_path
+        from rnsr_query.agent.run import Run
+        from rnsr_query.agent.trajectory import Trajectory, new_path
         from rnsr_query.models.gateway import gateway_for
 
         trajectory = Trajectory(new_path(settings.cache))
         return Run(self._safe, self._layer, gateway_for(settings), trajectory, questions, on_answer)
 
     def start_repl(self, question: str, record: Path | None, is_recorded: bool = True) -> "Run":
-        from rnsr_query.answer.replay import resume
-        from rnsr_query.answer.trajectory import new_path
+        from rnsr_query.agent.replay import resume
+        from rnsr_query.agent.trajectory import new_path
 
         gateway = _gateway(None)
         path = record or new_path(gateway.settings.cache)

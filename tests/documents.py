@@ -6,16 +6,20 @@ from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from rnsr_pipeline.readers.markdown import read_markdown
-from rnsr_pipeline.readers.pdf import read_pdf
+from rnsr_pipeline.readers import by_format
 from rnsr_pipeline.tables.check.trust import check_tables
-from rnsr_pipeline.tables.column_types import type_tables
+from rnsr_pipeline.tables.type.column_types import type_tables
+from rnsr_pipeline.text.pages import lay_out
 
 HEIGHT = 842
 PROSE = (
     "the parties agree that each of them will act in good faith and will do what is needed to"
     " complete the work by the date that they have set down in writing"
 )
+
+
+def read(reader, data):
+    return lay_out(by_format.read(reader, data))
 
 
 class Pdf:
@@ -58,7 +62,7 @@ class Pdf:
         return self.buffer.getvalue()
 
     def read(self):
-        return read_pdf(self.bytes())
+        return read("pdf", self.bytes())
 
 
 def markdown(rows, above="", below=""):
@@ -71,7 +75,7 @@ def tables_of(document):
 
 
 def checked(rows, above="", below=""):
-    (table,) = tables_of(read_markdown(markdown(rows, above, below).encode()))
+    (table,) = tables_of(read("markdown", markdown(rows, above, below).encode()))
     return table
 
 

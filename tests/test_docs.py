@@ -11,7 +11,7 @@ import pytest
 
 from examples.generator.__main__ import generate
 from rnsr_query import Answer, Settings
-from rnsr_query.answer.trajectory import read_events
+from rnsr_query.agent.trajectory import read_events
 from rnsr_query.cli import main
 from rnsr_query.cli.query import show_answer
 from tests.conftest import ROOT

@@ -9,7 +9,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from rnsr_pipeline import readers
+from rnsr_pipeline.readers import by_format
 from tests.binary_files import compound_file, resaved
 from tests.documents import Pdf, bill
 from tests.test_office import saved
@@ -33,7 +33,7 @@ def test_a_pasted_page_is_read_and_a_chart_listed(kind):
         else:
             document.add_picture(pasted, 1_000_000)
     data = resaved(saved(document), "pptx" if is_slides else "docx", kind)
-    found = list(readers.members("slides" if is_slides else "word", data))
+    found = list(by_format.members("slides" if is_slides else "word", data))
     assert [Image.open(io.BytesIO(m.data)).size for m in found if not m.skipped] == [page]
     assert len(found) == 2
 
@@ -59,5 +59,5 @@ def test_attached_and_embedded_files_are_children(build):
     ids=["doc", "xls", "rtf"],
 )
 def test_an_object_in_an_older_format_is_listed(data):
-    (member,) = readers.members("word", data)
+    (member,) = by_format.members("word", data)
     assert "older office format" in member.skipped

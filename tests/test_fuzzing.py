@@ -10,20 +10,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rnsr_pipeline.document import Unreadable
-from rnsr_pipeline.publish.table_rows import rows_of
-from rnsr_pipeline.readers.delimited import read_delimited
-from rnsr_pipeline.readers.markdown import read_markdown
-from rnsr_pipeline.readers.text import read_text
-from rnsr_pipeline.text.fields import find_fields
+from rnsr_pipeline.model.document import Unreadable
+from rnsr_pipeline.records.fields import find_fields
+from rnsr_pipeline.records.profile import profile_of
+from rnsr_pipeline.steps.table_rows import rows_of
 from rnsr_pipeline.text.outline import build_outline
-from rnsr_pipeline.text.profile import profile_of
-from rnsr_query.answer.claims import claims_in
-from rnsr_query.answer.support import Support
-from rnsr_query.corpus.dates import read_date
-from rnsr_query.corpus.numbers import read_figure
-from rnsr_query.corpus.words import periods_in
-from tests.documents import Pdf, checked, markdown, tables_of
+from rnsr_query.values.dates import read_date
+from rnsr_query.values.numbers import read_figure
+from rnsr_query.values.periods import periods_in
+from rnsr_query.verify.claims import claims_in
+from rnsr_query.verify.support import Support
+from tests.documents import Pdf, checked, markdown, read, tables_of
 
 fuzzed = settings(max_examples=int(os.environ.get("FUZZ", 80)))
 PIECES = [
@@ -69,14 +66,15 @@ def assert_sound(document):
 @fuzzed
 @given(grids)
 def test_any_grid_is_read_soundly_from_each_kind_of_text(rows):
-    assert_sound(read_markdown(markdown(rows).encode()))
+    assert_sound(read("markdown", markdown(rows).encode()))
     assert_sound(
-        read_text(
-            "\n".join("".join(f"{text:>24}" for text in row) for row in rows).encode("utf-8-sig")
+        read(
+            "text",
+            "\n".join("".join(f"{text:>24}" for text in row) for row in rows).encode("utf-8-sig"),
         )
     )
     with suppress(Unreadable):
-        assert_sound(read_delimited("\n".join(map(";".join, rows)).encode("utf-8-sig")))
+        assert_sound(read("delimited", "\n".join(map(";".join, rows)).encode("utf-8-sig")))
 
 
 @fuzzed

@@ -12,13 +12,11 @@ import pptx
 import pytest
 from docx.oxml import parse_xml
 
-from rnsr_pipeline import readers
-from rnsr_pipeline.document import Unreadable
-from rnsr_pipeline.readers import read
-from rnsr_query.answer.quotes import Unverified, locate
-from rnsr_query.corpus.connect import connect
+from rnsr_pipeline.model.document import Unreadable
+from rnsr_query.format.connect import connect
+from rnsr_query.verify.quotes import Unverified, locate
 from tests.binary_files import compound_file, resaved, xlsb_parts
-from tests.documents import Pdf, column, printed, tables_of
+from tests.documents import Pdf, column, printed, read, tables_of
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 ROWS = [["Item", "Amount"], ["Rent", "1,250.00"], ["Refund", "(370.00)"], ["Total", "880.00"]]
@@ -388,7 +386,7 @@ def test_a_table_set_with_tabs_in_word(kind):
     document = docx.Document()
     for line in ["Fees", "Item\tAmount", "Rent\t\t1,200.00", "Fuel\t35.50", "Total\t1,235.50"]:
         document.add_paragraph(line)
-    (table,) = tables_of(readers.read("word", resaved(saved(document), "docx", kind)))
+    (table,) = tables_of(read("word", resaved(saved(document), "docx", kind)))
     assert (column(table), table.trust) == ([1200, 35.5], "trusted")
 
 

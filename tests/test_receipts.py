@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from rnsr_query import Answer
-from rnsr_query.answer.marking import is_right
+from rnsr_query.verify.marking import is_right
 from tests.conftest import RNSR, ROOT
 from tests.documents import bill, markdown, scan
 from tests.model_server import cell

@@ -6,8 +6,8 @@ import pytest
 
 from rnsr_pipeline.text.outline import build_outline
 from rnsr_query import load_settings
-from rnsr_query.corpus.words import periods_in
 from rnsr_query.search import tree
+from rnsr_query.values.periods import periods_in
 from tests.documents import PROSE, Pdf, markdown
 from tests.model_server import typed
 

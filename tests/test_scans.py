@@ -6,9 +6,10 @@ from docling_core.types.doc import BoundingBox, DocItemLabel, DoclingDocument, P
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
-from rnsr_pipeline import executor, parsing
-from rnsr_pipeline.readers.pdf import read_pdf
-from rnsr_pipeline.readers.pdf_docling import prefer_complete
+from rnsr_pipeline.readers.pdf.docling_pages import prefer_complete
+from rnsr_pipeline.readers.pdf.read import read_pdf
+from rnsr_pipeline.steps import reading, scans
+from rnsr_pipeline.text.pages import lay_out
 from tests.documents import Pdf, markdown
 from tests.model_server import cell
 
@@ -56,7 +57,7 @@ def test_scans_are_transcribed_and_their_tables_checked(build):
 
 
 def test_a_long_ocr_job_shows_its_estimate(build, caplog, monkeypatch):
-    monkeypatch.setattr(executor, "OCR_SECONDS", 180)
+    monkeypatch.setattr(scans, "OCR_SECONDS", 180)
     build({"blank.png": saved(Image.new("L", (300, 300), 255), "PNG")}, workers=1)
     assert "will take about 3 min; --no-ocr" in caplog.text
 
@@ -95,12 +96,12 @@ def test_form_fields_comments_and_passwords(build):
 
 def test_a_long_pdf_read_in_parts_is_the_same(build):
     pdf = Pdf()
-    for number in range(parsing.LONG_PDF + 1):
+    for number in range(reading.LONG_PDF + 1):
         pdf.text(60, 60, f"Sheet {number}").rows(100, ROWS if number % 124 == 0 else []).page()
     data = pdf.bytes()
     corpus = build({"long.pdf": data})
     assert corpus.sql("SELECT text FROM pages ORDER BY page").rows == [
-        (p.text,) for p in read_pdf(data).pages
+        (p.text,) for p in lay_out(read_pdf(data)).pages
     ]
     assert [table["page_start"] for table in corpus.tables()] == [1, 125, 249, 373, 497]
 
@@ -111,14 +112,14 @@ def test_a_damaged_picture_is_listed(build, name):
 
 
 def test_a_page_on_which_docling_lost_text_keeps_ours():
-    own = Pdf().text(60, 60, "The lease").page().text(60, 60, "The costs").rows(100, ROWS).read()
+    own = Pdf().text(60, 60, "The lease").page().text(60, 60, "The costs").rows(100, ROWS).bytes()
     source = DoclingDocument(name="a")
     for number, text in ((1, "The lease"), (2, "The costs")):
         place = ProvenanceItem(
             page_no=number, bbox=BoundingBox(l=0, t=0, r=1, b=1), charspan=(0, 9)
         )
         source.add_text(DocItemLabel.TEXT, text, prov=place)
-    document = prefer_complete(own, source, transcribed=False)
+    document = lay_out(prefer_complete(read_pdf(own), source, transcribed=False))
     assert ([page.extractor for page in document.pages], len(document.grids)) == (
         ["docling", "pdfium"],
         1,

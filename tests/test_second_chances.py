@@ -3,13 +3,12 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from rnsr_pipeline.job import Job
-from rnsr_pipeline.readers.pdf import read_pdf
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.engine.store import Store
 from rnsr_pipeline.sources.walk import walk
-from rnsr_pipeline.store import Store
-from rnsr_pipeline.tables.reextract.ladder import reextract_tables
+from rnsr_pipeline.steps.second_chances.ladder import reextract_tables
 from rnsr_query import load_settings
-from tests.documents import Pdf, column, tables_of
+from tests.documents import Pdf, column, read, tables_of
 
 ROWS = [
     ["Item", "Amount"],
@@ -31,7 +30,7 @@ def retry(drive):
             pdf.canvas.rotate(90)
         data = pdf.text(60, 40, "Words above the table, 99.99").rows(100, ROWS).bytes()
         (drive / "a.pdf").write_bytes(data)
-        document = read_pdf(data)
+        document = read("pdf", data)
         cells = document.grids[0].cells
         cells[4:6] = [replace(cells[4], text="Rates  220.50", char_end=cells[5].char_end)]
         settings = load_settings(vision_model="scripted")

@@ -2,12 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rnsr_pipeline.readers.markdown import read_markdown
-from rnsr_pipeline.readers.text import read_text
+from rnsr_pipeline.records.fields import find_fields
 from rnsr_pipeline.text.chunks import build_chunks, split_text
-from rnsr_pipeline.text.fields import find_fields
 from rnsr_pipeline.text.outline import build_outline
-from tests.documents import PROSE, Pdf
+from tests.documents import PROSE, Pdf, read
 
 
 @given(st.text("ab .\né😀", max_size=400), st.integers(10, 80), st.integers(0, 4))
@@ -20,7 +18,7 @@ def test_chunks_are_bounded_and_cover_the_text(text, size, overlap):
 
 def test_chunks_follow_headings_and_otherwise_overlap():
     text = f"# Lease\n\n{PROSE}\n\n## Rent\n\n{(PROSE + '. ') * 14}\n\n# Notices\n\n{PROSE}"
-    document = read_markdown(text.encode())
+    document = read("markdown", text.encode())
     sections = build_outline(document)
     chunks = build_chunks(document, sections, 1500, 200)
     assert [sections[chunk.section].title for chunk in chunks] == [
@@ -57,4 +55,4 @@ def test_fields_in_their_usual_layouts():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_in_the_usual_encodings(encoding):
     text = "The café’s fee is £1,250 – payable to Müller by “May”.\nThank you."
-    assert read_text(text.replace("\n", "\r\n").encode(encoding)).pages[0].text == text
+    assert read("text", text.replace("\n", "\r\n").encode(encoding)).pages[0].text == text

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rnsr_query.corpus.dates import read_date
-from rnsr_query.corpus.names import column_name, unique_names
-from rnsr_query.corpus.numbers import Reading, read_figure
+from rnsr_query.format.names import column_name, unique_names
+from rnsr_query.values.dates import read_date
+from rnsr_query.values.numbers import Number, read_figure
 from tests.documents import Pdf, checked, column, markdown
 
 
@@ -104,7 +104,7 @@ def test_column_names_are_plain_sql():
 def test_any_amount_is_read_back(cents, marks, negative, money):
     digits = f"{abs(cents) // 100:,}".replace(",", marks[0]) + f"{marks[1]}{abs(cents) % 100:02}"
     text = money.format(negative.format(digits) if cents < 0 else digits)
-    assert read_figure(text).reading(marks[1]) == Reading(cents / 100, 2)
+    assert read_figure(text).reading(marks[1]) == Number(cents / 100, 2)
 
 
 @given(

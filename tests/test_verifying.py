@@ -2,10 +2,10 @@ from contextlib import closing
 
 import pytest
 
-from rnsr_query.answer.quotes import Unverified, locate
-from rnsr_query.answer.verify import verify_answer
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.sql import SafeSql
+from rnsr_query.format.connect import connect
+from rnsr_query.sql.safe import SafeSql
+from rnsr_query.verify.answer import verify_answer
+from rnsr_query.verify.quotes import Unverified, locate
 from tests.conftest import shared_corpus
 from tests.documents import markdown
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rnsr_query.corpus.describe import inventory_lines
+from rnsr_query.format.describe import inventory_lines
 from rnsr_query.settings import PARSERS, load_settings
 
 if TYPE_CHECKING:
-    from rnsr_pipeline.run import IngestResult
-    from rnsr_pipeline.target import Target
+    from rnsr_pipeline.publish.run import IngestResult
+    from rnsr_pipeline.publish.target import Target
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -54,7 +54,7 @@ def ingest(
     as_json: bool,
 ) -> None:
     """Read files and folders into a corpus."""
-    from rnsr_pipeline.target import Target, configured
+    from rnsr_pipeline.publish.target import Target, configured
 
     if bool(paths) == bool(name) or (name and output):
         raise click.UsageError("give PATHS, or else --corpus NAME with no -o")
@@ -85,8 +85,8 @@ def ingest(
 
 def ingest_folder(folder: Path) -> Path:
     """The corpus of a folder, kept in the store and brought up to date."""
-    from rnsr_pipeline.store import Store, key_of
-    from rnsr_pipeline.target import Target
+    from rnsr_pipeline.engine.store import Store, key_of
+    from rnsr_pipeline.publish.target import Target
 
     settings = load_settings()
     output = Store(settings.cache).root / "corpora" / f"{key_of(folder.resolve().as_uri())}.db"
@@ -96,8 +96,8 @@ def ingest_folder(folder: Path) -> Path:
 def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from tqdm import tqdm
 
-    from rnsr_pipeline import run
-    from rnsr_pipeline.worker import spare_the_collector
+    from rnsr_pipeline.engine.worker import spare_the_collector
+    from rnsr_pipeline.publish import run
 
     spare_the_collector()
 

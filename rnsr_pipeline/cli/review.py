@@ -12,15 +12,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rnsr_pipeline.cli.ingest import ingest_folder, json_option
-from rnsr_query.corpus.describe import printable
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.describe import printable
 
 if TYPE_CHECKING:
     from rnsr_pipeline.publish.plan import Plan
 
+_HOW_TO_CORRECT = (
+    "Correct {}, then give it to --grid. You may change cells, and add or delete rows.\n"
+    "After each row's cells is its kind, such as item or total, which you may change too."
+)
+
 
 def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
-    from rnsr_pipeline.workshop import last_plan
+    from rnsr_pipeline.publish.build_state import last_plan
     from rnsr_query.settings import load_settings
 
     settings = load_settings()
@@ -33,7 +38,7 @@ def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
 @contextmanager
 def _held(corpus: str) -> Iterator["Plan"]:
     """The plan as it is once any ingest that is under way has ended."""
-    from rnsr_pipeline.workshop import locked
+    from rnsr_pipeline.publish.build_state import locked
 
     with locked(_plan(corpus).target):
         yield _plan(corpus)
@@ -52,7 +57,7 @@ def _say(as_json: bool, value: Any, text: str) -> None:
 def report(corpus: str, output: Path, as_json: bool) -> None:
     """Write one HTML page with each doubtful table beside its picture."""
     from rnsr_pipeline.review.report import write_report
-    from rnsr_query.files import write_atomically
+    from rnsr_query.format.files import write_atomically
 
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("the page's name must end in .html")
@@ -67,10 +72,13 @@ def report(corpus: str, output: Path, as_json: bool) -> None:
 @click.argument("table")
 @click.option("--accept", is_flag=True, help="The table was read as it is printed.")
 @click.option("--template", type=Path, metavar="CSV", help="Write its grid here, to be corrected.")
+@click.option("--grid", type=Path, metavar="CSV", help="Use this corrected grid.")
+@click.option("--confirm", is_flag=True, help="Use the grid even if it fails its checks.")
 @click.option(
-    "--grid", type=Path, metavar="CSV", help="Use this corrected grid, header rows first."
+    "--undo",
+    is_flag=True,
+    help="Withdraw its review. With a document for TABLE, withdraw those that no longer fit.",
 )
-@click.option("--undo", is_flag=True, help="Withdraw its review.")
 @click.option("--by", help="The reviewer. Default: your login name.")
 @click.option("--note", default="", help="Why. Only this corpus's report shows it.")
 @json_option
@@ -80,43 +88,53 @@ def review(
     accept: bool,
     template: Path | None,
     grid: Path | None,
+    confirm: bool,
     undo: bool,
     by: str | None,
     note: str,
     as_json: bool,
 ) -> None:
     """Accept or correct a table, and publish the corpus again."""
-    from rnsr_pipeline.review import decide
-    from rnsr_pipeline.run import republish
-    from rnsr_pipeline.tables.tidy import as_rows
-    from rnsr_query.csv_files import csv_bytes
-    from rnsr_query.files import write_new
+    from rnsr_pipeline.review.decide import TableUnderReview, withdraw_lapsed
+    from rnsr_pipeline.review.template import read_grid, template_of
+    from rnsr_query.format.files import write_new
 
     if sum(map(bool, (accept, template, grid, undo))) != 1:
         raise click.UsageError("give one of --accept, --template, --grid and --undo")
     with _held(corpus) as plan:
-        job, found = decide.find_table(plan, table)
-        if template:
-            write_new(template, csv_bytes(as_rows(found.grid.cells)))
-            _say(
-                as_json, {"template": str(template)}, f"Correct {template}, then give it to --grid."
-            )
+        if undo and (count := withdraw_lapsed(plan, table)) is not None:
+            _republish(plan)
+            _say(as_json, {"withdrawn": count}, f"Withdrew {count} review(s) that no longer fit.")
             return
-        changes = []
+        subject, changes = TableUnderReview(plan, table), []
+        if template:
+            write_new(template, template_of(subject.table, subject.stamp))
+            _say(as_json, {"template": str(template)}, _HOW_TO_CORRECT.format(template))
+            return
         if undo:
-            decide.withdraw_review(job, found)
+            subject.withdraw()
+        elif grid:
+            changes = subject.correct(read_grid(grid), by or getpass.getuser(), note, confirm)
         else:
-            rows = decide.read_grid(grid) if grid else None
-            changes = decide.record_review(plan, job, found, rows, by or getpass.getuser(), note)
-        try:
-            republish(plan)
-        except RnsrError as error:
-            raise RnsrError(f"your decision is kept, but {error}") from error
-        _, found = decide.find_table(_plan(corpus), table)
+            subject.accept(by or getpass.getuser(), note)
+        if changes or not grid:
+            _republish(plan)
+        found = TableUnderReview(_plan(corpus), table).table
     outcome = {"table_name": table, "trust": found.trust, "trust_reason": found.trust_reason}
     shown = [*changes[:20], *[f"and {len(changes) - 20:,} more"] * (len(changes) > 20)]
+    if grid and not changes:
+        shown.append("The grid changes nothing. To pass the table as it is, use --accept.")
     shown.append(f"{table} is {found.trust}: {found.trust_reason}")
     _say(as_json, outcome | {"changes": changes}, "\n".join(shown))
+
+
+def _republish(plan: "Plan") -> None:
+    from rnsr_pipeline.publish.run import republish
+
+    try:
+        republish(plan)
+    except RnsrError as error:
+        raise RnsrError(f"your decision is kept, but {error}") from error
 
 
 @click.command()
@@ -129,8 +147,8 @@ def review(
 @json_option
 def retry(corpus: str, files: tuple[str, ...], model: str, everything: bool, as_json: bool) -> None:
     """Ask the vision model again where its calls failed, or about FILES, and publish again."""
+    from rnsr_pipeline.publish.run import republish
     from rnsr_pipeline.review.retry import retry
-    from rnsr_pipeline.run import republish
 
     with _held(corpus) as plan:
         results = retry(plan, files, model, everything)
@@ -145,8 +163,8 @@ def retry(corpus: str, files: tuple[str, ...], model: str, everything: bool, as_
 
 def edit_lines(corpus: Path, lines: dict[str, str]) -> None:
     """Keep routing lines, given by path, and publish the corpus with them."""
-    from rnsr_pipeline.review.lines import save_edits
-    from rnsr_pipeline.run import republish
+    from rnsr_pipeline.publish.edited_lines import save_edits
+    from rnsr_pipeline.publish.run import republish
 
     with _held(str(corpus)) as plan:
         files = {file.path: file for file in plan.drive.files if file.status == "ok"}

@@ -8,11 +8,14 @@ from typing import Any
 
 import dagster as dg
 
-from rnsr_pipeline import parsing, steps
 from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
-from rnsr_pipeline.job import Step
-from rnsr_pipeline.publish.plan import PUBLISH_VERSION, Plan
+from rnsr_pipeline.engine.job import Step
+from rnsr_pipeline.engine.store import key_of
+from rnsr_pipeline.model.files import Drive, merge_failures
+from rnsr_pipeline.publish.build_state import remember
+from rnsr_pipeline.publish.plan import Plan, publish_version
+from rnsr_pipeline.publish.run import list_sources
 from rnsr_pipeline.publish.stages import (
     build_index,
     build_manifest,
@@ -21,33 +24,32 @@ from rnsr_pipeline.publish.stages import (
     manifest_of,
 )
 from rnsr_pipeline.publish.swap import publish
-from rnsr_pipeline.run import list_sources
-from rnsr_pipeline.sources.walk import Drive, merge_failures
-from rnsr_pipeline.store import key_of
-from rnsr_pipeline.workshop import remember
+from rnsr_pipeline.steps import pages, reading, tables, text
+from rnsr_pipeline.steps.table_rows import TABLE_ROWS
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
-    (parsing.PARSED, "Each page's whole text, with the grids and headings found on it."),
-    (steps.TYPED, "Tables joined across pages, with a type and a unit for each column."),
-    (steps.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
-    (steps.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
-    (steps.FIELDS, "Labelled values outside tables."),
-    (steps.PROFILE, "Each document's date and words, and a sketch that links its versions."),
-    (steps.SUMMARY, "Each file's routing line, if a summary model is set."),
-    (steps.OUTLINE, "Each document's nested sections."),
-    (steps.CHUNKS, "Ranges of page text, cut at headings."),
-    (steps.TABLE_ROWS, "Each table as the corpus holds it, with any review applied."),
+    (reading.CONTENT, "What each file holds: words with their boxes and styles, rulings, cells."),
+    (pages.PARSED, "Each page's whole text, with the grids and headings found on it."),
+    (tables.TYPED, "Tables joined across pages, with a type and a unit for each column."),
+    (tables.CHECKED, "Each table's arithmetic checks, and the trust that follows."),
+    (tables.REEXTRACTED, "Other extractors' attempts at the tables that failed a check."),
+    (text.FIELDS, "Labelled values outside tables."),
+    (text.PROFILE, "Each document's date and words, and a sketch that links its versions."),
+    (text.SUMMARY, "Each file's routing line, if a summary model is set."),
+    (text.OUTLINE, "Each document's nested sections."),
+    (text.CHUNKS, "Ranges of page text, cut at headings."),
+    (TABLE_ROWS, "Each table as the corpus holds it, with any review applied."),
 ]
 Context = dg.AssetExecutionContext
 
 
 def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDefinition]:
-    def asset(version: int, **options: Any) -> Any:
+    def asset(version: str, **options: Any) -> Any:
         return dg.asset(
-            partitions_def=partitions, group_name="corpus", code_version=str(version), **options
+            partitions_def=partitions, group_name="corpus", code_version=version, **options
         )
 
-    @asset(parsing.UNPACKED.version)  # type: ignore[untyped-decorator]
+    @asset(reading.UNPACKED.version)  # type: ignore[untyped-decorator]
     def source_files(context: Context, corpora: Corpora) -> dg.Output[Drive]:
         """Every file of the corpus's folders, and every file within those, with its hash."""
         target = corpora.target(context.partition_key)
@@ -70,7 +72,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         ins = {need: dg.AssetIn() for need in needs}
         return asset(step.version, name=step.name, ins=ins, description=about)(compute)
 
-    @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]
+    @asset(publish_version())  # type: ignore[untyped-decorator]
     def fts_index(
         context: Context, corpora: Corpora, chunks: Drive, profiles: Drive, summaries: Drive
     ) -> dg.Output[Drive]:
@@ -84,7 +86,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
             plan.drive, plan.index_key, computed=+(not reused), reused=+reused, bytes=size
         )
 
-    @asset(PUBLISH_VERSION, check_specs=trust.check_specs(partitions))  # type: ignore[untyped-decorator]
+    @asset(publish_version(), check_specs=trust.check_specs(partitions))  # type: ignore[untyped-decorator]
     def manifest(
         context: Context, corpora: Corpora, fts_index: Drive, table_rows: Drive
     ) -> Iterator[Any]:
@@ -99,7 +101,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
         yield from trust.flag_documents(context.instance, plan.target, staged, corpora)
         yield from trust.check_results(plan, staged, corpora.force)
 
-    @asset(PUBLISH_VERSION)  # type: ignore[untyped-decorator]
+    @asset(publish_version())  # type: ignore[untyped-decorator]
     def corpus_db(context: Context, corpora: Corpora, manifest: Drive) -> dg.Output[None]:
         """The frozen file, published under the corpus's name."""
         plan = Plan(manifest, corpora.target(context.partition_key))

@@ -7,8 +7,8 @@ from typing import Any
 import dagster as dg
 
 from rnsr_pipeline.defs.resources import PARTITION_TAG
-from rnsr_pipeline.sources.fingerprint import fingerprint
-from rnsr_pipeline.target import Target
+from rnsr_pipeline.publish.fingerprint import fingerprint
+from rnsr_pipeline.publish.target import Target
 
 
 def build_schedule(target: Target, job: Any) -> dg.ScheduleDefinition:

@@ -8,7 +8,7 @@ from pathlib import Path
 import dagster as dg
 
 from rnsr_pipeline.defs.trust import ATTENTION
-from rnsr_pipeline.store import Store
+from rnsr_pipeline.engine.store import Store
 
 
 def prune_records(home: Path, store: Store, live: set[str | None], dry_run: bool) -> int:
@@ -27,7 +27,7 @@ def prune_records(home: Path, store: Store, live: set[str | None], dry_run: bool
         for run_id in stale:
             instance.delete_run(run_id)
             shutil.rmtree(home / "storage" / run_id, ignore_errors=True)
-            (store.runs.folder / run_id).unlink(missing_ok=True)
+            (store.runs.path / run_id).unlink(missing_ok=True)
         for sha256 in set(instance.get_dynamic_partitions(ATTENTION.name or "")) - live:
             instance.delete_dynamic_partition(ATTENTION.name or "", sha256)
     for run_id in stale:

@@ -7,9 +7,9 @@ from typing import Self
 import dagster as dg
 from pydantic import PrivateAttr
 
-from rnsr_pipeline.executor import Workers
-from rnsr_pipeline.target import Target, configured
-from rnsr_pipeline.workshop import locked
+from rnsr_pipeline.engine.executor import Workers
+from rnsr_pipeline.publish.build_state import locked
+from rnsr_pipeline.publish.target import Target, configured
 from rnsr_query.settings import load_settings
 
 PARTITION_TAG = "dagster/partition"

@@ -8,11 +8,11 @@ import dagster as dg
 
 from rnsr_pipeline.defs import trust
 from rnsr_pipeline.defs.resources import Corpora
+from rnsr_pipeline.publish.build_state import last_plan, locked
+from rnsr_pipeline.publish.run import republish
+from rnsr_pipeline.publish.target import Target
 from rnsr_pipeline.review.retry import retry
-from rnsr_pipeline.run import republish
-from rnsr_pipeline.target import Target
-from rnsr_pipeline.workshop import last_plan, locked
-from rnsr_query.corpus.connect import connect
+from rnsr_query.format.connect import connect
 
 
 class Retry(dg.Config):

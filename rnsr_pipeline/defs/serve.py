@@ -8,9 +8,9 @@ from importlib.resources import files
 import dagster as dg
 
 from rnsr_pipeline.defs.build import build_definitions
-from rnsr_pipeline.store import key_of
+from rnsr_pipeline.engine.store import key_of
 from rnsr_query.errors import RnsrError
-from rnsr_query.files import write_atomically
+from rnsr_query.format.files import write_atomically
 from rnsr_query.settings import config_path, load_settings
 
 

@@ -11,12 +11,12 @@ from typing import Any
 import dagster as dg
 
 from rnsr_pipeline.defs.resources import Corpora
+from rnsr_pipeline.engine.store import Store, key_of
 from rnsr_pipeline.publish.gate import CHECKS, judge
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.store import Store, key_of
-from rnsr_pipeline.target import Target
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.reading import records
+from rnsr_pipeline.publish.target import Target
+from rnsr_query.format.connect import connect
+from rnsr_query.format.lookups import records
 
 ATTENTION = dg.DynamicPartitionsDefinition(name="needs_attention")
 ATTENTION_ASSET = "documents_needing_attention"
@@ -104,6 +104,10 @@ def attention_of(db: sqlite3.Connection, doc_id: str) -> dict[str, Any]:
     metadata: dict[str, Any] = {"document": dg.MetadataValue.text(path)}
     if error:
         metadata["unread"] = dg.MetadataValue.text(error)
+    if lapsed := db.execute(
+        "SELECT cause FROM lapsed_reviews WHERE doc_id = ?", (doc_id,)
+    ).fetchall():
+        metadata["lapsed reviews"] = dg.MetadataValue.text("; ".join(cause for (cause,) in lapsed))
     for table in _untrusted(db, doc_id)[:MOST_SHOWN]:
         name = f"page {table['page']}, table {table['table'].rpartition('_')[2]}"
         metadata[f"{name}: failed"] = dg.MetadataValue.text(table["failed"])

@@ -1,1 +1,1 @@
-"""Word boxes to lines, reading order and page text, for any reader that has geometry."""
+"""Word boxes to lines and reading order."""

@@ -2,8 +2,8 @@
 
 import re
 
-from rnsr_pipeline.document import Heading
-from rnsr_pipeline.layout.geometry import Kind, Line
+from rnsr_pipeline.model.document import Heading
+from rnsr_pipeline.model.geometry import Kind, Line
 
 LONGEST_LINE = 110
 LARGER = 1.12  # than the body's type

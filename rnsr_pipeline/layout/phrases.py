@@ -9,8 +9,10 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings, Word
-from rnsr_query.corpus.numbers import CURRENCY, NIL
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase, Rulings, Word, join_words
+from rnsr_query.values.currencies import CURRENCY
+from rnsr_query.values.numbers import NIL
+from rnsr_query.values.periods import is_period
 
 # All in multiples of the type size.
 SAME_BASELINE = 0.3
@@ -21,12 +23,6 @@ MARK_SIZE, MARK_REACH = 0.9, 0.7
 MARK_RISE, HIGHEST_RISE, DEEPEST_DROP = 0.12, 0.8, 0.4
 NARROWEST_SPACE = 0.1
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_PERIOD = re.compile(
-    r"(?:19|20)\d\d(?: ?[-–—/] ?(?:19|20)?\d\d)?\*{0,3}|\d\d?[./-]\d\d?[./-](?:19|20)?\d\d"
-    rf"|\d{{4}}-\d\d-\d\d|(?:{_MONTH} )?\d\d?, \d{{4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}",
-    re.IGNORECASE,
-)
 _FIGURE = re.compile(
     rf"[-−–+(]?(?:{CURRENCY})?[\W_]*\d[\W\d_]*?"
     rf"(?:{CURRENCY}|[kKmMBx]|bn|bps|pts|[CD][Rr]\.?|OD)?\W*(?:\([a-z]\))*"
@@ -38,7 +34,7 @@ _CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|OD|(?:\([a-z]\))+")
 _DOTS = frozenset(".…·")
 _FIGURE_END, _FIGURE_START = frozenset("0123456789)%—–"), frozenset("0123456789($€£¥—–-−")
 
-_text, _is_attached, _is_raised = map(attrgetter, ("text", "attached", "raised"))
+_text, _is_raised = attrgetter("text"), attrgetter("raised")
 _Placed = TypeVar("_Placed", Word, Phrase)
 
 
@@ -106,20 +102,6 @@ def make_phrase(words: list[Word]) -> Phrase:
     return Phrase(words, text, words[0].x0, words[-1].x1, main.base, main.size, kind)
 
 
-def join_words(words: list[Word]) -> str:
-    if len(words) == 1:
-        return words[0].text
-    if not any(map(_is_attached, words)):
-        return " ".join([word.text for word in words])
-    text = words[0].text
-    for previous, word in pairwise(words):
-        # A raised digit that touched a figure would change it.
-        fuses = word.raised != previous.raised and word.text[0].isdigit() and text[-1].isdigit()
-        touches = word.attached and not fuses
-        text += word.text if touches else " " + word.text
-    return text
-
-
 def unmarked_text(words: list[Word]) -> str:
     kept = [w for w in words if not w.raised or w.text in ("st", "nd", "rd", "th", "$", "%")]
     return join_words(kept) if kept else ""
@@ -127,7 +109,7 @@ def unmarked_text(words: list[Word]) -> str:
 
 @lru_cache(maxsize=20_000)
 def _kind(text: str) -> Kind:
-    if _PERIOD.fullmatch(text):
+    if is_period(text):
         return Kind.PERIOD
     if _FIGURE.fullmatch(text):
         return Kind.FIGURE

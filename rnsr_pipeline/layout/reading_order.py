@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from rnsr_pipeline.layout.geometry import Kind, Line, Phrase, Rulings
 from rnsr_pipeline.layout.phrases import phrases_to_lines
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase, Rulings
 
 NARROWEST_GUTTER = 0.7  # of the type size
 NARROWEST_COLUMN = 0.18  # of the width being cut

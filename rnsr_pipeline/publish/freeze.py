@@ -3,8 +3,9 @@
 import sqlite3
 from typing import Any
 
-from rnsr_query.corpus.frozen import triggers
-from rnsr_query.corpus.typed import create_typed
+from rnsr_query.format.frozen import triggers
+from rnsr_query.format.schema import DATA_TABLES, TEXT_TABLES
+from rnsr_query.format.typed import create_typed
 
 # SQLite reads its whole schema on opening, so the rest are derived on first use.
 MOST_STORED_TABLES = 4_000
@@ -19,7 +20,7 @@ def store_typed(db: sqlite3.Connection) -> list[Any]:
     wanted = """
         SELECT name FROM (
             SELECT family AS name, -tables AS rank FROM families
-            UNION ALL SELECT table_name, table_id FROM source_tables
+            UNION ALL SELECT table_name, rowid FROM source_tables
         ) ORDER BY rank, name LIMIT ?"""
     db.execute("PRAGMA writable_schema = ON")
     entries: list[Any] = []
@@ -34,7 +35,6 @@ def store_typed(db: sqlite3.Connection) -> list[Any]:
 
 def freeze(db: sqlite3.Connection, typed: list[Any]) -> None:
     """A trigger is no more than its row in the schema table."""
-    guards = [
-        ("trigger", name, table, 0, sql) for name, table, sql in triggers(row[1] for row in typed)
-    ]
+    tables = [*TEXT_TABLES, *DATA_TABLES, *(row[1] for row in typed)]
+    guards = [("trigger", name, table, 0, sql) for name, table, sql in triggers(tables)]
     db.executemany("INSERT INTO sqlite_schema VALUES (?, ?, ?, ?, ?)", typed + guards)

@@ -10,15 +10,15 @@ from typing import Any
 
 from msgspec import Struct
 
+from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import manifest_of
-from rnsr_pipeline.store import key_of
-from rnsr_pipeline.target import CorpusSpec
-from rnsr_query.corpus.annotations import column_names
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.names import quoted
-from rnsr_query.corpus.typed import columns_of, create_typed
+from rnsr_pipeline.publish.target import CorpusSpec
 from rnsr_query.errors import CorpusError, RnsrError
+from rnsr_query.format.annotations import column_names
+from rnsr_query.format.connect import connect
+from rnsr_query.format.names import quoted
+from rnsr_query.format.typed import columns_of, create_typed
 
 CHECKS = {
     "few_files_are_unread": "The share of files that failed, or were read only in part.",
@@ -66,14 +66,14 @@ def judge(plan: Plan, staged: Path) -> list[Verdict]:
     with suppress(CorpusError):
         before = _readable(plan.target.output, plan)
     key = key_of(plan.build_key, spec.gate, spec.expectations, max(before, now))
-    known = plan.workshop.get("gate", tuple[str, list[Verdict]])
+    known = plan.build_folder.get("gate", tuple[str, list[Verdict]])
     if not known or known[0] != key:
         with (
             closing(connect(staged)) as db,
-            tempfile.TemporaryDirectory(dir=plan.workshop.folder) as shards,
+            tempfile.TemporaryDirectory(dir=plan.build_folder.path) as shards,
         ):
             known = key, _judge(_Frames(db, Path(shards)), spec, before)
-        plan.workshop.put("gate", known)
+        plan.build_folder.put("gate", known)
     return known[1]
 
 

@@ -3,15 +3,16 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from rnsr_pipeline.document import Page, Pages
-from rnsr_pipeline.parsing import PARSED
+from rnsr_pipeline.model.document import Page, Pages
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.routing import write_routes
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import CHUNKS, OUTLINE, PROFILE
-from rnsr_pipeline.text.versions import link_versions
-from rnsr_query.corpus.digest import relation_digests
-from rnsr_query.corpus.schema import FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
+from rnsr_pipeline.records.versions import link_versions
+from rnsr_pipeline.steps.pages import PARSED
+from rnsr_pipeline.steps.text import CHUNKS, OUTLINE, PROFILE
+from rnsr_query.format.digest import relation_digests
+from rnsr_query.format.lookups import PageCache
+from rnsr_query.format.schema import FULL_TEXT_INDEXES, TEXT_TABLES, TEXT_VIEWS
 
 PAGES_NAMED = 8
 
@@ -25,11 +26,10 @@ def write_text(writer: Writer, plan: Plan) -> None:
     read: dict[str, tuple[Any, ...]] = {}
     profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
     versions = link_versions(profiles)
-    first_section = first_chunk = 1
     for doc_id, job in plan.jobs():
         pages = job.view(PARSED, Pages).pages
         sections = job.run(OUTLINE)
-        chunks = job.run(CHUNKS).ranges
+        first_section = plan.first_ids[doc_id]
         title = sections[0].title or PurePosixPath(job.file.path).stem
         read[doc_id] = (
             *_status(pages),
@@ -65,26 +65,8 @@ def write_text(writer: Writer, plan: Plan) -> None:
                 for section_id, s in enumerate(sections, first_section)
             ],
         )
-        numbered = list(enumerate(chunks, first_chunk))
-        writer.insert(
-            "chunk_ranges",
-            [
-                (n, doc_id, c.page, c.char_start, c.char_end, first_section + c.section)
-                for n, c in numbered
-            ],
-        )
-        writer.db.executemany(
-            "INSERT INTO chunks_fts (rowid, text) VALUES (?, ?)",
-            [(n, pages[c.page - 1].text[c.char_start : c.char_end]) for n, c in numbered],
-        )
-        firsts = {chunk.page: n for n, chunk in reversed(numbered)}
-        signposts = [s for s in job.run(CHUNKS).signposts if s.page in firsts]
-        writer.insert(
-            "signposts", [(firsts[s.page], doc_id, s.page, s.titles, s.labels) for s in signposts]
-        )
-        first_section += len(sections)
-        first_chunk += len(chunks)
-    writer.db.execute("INSERT INTO signposts_fts (signposts_fts) VALUES ('rebuild')")
+    _write_chunks(writer, plan)
+    writer.db.execute("INSERT INTO page_labels_fts (page_labels_fts) VALUES ('rebuild')")
     write_routes(writer, plan, profiles)
     documents = []
     ids = {entry.file.path: entry.doc_id for entry in plan.entries}
@@ -97,6 +79,27 @@ def write_text(writer: Writer, plan: Plan) -> None:
         documents.append((*identity, ids.get(file.parent or ""), entry.duplicate_of, *outcome))
     writer.insert("documents", documents)
     writer.note(digests=relation_digests(writer.db, TEXT_TABLES))
+
+
+def _write_chunks(writer: Writer, plan: Plan) -> None:
+    """In the order of their ids, since FTS5 writes its index out whenever an id goes down."""
+    pages = PageCache(writer.db)
+    for doc_id, job in plan.jobs(by_id=True):
+        first, chunks = plan.first_ids[doc_id], job.run(CHUNKS)
+        numbered = list(enumerate(chunks.ranges, first))
+        writer.insert(
+            "chunk_ranges",
+            [(n, doc_id, c.page, c.char_start, c.char_end, first + c.section) for n, c in numbered],
+        )
+        writer.db.executemany(
+            "INSERT INTO chunks_fts (rowid, text) VALUES (?, ?)",
+            [(n, pages.text(doc_id, c.page)[c.char_start : c.char_end]) for n, c in numbered],
+        )
+        firsts = {chunk.page: n for n, chunk in reversed(numbered)}
+        labelled = [labels for labels in chunks.page_labels if labels.page in firsts]
+        writer.insert(
+            "page_labels", [(firsts[p.page], doc_id, p.page, p.titles, p.labels) for p in labelled]
+        )
 
 
 def _status(pages: list[Page]) -> tuple[str, str | None]:

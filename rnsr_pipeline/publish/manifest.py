@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import Any
 
-from rnsr_query.corpus.reading import records
+from rnsr_query.format.lookups import records
 
 
 def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
@@ -40,6 +40,9 @@ def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
         "unread": records(
             db,
             "SELECT path, status, error AS cause FROM documents WHERE status != 'ok' ORDER BY path",
+        ),
+        "lapsed_reviews": records(
+            db, "SELECT path, page, cause FROM lapsed_reviews JOIN documents USING (doc_id)"
         ),
         "families": [
             family | {"look_alikes": json.loads(family["look_alikes"])}

@@ -4,10 +4,11 @@ from pathlib import PurePosixPath
 
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import SUMMARY
-from rnsr_pipeline.text.profile import Profile
+from rnsr_pipeline.records.profile import Profile
+from rnsr_pipeline.steps.text import SUMMARY
 from rnsr_pipeline.text.terms import distinctive
-from rnsr_query.corpus.words import name_words, periods_in, without_denials
+from rnsr_query.format.routing_words import name_words, without_denials
+from rnsr_query.values.periods import periods_in
 
 TERMS_A_LINE = 10
 

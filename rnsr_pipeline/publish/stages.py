@@ -1,33 +1,37 @@
 """The two stages, kept in the store, from results to a corpus that is ready to swap in."""
 
 import os
+import uuid
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from rnsr_pipeline.pools import LocalPool
+from rnsr_pipeline.engine.pools import LocalPool
+from rnsr_pipeline.publish.families import read_mappings
 from rnsr_pipeline.publish.freeze import freeze, store_typed
+from rnsr_pipeline.publish.history import files_in
 from rnsr_pipeline.publish.index import create_text, write_text
 from rnsr_pipeline.publish.manifest import take_inventory
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.tables import write_data
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import STEPS
-from rnsr_query.corpus.connect import connect
-from rnsr_query.corpus.digest import corpus_digest, relation_digests
-from rnsr_query.corpus.reading import read_manifest
-from rnsr_query.corpus.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION, WORKING_TABLES
+from rnsr_pipeline.steps.graph import STEPS
 from rnsr_query.errors import CorpusError, RnsrError
+from rnsr_query.format.connect import connect
+from rnsr_query.format.digest import corpus_digest, relation_digests
+from rnsr_query.format.lookups import read_manifest
+from rnsr_query.format.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION, WORKING_TABLES
 
 WORTH_A_PROCESS = 5_000_000  # bytes of source files
 SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
 
 
 def manifest_of(corpus: Path, plan: Plan) -> dict[str, Any]:
-    """Opening a corpus of many tables is slow, so the workshop has a copy of the last one's."""
-    known = plan.workshop.get("inventory", tuple[str, dict[str, Any]])
+    """Opening a corpus of many tables is slow, so the build folder has a copy of the last one's."""
+    known = plan.build_folder.get("inventory", tuple[str, dict[str, Any]])
     with suppress(OSError):
         if known and known[0] == _state(corpus):
             return known[1]
@@ -47,7 +51,7 @@ def is_published(plan: Plan) -> bool:
 
 
 def index_path(plan: Plan) -> Path:
-    return plan.workshop.folder / f"index-{plan.index_key}.db"
+    return plan.build_folder.path / f"index-{plan.index_key}.db"
 
 
 def build_index(plan: Plan, empty: bytes = b"") -> Path:
@@ -67,10 +71,10 @@ def build_manifest(plan: Plan) -> Path:
         first = next((f" ({f.path}: {f.error})" for f in plan.drive.files), "")
         raise RnsrError(f"found no document that could be read{first}, so nothing was published")
     manifest: dict[str, Any] = {}
-    path = plan.workshop.folder / f"manifest-{plan.build_key}.db"
+    path = plan.build_folder.path / f"manifest-{plan.build_key}.db"
     _stage(path, plan, lambda writer, plan: manifest.update(_write_corpus(writer, plan)))
     if manifest:
-        plan.workshop.put("inventory", (_state(path), manifest))
+        plan.build_folder.put("inventory", (_state(path), manifest))
     return path
 
 
@@ -98,7 +102,10 @@ def _write_corpus(writer: Writer, plan: Plan) -> dict[str, Any]:
         digests=digests,
         sources=plan.drive.folders,
         build_key=plan.build_key,
-        steps={name: step.version for name, step in STEPS.items()},
+        corpus_id=plan.history.corpus_id or uuid.uuid4().hex,
+        earlier_digests=plan.history.digests if files_in(db) == plan.history.files else [],
+        declared_families=[mapping.name for mapping in read_mappings(plan.settings.families)],
+        steps={step.name: step.version for step in STEPS},
         settings={name: getattr(plan.settings, name) for name in SETTINGS_SHOWN},
         **take_inventory(writer.db),
     )
@@ -126,9 +133,10 @@ def _index_alongside(plan: Plan, empty: bytes) -> Iterator[None]:
 def _stage(
     path: Path, plan: Plan, write: Callable[[Writer, Plan], None], start: bytes = b""
 ) -> Path:
-    if path.exists():
+    stage = path.name.partition("-")[0]
+    if path.exists() and plan.build_folder.get(f"{stage}.checksum", int) == _checksum(path):
         return path
-    for outdated in path.parent.glob(f"{path.name.partition('-')[0]}-*"):
+    for outdated in path.parent.glob(f"{stage}-*"):
         outdated.unlink()
     draft = path.with_suffix(f".{os.getpid()}.draft")
     try:
@@ -137,9 +145,18 @@ def _stage(
             write(writer, plan)
             writer.db.commit()
         sync(draft)
+        plan.build_folder.put(f"{stage}.checksum", _checksum(draft))
         return draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _checksum(path: Path) -> int:
+    value = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            value = zlib.crc32(block, value)
+    return value
 
 
 def sync(path: Path) -> None:

@@ -5,31 +5,39 @@ import re
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
+from rnsr_pipeline.publish.families import Member, family_columns, group_families, read_mappings
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.steps import FIELDS, OUTLINE, TABLE_ROWS
-from rnsr_pipeline.tables.families import Member, family_columns, group_families, read_mappings
-from rnsr_pipeline.text.fields import Field
-from rnsr_query.corpus.names import slug
-from rnsr_query.corpus.schema import DATA_TABLES, DATA_VIEWS
+from rnsr_pipeline.records.fields import Field
+from rnsr_pipeline.steps.table_rows import TABLE_ROWS, FileTables
+from rnsr_pipeline.steps.text import FIELDS
+from rnsr_query.format.names import slug
+from rnsr_query.format.schema import DATA_TABLES, DATA_VIEWS
 
 
 def write_data(writer: Writer, plan: Plan) -> None:
     writer.create(DATA_TABLES, DATA_VIEWS)
+    read: dict[str, FileTables] = {}
+    for doc_id, job in plan.jobs(by_id=True):  # so that each row goes on the end of its table
+        read[doc_id] = job.run(TABLE_ROWS)
+        for table_id, table in enumerate(read[doc_id].tables, plan.first_ids[doc_id]):
+            for relation, blocks in table.blocks.items():
+                writer.insert_blocks(relation, table_id, map(msgspec.msgpack.decode, blocks))
+            table.blocks = {}
     members: list[Member] = []
     catalogue: list[list[Any]] = []
     first_copies: dict[str, tuple[str, int, str]] = {}
-    first_section = 1
     for doc_id, job in plan.jobs():
+        first_id = plan.first_ids[doc_id]
         writer.insert("fields", [_field_row(doc_id, field) for field in job.run(FIELDS)])
-        for number, t in enumerate(job.run(TABLE_ROWS), 1):
-            table_id, name = len(catalogue) + 1, f"t_{doc_id}_{number:03}"
-            for relation, blocks in t.blocks.items():
-                writer.insert_blocks(relation, table_id, map(msgspec.msgpack.decode, blocks))
-            writer.insert(
-                "attempts", [(name, a.extractor, a.outcome, a.detail) for a in t.attempts]
-            )
+        writer.insert("lapsed_reviews", [(doc_id, *gap) for gap in read[doc_id].lapsed_reviews])
+        for index, t in enumerate(read[doc_id].tables):
+            name = f"t_{doc_id}_{index + 1:03}"
+            writer.insert("attempts", [(name, *astuple(attempt)) for attempt in t.attempts])
+            writer.insert("corrections", [(name, *astuple(change)) for change in t.corrections])
+            writer.insert("table_notes", [(name, n.col, n.kind, n.text) for n in t.notes])
             first = first_copies.setdefault(t.fingerprint or name, (doc_id, t.pages[0], name))
             copy_of = first[2] if first[:2] != (doc_id, t.pages[0]) else None
             doubts = t.trust == "untrusted", bool(copy_of)
@@ -38,19 +46,19 @@ def write_data(writer: Writer, plan: Plan) -> None:
             )
             catalogue.append(
                 [
-                    *(table_id, name, doc_id, *t.pages, t.title, t.trust, t.trust_reason),
-                    *(t.extractor, None, t.item_rows, first_section + t.section, copy_of),
+                    *(first_id + index, name, doc_id, *t.pages, t.title, t.trust, t.trust_reason),
+                    *(t.extractor, None, t.item_rows, first_id + t.section, copy_of),
                     *(t.regions, t.review, t.tallest_cell, t.digest),
                 ]
             )
-        first_section += len(job.run(OUTLINE))
     _write_catalogue(writer, plan, members, catalogue)
 
 
 def _write_catalogue(
     writer: Writer, plan: Plan, members: list[Member], catalogue: list[list[Any]]
 ) -> None:
-    families = group_families(members, read_mappings(plan.settings.families))
+    mappings = read_mappings(plan.settings.families)
+    families = group_families(members, mappings, plan.history.family_names)
     belongs = {m.name: (family.name, names) for family in families for m, names in family.members}
     family_field = list(DATA_TABLES["source_tables"].columns).index("family")
     columns = []

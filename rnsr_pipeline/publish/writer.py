@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rnsr_query.corpus.schema import DATA_TABLES, Relation
+from rnsr_query.format.schema import DATA_TABLES, Relation
 
 
 class Writer:

@@ -6,16 +6,21 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from rnsr_pipeline.document import Document, Member, Page, Unreadable
-from rnsr_pipeline.readers import reader_for
+from rnsr_pipeline.model.content import (
+    Content,
+    MarkedUp,
+    PageContent,
+)
+from rnsr_pipeline.model.document import Member, Unreadable
+from rnsr_pipeline.sources.formats import reader_for
 
 LARGEST_MEMBER = 1 << 30
 MOST_BYTES = 8 << 30
 
 
-def read_archive(data: bytes) -> Document:
+def read_archive(data: bytes) -> Content:
     names = [_name(entry) for entry in _open(data).infolist() if not entry.is_dir()]
-    return Document([Page(1, "\n".join(names), "zip")])
+    return Content([PageContent(1, "zip", [MarkedUp("\n".join(names))])])
 
 
 def members(data: bytes) -> Iterator[Member]:

@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from rnsr_pipeline.document import Cell, Unreadable
+from rnsr_pipeline.model.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow, cell_text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import PurePosixPath
 
-from rnsr_pipeline.document import Member, Unreadable
+from rnsr_pipeline.model.document import Member, Unreadable
 
 SMALLEST_PICTURE = 240_000  # pixels; less is a logo or a signature
 SMALLEST_PAGE = 600_000
@@ -35,7 +35,7 @@ def embedded_in(data: bytes, is_pdf: bool, passwords: Sequence[str]) -> Iterator
 def _in_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[Member]:
     from pypdfium2 import PdfiumError
 
-    from rnsr_pipeline.readers.pdf import open_pdf
+    from rnsr_pipeline.readers.pdf.read import open_pdf
 
     with closing(open_pdf(data, passwords)) as pdf:
         for attachment in map(pdf.get_attachment, range(pdf.count_attachments())):
@@ -46,7 +46,7 @@ def _in_pdf(data: bytes, passwords: Sequence[str]) -> Iterator[Member]:
 
 
 def _in_package(data: bytes) -> Iterator[Member]:
-    from rnsr_pipeline.readers.office_zip import open_package
+    from rnsr_pipeline.readers.office.package import open_package
 
     package = open_package(data)
     for part in package.namelist():
@@ -57,7 +57,7 @@ def _in_package(data: bytes) -> Iterator[Member]:
 
 
 def _in_compound(data: bytes) -> Iterator[Member]:
-    from rnsr_pipeline.readers.ole import open_compound, read_stream
+    from rnsr_pipeline.readers.office.ole import open_compound, read_stream
 
     compound = open_compound(data)
     objects = [path for path in compound.listdir(False, True) if _OBJECT.match("/".join(path))]

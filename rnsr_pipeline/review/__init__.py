@@ -1,1 +1,1 @@
-"""What needs a second look: the report, reviews, and asking the vision model again."""
+"""What a person looks after: the report, reviews, retries and pruning."""

@@ -1,82 +1,166 @@
-"""Accept a table, correct it or withdraw a review, and publish the result."""
+"""Accept a table, correct it or withdraw a review."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 
-from rnsr_pipeline.document import Unreadable
-from rnsr_pipeline.job import Job
+from msgspec.structs import replace
+
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.model.document import RowKind, Unreadable
+from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.readers.delimited import csv_rows
-from rnsr_pipeline.review.reviews import Review, load_reviews, save_reviews
-from rnsr_pipeline.steps import finished_tables
-from rnsr_pipeline.tables.model import Table
-from rnsr_pipeline.tables.tidy import as_rows
-from rnsr_query.csv_files import unguarded
+from rnsr_pipeline.review.template import EditedGrid, restore_spellings, stamp_of
+from rnsr_pipeline.steps.corrections import corrected
+from rnsr_pipeline.steps.grid_matching import Rows, Sources, match, shared
+from rnsr_pipeline.steps.pages import PARSED
+from rnsr_pipeline.steps.reviews import Review, load_reviews, save_reviews, twins_of
+from rnsr_pipeline.steps.table_rows import finished_tables
+from rnsr_pipeline.steps.tables import tables_as_read
+from rnsr_pipeline.tables.find.tidy import as_rows
 from rnsr_query.errors import RnsrError
 
-
-def find_table(plan: Plan, name: str) -> tuple[Job, Table]:
-    doc_id, _, number = name.removeprefix("t_").rpartition("_")
-    job = next((job for other, job in plan.jobs() if other == doc_id), None)
-    try:
-        tables = finished_tables(job) if job else []
-    except Unreadable as error:
-        raise RnsrError(f"the file of {name} is not as it was when ingested: {error}") from error
-    if not (job and number.isdigit() and 0 < int(number) <= len(tables)):
-        raise RnsrError(f"there is no table {name}; list them with: rnsr tables CORPUS")
-    return job, tables[int(number) - 1]
+LEAST_SHARED_FIGURES = 0.5  # for a grid that no template gave to be taken for this table's
 
 
-def read_grid(path: Path) -> list[list[str]]:
-    if path.suffix.lower().startswith((".xls", ".ods")):
-        raise RnsrError(f"{path} is not a CSV file; save it as one")
-    try:
-        rows = [list(map(unguarded, row)) for row in csv_rows(path.read_bytes())[0]]
-    except Unreadable as error:
-        raise RnsrError(f"{path}: {error}") from error
-    if sum(any(text.strip() for text in row) for row in rows) < 2:
-        raise RnsrError(f"{path} needs at least two rows")
-    return rows
+class TableUnderReview:
+    def __init__(self, plan: Plan, name: str) -> None:
+        doc_id, _, number = name.removeprefix("t_").rpartition("_")
+        job = next((job for other, job in plan.jobs() if other == doc_id), None)
+        try:
+            tables, placed, lapsed = finished_tables(job) if job else ([], {}, [])
+        except Unreadable as error:
+            raise RnsrError(
+                f"the file of {name} is not as it was when ingested: {error}"
+            ) from error
+        if not (job and number.isdigit() and 0 < int(number) <= len(tables)):
+            raise RnsrError(f"there is no table {name}; list them with: rnsr tables CORPUS")
+        self.plan, self.job, self.name, self._index = plan, job, name, int(number) - 1
+        self._all_as_read = tables_as_read(job)
+        self.table, self._as_read = tables[self._index], self._all_as_read[self._index]
+        self._review = placed.get(self._index)
+        self._lapsed_here = [review for review in lapsed if review.is_at(self.table)]
+        self.stamp = stamp_of(name, self._as_read)
+
+    def accept(self, by: str, note: str) -> None:
+        if self._review and self._review.corrected:
+            raise RnsrError(
+                f"it was {self._review.said}; to accept it as it was read, --undo that first"
+            )
+        self._record(None, {}, by, note)
+
+    def correct(self, grid: EditedGrid, by: str, note: str, confirmed: bool) -> list[str]:
+        """Returns what changes. If nothing does, nothing is recorded."""
+        before, rows = as_rows(self.table.grid.cells), grid.rows
+        self._require_own(grid, before)
+        sources, columns = match(before, rows)
+        restore_spellings(self.table, rows, sources, columns)
+        kinds = self._kinds_set(grid, sources)
+        changes = list(_changed_cells(before, rows, sources, columns))
+        if not changes and all(self.table.rows[row].kind == kinds[row] for row in kinds):
+            return []
+        table = corrected(self._as_read, rows, kinds, self.job.run(PARSED))
+        changes += _changed_kinds(self.table, table, sources)
+        if table.failures and not confirmed:
+            raise RnsrError(
+                f"nothing was changed, because the corrected table fails its checks:"
+                f" {table.trust_reason}. Your changes: {'; '.join(changes[:10])}."
+                " If the grid is right, add --confirm; every sum of the table will then say so"
+            )
+        self._record(rows, kinds, by, note)
+        return changes
+
+    def withdraw(self) -> None:
+        for review in filter(None, (self._review, *self._lapsed_here)):
+            withdraw(review, self.job)
+
+    def _require_own(self, grid: EditedGrid, before: Rows) -> None:
+        if grid.stamp:
+            is_own = grid.stamp == self.stamp
+        else:
+            share = shared(before, grid.rows, only_figures=True)
+            others = (as_rows(t.grid.cells) for t in self._all_as_read if t is not self._as_read)
+            is_own = share >= LEAST_SHARED_FIGURES and not any(
+                shared(other, grid.rows) > shared(before, grid.rows) for other in others
+            )
+        if not is_own:
+            whose = (
+                f"is the {grid.stamp}, and not the {self.stamp}"
+                if grid.stamp
+                else "has other figures"
+            )
+            raise RnsrError(f"that file {whose}; start from --template for {self.name}")
+
+    def _kinds_set(self, grid: EditedGrid, sources: Sources) -> dict[int, RowKind]:
+        """Those that this reviewer or an earlier one set. The checks decide the others."""
+        earlier = self._review.kinds if self._review else {}
+        kinds = {}
+        for row, (given, source) in enumerate(zip(grid.kinds, sources, strict=True)):
+            if given and (source is None or given != self.table.rows[source].kind):
+                kinds[row] = given
+            elif source in earlier:
+                kinds[row] = earlier[source]
+        return kinds
+
+    def _record(self, rows: Rows | None, kinds: dict[int, RowKind], by: str, note: str) -> None:
+        file, settings = self.job.file, self.job.settings
+        first, read = self._as_read.grid.regions[0], as_rows(self._as_read.grid.cells)
+        twins = twins_of(self._all_as_read, read)
+        review = Review(
+            *(first.page, first.char_start, first.char_end, rows or read, rows is not None),
+            by=by,
+            at=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+            note=note,
+            corpus=self.plan.target.output.resolve().as_uri(),
+            place=self.plan.drive.uri_of(file),
+            read_as=rows and read,
+            kinds=kinds,
+            among_twins=(twins.index(self._index), len(twins)),
+        )
+        sha256 = file.sha256 or ""
+        save_reviews(sha256, [*load_reviews(sha256, settings), review], settings)
+        self.withdraw()
 
 
-def record_review(
-    plan: Plan, job: Job, table: Table, rows: list[list[str]] | None, by: str, note: str
-) -> list[str]:
-    """With `rows` a correction, and without them an acceptance. Returns the cells that change."""
-    if rows is None and table.grid.extractor == "reviewer":
-        raise RnsrError(f"it was {table.review}; to accept it as it was read, --undo that first")
-    before, first = as_rows(table.grid.cells), table.grid.regions[0]
-    after = rows or before
-    _restore_zeros(before, after)
-    place = first.page, first.char_start, first.char_end
-    said = by, f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC", note
-    origin = plan.target.output.resolve().as_uri(), Path(job.file.location).as_uri()
-    review = Review(*place, after, rows is not None, *said, *origin)
-    save_reviews(job.file.sha256 or "", [*_others(job, table), review], job.settings)
-    return list(_changes(before, after))
+def withdraw_lapsed(plan: Plan, document: str) -> int | None:
+    """How many of a document's reviews fitted no table. None if there is no such document."""
+    for doc_id, job in plan.jobs():
+        if document in (doc_id, job.file.path):
+            lapsed = finished_tables(job)[2]
+            for review in lapsed:
+                withdraw(review, job)
+            return len(lapsed)
+    return None
 
 
-def _restore_zeros(before: list[list[str]], after: list[list[str]]) -> None:
-    """Put back the leading zeros that a spreadsheet dropped."""
-    for old, new in zip(before, after, strict=False):
-        for col, (was, text) in enumerate(zip(old, new, strict=False)):
-            if was.isdigit() and text.isdigit() and was.lstrip("0") == text.lstrip("0"):
-                new[col] = was
+def withdraw(review: Review, job: Job) -> None:
+    """One that was made before the file changed stays with that content, wherever it may be."""
+    reviews = load_reviews(review.sha256, job.settings)
+    index = reviews.index(review)
+    reviews[index : index + 1] = [replace(review, place="")] * (review.sha256 != job.file.sha256)
+    save_reviews(review.sha256, reviews, job.settings)
 
 
-def _changes(before: list[list[str]], after: list[list[str]]) -> Iterator[str]:
-    if len(before) != len(after):
-        yield f"it had {len(before):,} rows, and now has {len(after):,}"
-    for number, (old, new) in enumerate(zip(before, after, strict=False), 1):
-        for was, text in zip(old, new, strict=False):
-            if was != text:
+def _changed_cells(before: Rows, after: Rows, sources: Sources, columns: Sources) -> Iterator[str]:
+    def shown(row: list[str]) -> str:
+        return " | ".join(filter(None, row))
+
+    for number, (row, source) in enumerate(zip(after, sources, strict=True), 1):
+        if source is None:
+            yield f"row {number} is added: {shown(row)}"
+            continue
+        for text, col in zip(row, columns, strict=True):
+            if text != (was := "" if col is None else before[source][col]):
                 yield f"row {number}: {was!r} is now {text!r}"
+    kept = [source for source in sources if source is not None]
+    for source in sorted(set(range(len(before))).difference(kept)):
+        yield f"a row is deleted: {shown(before[source])}"
+    for col in sorted(set(range(len(before[0]))).difference(columns)):
+        yield f"a column is deleted: {shown([row[col] for row in before[:3]])}"
+    if kept != sorted(kept):
+        yield "the rows are in another order"
 
 
-def withdraw_review(job: Job, table: Table) -> None:
-    save_reviews(job.file.sha256 or "", _others(job, table), job.settings)
-
-
-def _others(job: Job, table: Table) -> list[Review]:
-    return [r for r in load_reviews(job.file.sha256 or "", job.settings) if not r.concerns(table)]
+def _changed_kinds(before: Table, after: Table, sources: Sources) -> Iterator[str]:
+    for number, (row, source) in enumerate(zip(after.rows, sources, strict=False), 1):
+        if source is not None and row.kind != (was := before.rows[source].kind):
+            yield f"row {number}: its kind was {was}, and is now {row.kind}"

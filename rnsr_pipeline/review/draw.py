@@ -6,11 +6,11 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from rnsr_pipeline.document import Box, Region, Unreadable
-from rnsr_pipeline.readers.pdf import open_pdf
-from rnsr_pipeline.review.decide import find_table
-from rnsr_pipeline.tables.model import Table
-from rnsr_pipeline.workshop import last_plan
+from rnsr_pipeline.model.document import Box, Region, Unreadable
+from rnsr_pipeline.model.table import Table
+from rnsr_pipeline.publish.build_state import last_plan
+from rnsr_pipeline.readers.pdf.read import open_pdf
+from rnsr_pipeline.review.decide import TableUnderReview
 from rnsr_query.errors import RnsrError
 from rnsr_query.settings import load_settings
 
@@ -25,7 +25,8 @@ def draw_table(corpus: Path, name: str, target: Path) -> None:
     """Cells' boxes are not in the corpus, so they come from the store or from the source file."""
     if target.suffix.lower() != ".png":
         raise RnsrError("the picture's name must end in .png")
-    job, table = find_table(last_plan(corpus, load_settings(), to_look_at=True), name)
+    subject = TableUnderReview(last_plan(corpus, load_settings(), to_look_at=True), name)
+    job, table = subject.job, subject.table
     if job.file.reader != "pdf" or table.grid.regions[0].box is None:
         raise RnsrError(f"{name} was not read from a PDF's word positions, so it cannot be drawn")
     try:

@@ -9,15 +9,14 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from rnsr_pipeline.document import Pages, Unreadable
-from rnsr_pipeline.job import Job
-from rnsr_pipeline.parsing import PARSED
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.model.document import Pages, Unreadable
+from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.review.draw import draw_region
-from rnsr_pipeline.review.reviews import note_on
-from rnsr_pipeline.steps import TABLE_ROWS, finished_tables
-from rnsr_pipeline.tables.model import Table
-from rnsr_query.pages import render_page
+from rnsr_pipeline.steps.pages import PARSED
+from rnsr_pipeline.steps.table_rows import TABLE_ROWS, finished_tables
+from rnsr_query.format.html_pages import render_page
 
 MOST_CROPS = 400
 MOST_ROWS = 120  # of a grid; a longer one shows its ends and the rows around each failure
@@ -28,14 +27,16 @@ def write_report(plan: Plan, label: str) -> tuple[str, dict[str, int]]:
     counts: Counter[str] = Counter(trusted=0, unchecked=0, untrusted=0, reviewed=0)
     unread = [(f.path, f.error) for f in plan.drive.files if f.status != "ok"]
     doubtful: list[dict[str, Any]] = []
-    unchecked = []
+    unchecked, lapsed, own = [], [], plan.target.output.resolve().as_uri()
     for doc_id, job in plan.jobs():
         unread += [
             (f"{job.file.path}, page {p.number}", p.gap)
             for p in job.view(PARSED, Pages).pages
             if p.gap
         ]
-        for number, rows in enumerate(job.run(TABLE_ROWS), 1):
+        if job.run(TABLE_ROWS).lapsed_reviews:
+            lapsed += [(job.file.path, r, r.corpus == own) for r in finished_tables(job)[2]]
+        for number, rows in enumerate(job.run(TABLE_ROWS).tables, 1):
             counts[rows.trust] += 1
             about = {
                 "name": f"t_{doc_id}_{number:03}",
@@ -46,13 +47,15 @@ def write_report(plan: Plan, label: str) -> tuple[str, dict[str, int]]:
             if rows.trust == "unchecked":
                 unchecked.append(about)
             elif rows.trust != "trusted":
-                table = finished_tables(job)[number - 1]
+                tables, reviews, _ = finished_tables(job)
+                table, review = tables[number - 1], reviews.get(number - 1)
                 crops = list(_crops(job, table)) if len(doubtful) < MOST_CROPS else []
-                note = note_on(table, job.file.sha256 or "", plan.target.output, plan.settings)
+                note = review.note if review and review.corpus == own else ""
                 shown = {"table": table, "rows": list(_rows(table)), "crops": crops, "note": note}
                 doubtful.append(about | shown)
     found = {**counts, "unread": len(unread)}
-    lists = {"doubtful": doubtful, "unchecked": unchecked, "unread": unread}
+    found |= {"lapsed": len(lapsed)} if lapsed else {}
+    lists = {"doubtful": doubtful, "unchecked": unchecked, "unread": unread, "lapsed": lapsed}
     return render_page(__package__, "report.html", label=label, counts=found, **lists), found
 
 
@@ -60,8 +63,13 @@ def _rows(table: Table) -> Iterator[dict[str, Any] | None]:
     """None stands for rows that are left out."""
     failed = {check.target for check in table.failures if check.target}
     terms = {term[:2] for check in table.failures for term in check.terms}
+    changed = {(c.row, c.col): c.was for c in table.corrections if c.row is not None}
     height = len(table.rows)
-    centres = [0, height - 1, *sorted(row for row, _ in failed)[:10]]
+    centres = [
+        0,
+        height - 1,
+        *sorted(row for row, _ in {*failed, *changed} if row is not None)[:10],
+    ]
     shown = (
         {row + step for row in centres for step in range(-5, 6)}
         if height > MOST_ROWS
@@ -71,20 +79,23 @@ def _rows(table: Table) -> Iterator[dict[str, Any] | None]:
         if row not in shown:
             yield from [None] * (row - 1 in shown)
             continue
-        cells, col = [], 0
+        cells: list[tuple[str, int, str, str | None]] = []
+        col = 0
         for cell in found:
             mark = "failed" if (row, cell.col) in failed else "term" * ((row, cell.col) in terms)
-            cells += [("", 1, "")] * (cell.col - col)
-            cells.append((cell.text, cell.col_span, f"{table.columns[cell.col].type} {mark}"))
+            cells += [("", 1, "", None)] * (cell.col - col)
+            was = changed.get((row, cell.col))
+            marks = f"{table.columns[cell.col].type} {mark}{' corrected' * (was is not None)}"
+            cells.append((cell.text, cell.col_span, marks, was))
             col = cell.col + cell.col_span
         yield {
             "kind": table.rows[row].kind,
-            "cells": cells + [("", 1, "")] * (len(table.columns) - col),
+            "cells": cells + [("", 1, "", None)] * (len(table.columns) - col),
         }
 
 
 def _crops(job: Job, table: Table) -> Iterator[str]:
-    from rnsr_pipeline.readers.pdf import open_pdf
+    from rnsr_pipeline.readers.pdf.read import open_pdf
 
     if job.file.reader != "pdf" or table.grid.regions[0].box is None:
         return

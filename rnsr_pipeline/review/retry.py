@@ -2,16 +2,20 @@
 
 import uuid
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from rnsr_pipeline.document import Document, Pages, Unreadable
-from rnsr_pipeline.job import Job
-from rnsr_pipeline.parsing import PARSED, TRANSCRIBED, retried
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.model.document import Pages, Unreadable
+from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.steps import TABLE_ROWS, finished_tables, place_of
-from rnsr_pipeline.tables.model import Table
-from rnsr_pipeline.tables.reextract.ladder import awaits_retry, reextract_tables
-from rnsr_query.errors import RnsrError
+from rnsr_pipeline.readers.scans.transcripts import content_of
+from rnsr_pipeline.steps.pages import PARSED
+from rnsr_pipeline.steps.retries import TableReply, keep_retried, retried_pages, retried_tables
+from rnsr_pipeline.steps.scans import TRANSCRIBED
+from rnsr_pipeline.steps.second_chances.ladder import awaits_retry, can_be_read_again, with_reply
+from rnsr_pipeline.steps.table_rows import TABLE_ROWS, finished_tables
+from rnsr_query.errors import ModelError, RnsrError
 
 
 @dataclass
@@ -52,48 +56,55 @@ def retry(
 
 
 def _retry_pages(job: Job, asking: Job, result: Retried) -> None:
-    read = retried(job, "pages", dict[int, Document])
+    read = retried_pages(job)
     for page in job.view(PARSED, Pages).pages:
         if page.is_scan and page.gap:
-            part = Job(
-                replace(job.file, part=page.number),
-                asking.settings,
-                job.store,
-                run_id=asking.run_id,
-            )
-            document = TRANSCRIBED.compute(part)
-            if gap := document.pages[0].gap:
+            file = replace(job.file, part=page.number)
+            found = TRANSCRIBED.compute(Job(file, asking.settings, job.store, run_id=asking.run_id))
+            if gap := content_of(found, page.number).gap:
                 result.failed.append(f"page {page.number}: {gap}")
             else:
-                read[page.number] = document
-                job.store.retries.put(f"{job.file.sha256}.pages", read)
+                read[page.number] = found
+                keep_retried(job, "pages", read)
                 result.mended.append(f"page {page.number} was read")
 
 
 def _retry_tables(job: Job, asking: Job, result: Retried, only_failed: bool) -> None:
-    tables = {
-        index: table
-        for index, table in enumerate(finished_tables(job))
-        if table.trust == "untrusted" and (not only_failed or awaits_retry({index: table}))
-    }
+    tables = [
+        table
+        for table in finished_tables(job)[0]
+        if table.trust == "untrusted" and (not only_failed or awaits_retry({0: table}))
+    ]
     if tables and not asking.settings.vision_model:
         result.failed.append(
             "its tables need a vision model: give --model, or set RNSR_VISION_MODEL"
         )
         return
-    again = reextract_tables(job.run(PARSED), tables, ["vision"], asking, afresh=True)
-    if again:
-        kept = retried(job, "tables", dict[str, Table]) | {place_of(t): t for t in again.values()}
-        job.store.retries.put(f"{job.file.sha256}.tables", kept)
-    for index, table in tables.items():
-        place = f"the table on page {table.grid.regions[0].page}"
-        if index not in again:
+    replies = retried_tables(job)
+    for table in tables:
+        place, document = f"the table on page {table.grid.regions[0].page}", job.run(PARSED)
+        if not can_be_read_again(table, document):
             result.unchanged.append(
                 f"{place} is on a scan, or too long to be read again; review it"
             )
             continue
-        last = again[index].attempts[-1]
-        outcomes = {"repaired": result.mended, "error": result.failed}
-        outcomes.get(last.outcome, result.unchanged).append(
-            f"{place}: {last.outcome.replace('_', ' ')} ({last.detail})"
-        )
+        try:
+            replies.append(_ask_about(table, asking))
+        except ModelError as error:
+            result.failed.append(f"{place}: error ({error})")
+            continue
+        keep_retried(job, "tables", replies)
+        last = with_reply(table, replies[-1], document).attempts[-1]
+        outcomes = result.mended if last.outcome == "repaired" else result.unchanged
+        outcomes.append(f"{place}: {last.outcome.replace('_', ' ')} ({last.detail})")
+
+
+def _ask_about(table: Table, asking: Job) -> TableReply:
+    from rnsr_pipeline.readers.pdf.read import open_pdf
+    from rnsr_pipeline.steps.second_chances.extractors import crop
+    from rnsr_pipeline.steps.second_chances.vision import by_vision
+
+    regions = table.grid.regions
+    with closing(open_pdf(asking.file.read_bytes(), asking.settings.passwords)) as pdf:
+        parts = [next(by_vision(crop(pdf, region), asking, afresh=True)) for region in regions]
+    return TableReply(regions[0].page, regions[0].box, parts)

@@ -1,1 +1,1 @@
-"""Walk a drive, and hash and name its files."""
+"""Walk a drive, hash and name its files, and unpack its containers."""

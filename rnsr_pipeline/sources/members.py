@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rnsr_pipeline.document import Member
-from rnsr_pipeline.readers import no_reader, reader_for
-from rnsr_pipeline.store import Store
-from rnsr_query.files import write_atomically
+from rnsr_pipeline.engine.store import Store
+from rnsr_pipeline.model.document import Member
+from rnsr_pipeline.sources.formats import no_reader, reader_for
+from rnsr_query.format.files import write_atomically
 
 
 class Packed(Struct):
@@ -21,7 +21,7 @@ class Packed(Struct):
 
 
 def location_of(sha256: str, store: Store) -> Path:
-    return store.of_file(sha256).folder / "content"
+    return store.of_file(sha256).path / "content"
 
 
 def store_members(members: Iterable[Member], store: Store) -> list[Packed]:

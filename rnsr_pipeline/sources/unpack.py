@@ -1,15 +1,17 @@
 """Add the members of archives and messages to a drive, as child documents."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import Any
 
-from rnsr_pipeline.executor import Workers
-from rnsr_pipeline.job import Job
-from rnsr_pipeline.parsing import UNPACKED
-from rnsr_pipeline.readers import CONTAINERS, reader_for
+from rnsr_pipeline.engine.executor import Workers
+from rnsr_pipeline.engine.job import Job, Step
+from rnsr_pipeline.engine.store import Store
+from rnsr_pipeline.model.files import Drive, SourceFile
+from rnsr_pipeline.sources.formats import CONTAINERS, reader_for
 from rnsr_pipeline.sources.members import Packed, location_of
-from rnsr_pipeline.sources.walk import LITTER, Drive, SourceFile
-from rnsr_pipeline.store import Store
+from rnsr_pipeline.sources.walk import LITTER, Hasher
 
 DEEPEST_NESTING = 12
 # For all that one file of the drive holds, however deep.
@@ -17,8 +19,11 @@ MOST_MEMBERS = 200_000
 MOST_BYTES = 8 << 30
 
 
-def unpack(drive: Drive, workers: Workers) -> Drive:
-    settings, store = workers.settings, workers.store
+def unpack(
+    drive: Drive, workers: Workers, steps: tuple[Step[Any], Step[list[Packed]]], hasher: Hasher
+) -> Drive:
+    """`steps` are one that fails if a file may not be opened, and one that stores its members."""
+    store = workers.store
     files = {file.path: file for file in drive.files}
     roots = {path: path for path in files}
     counts: Counter[str] = Counter()
@@ -34,9 +39,8 @@ def unpack(drive: Drive, workers: Workers) -> Drive:
             elif sizes[roots[file.path]] > MOST_BYTES:
                 file.status, file.error = "failed", "its archive expands to more than 8 GiB"
         level = []
-        for file in workers.run([UNPACKED], Drive(drive.folders, containers)).drive.files:
+        for file, members in _opened(Drive(drive.folders, containers), workers, steps, hasher):
             files[file.path], root = file, roots[file.path]
-            members = Job(file, settings, store).run(UNPACKED) if file.status == "ok" else []
             counts[root] += len(members)
             sizes[root] += sum(member.size for member in members)
             if members and counts[root] > MOST_MEMBERS:
@@ -47,6 +51,30 @@ def unpack(drive: Drive, workers: Workers) -> Drive:
                     files[child.path], roots[child.path] = child, root
                     level.append(child)
     return Drive(drive.folders, sorted(files.values(), key=lambda file: file.path))
+
+
+def _opened(
+    drive: Drive, workers: Workers, steps: tuple[Step[Any], Step[list[Packed]]], hasher: Hasher
+) -> Iterator[tuple[SourceFile, list[Packed]]]:
+    """A container is unpacked again if the store's copy of a member is missing or has changed."""
+
+    def members_of(file: SourceFile) -> list[Packed]:
+        return (
+            Job(file, workers.settings, workers.store).run(steps[1]) if file.status == "ok" else []
+        )
+
+    def is_intact(sha256: str) -> bool:
+        location = location_of(sha256, workers.store)
+        return location.exists() and hasher.hash(str(location), location.stat()) == sha256
+
+    for file in workers.run(steps, drive).drive.files:
+        members = members_of(file)
+        if not all(is_intact(member.sha256) for member in members if member.sha256):
+            job = Job(file, workers.settings, workers.store)
+            job.results.discard(job.key(steps[1]))
+            (file,) = workers.run(steps, Drive(drive.folders, [file])).drive.files
+            members = members_of(file)
+        yield file, members
 
 
 def _child(

@@ -6,15 +6,13 @@ import re
 import stat
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
 
-from rnsr_pipeline.document import Unreadable
-from rnsr_pipeline.readers import no_reader, reader_for
+from rnsr_pipeline.engine.store import key_of
+from rnsr_pipeline.model.files import Drive, SourceFile
+from rnsr_pipeline.sources.formats import no_reader, reader_for
 from rnsr_pipeline.sources.patterns import wanted_in
-from rnsr_pipeline.store import key_of
 from rnsr_query.errors import RnsrError
 
 LARGEST_FILE = 1 << 30
@@ -22,38 +20,6 @@ COARSEST_CLOCK = 3  # seconds; within them, a file could change again and keep i
 LITTER = re.compile(
     r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git|.*\.rnsr-draft"
 )
-
-
-@dataclass
-class SourceFile:
-    location: str
-    path: str  # relative to its source folder
-    source: int
-    size: int | None = None
-    sha256: str | None = None
-    reader: str | None = None
-    status: Literal["ok", "failed", "skipped"] = "ok"
-    error: str | None = None
-    part: int | None = None  # set on a copy that stands for one page, or one run of pages
-    parent: str | None = None  # the path of the archive or message that holds it
-
-    # Keys to its retried "pages" and "tables" and its "reviews", where it has any.
-    amended: dict[str, str] = field(default_factory=dict)
-
-    def read_bytes(self) -> bytes:
-        try:
-            data = Path(self.location).read_bytes()
-        except OSError as error:
-            raise Unreadable(f"cannot be read: {error.strerror}") from error
-        if hashlib.sha256(data).hexdigest() != self.sha256:
-            raise Unreadable("it changed while it was being read")
-        return data
-
-
-@dataclass
-class Drive:
-    folders: list[str]
-    files: list[SourceFile]
 
 
 class Hasher:
@@ -74,13 +40,6 @@ class Hasher:
         if is_settled:
             self.seen[state] = digest
         return digest
-
-
-def merge_failures(drives: Iterable[Drive]) -> Drive:
-    """One drive as several branches left it. A file that failed in any has failed."""
-    first, *others = drives
-    versions = zip(first.files, *(other.files for other in others), strict=True)
-    return Drive(first.folders, [max(same, key=lambda f: f.status != "ok") for same in versions])
 
 
 def walk(

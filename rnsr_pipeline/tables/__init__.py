@@ -1,1 +1,1 @@
-"""Find, stitch, type, check and re-extract tables, and group them into families."""
+"""Find, type and check tables."""

@@ -1,1 +1,1 @@
-"""Views on page text: the outline, chunks and labelled fields."""
+"""Page text, and the views on it: the outline, chunks and routing lines."""

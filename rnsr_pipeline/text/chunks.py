@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from rnsr_pipeline.document import Document
+from rnsr_pipeline.model.document import Document
 from rnsr_pipeline.text.outline import Section, section_at
 
 SHORTEST_PART = 60  # characters; a heading straight after another stays with it

@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rnsr_pipeline.document import Document, Heading, Page
+from rnsr_pipeline.model.document import Document, Heading, Page
+from rnsr_query.values.vocabulary import any_word
 
 FEWEST_ENTRIES = 4
 FRONT_PAGES = 12
-_CONTENTS = re.compile(
-    r"(?im)^\W*(?:table of )?(?:contents|index|inhalt\w*|sommaire|índice|indice)\W*$"
-)
+_CONTENTS = re.compile(rf"(?im)^\W*(?:table of )?{any_word('contents')}\W*$")
 _ENTRY = re.compile(
     r"(?=.*[^\W\d_]{2})(.*[^ .·…_])(?:[ .·…_]{2,}+|\.)((?:[A-Z]-)?\d{1,4}|[ivx]{1,5})"
 )

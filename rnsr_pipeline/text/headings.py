@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
-from rnsr_pipeline.document import Document, Heading
 from rnsr_pipeline.layout.headings import LARGER, NUMBERED
+from rnsr_pipeline.model.document import Document, Heading
 from rnsr_pipeline.text.contents import listed_headings, sound_bookmarks, squashed
 
 MOST_A_PAGE, ALWAYS_ALLOWED = 2.5, 12  # beyond these, the weakest are left out

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from rnsr_pipeline.document import Document, Heading
+from rnsr_pipeline.model.document import Document, Heading
 from rnsr_pipeline.text.headings import choose_headings
 from rnsr_pipeline.text.terms import count_terms, distinctive
 

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from rnsr_pipeline.document import Page
+from rnsr_pipeline.model.document import Page
 from rnsr_pipeline.text.outline import Section
 from rnsr_query.models.gateway import Gateway
 

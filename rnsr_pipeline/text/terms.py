@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import log
 
-from rnsr_query.corpus.words import STOP_WORDS
+from rnsr_query.format.routing_words import STOP_WORDS
 
 _WORD = re.compile(
     r"[A-Z]{2,}[-.][A-Z\d][-.A-Z\d]*\d|[^\W\d_]{3,}"

@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from rnsr_query import __version__
 from rnsr_query.cli import corpora, inspect, outline, query, runs, serve
-from rnsr_query.cli.plugins import plugins
-from rnsr_query.corpus.describe import printable
+from rnsr_query.cli.plugins import NEEDS_PIPELINE, PIPELINE_COMMANDS, plugins
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.describe import printable
 
 
 class _Commands(click.Group):
@@ -20,6 +21,8 @@ class _Commands(click.Group):
         if cmd_name not in self.commands and (plugin := plugins("rnsr.commands").get(cmd_name)):
             command: click.Command = plugin.load()
             return command
+        if cmd_name in PIPELINE_COMMANDS:
+            raise click.ClickException(NEEDS_PIPELINE)
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -42,7 +45,7 @@ class _Commands(click.Group):
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="rnsr-docdb")
+@click.version_option(__version__)
 def main() -> None:
     """Read documents into one SQLite file, and answer questions from it with checked evidence."""
 

@@ -22,7 +22,7 @@ PROBLEMS_SHOWN = 10
 @json_option
 def corpora(as_json: bool) -> None:
     """List the corpora that are published by name, and their earlier versions."""
-    from rnsr_query.corpus.published import all_published, earlier_versions, summary_of
+    from rnsr_query.format.published import all_published, earlier_versions, summary_of
     from rnsr_query.settings import load_settings
 
     settings = load_settings()
@@ -64,7 +64,10 @@ def lineage(corpus: str, subject: str, as_json: bool) -> None:
         say_json(found)
         return
     say(f"{found['path']} ({found['error'] or found['status']})\nSHA-256 {found['sha256']}")
-    say("Steps:    " + ", ".join(f"{name} v{version}" for name, version in found["steps"].items()))
+    say(
+        "Steps:    "
+        + ", ".join(f"{name} version {version}" for name, version in found["steps"].items())
+    )
     say("Settings: " + ", ".join(f"{name}={value}" for name, value in found["settings"].items()))
     say("Pages:    " + ", ".join(f"{count:,} by {name}" for name, count in found["pages"].items()))
     for table in found["tables"]:
@@ -97,7 +100,7 @@ def export(
     as_json: bool,
 ) -> None:
     """Write tables and families to CSV, XLSX, Parquet or DuckDB. Default: all of them."""
-    from rnsr_query.export import FORMATS, export
+    from rnsr_query.cli.export import FORMATS, export
 
     source, suffix = opened(corpus), output.suffix.lower()[1:]
     if not kind and suffix and suffix not in FORMATS:

@@ -17,9 +17,9 @@ from rnsr_query.cli.output import (
     warn,
 )
 from rnsr_query.cli.plugins import hook
-from rnsr_query.corpus.describe import family_line, inventory_lines, kinds_line
+from rnsr_query.format.describe import family_line, inventory_lines, kinds_line
 
-FAMILIES_SHOWN = 20
+FAMILIES_SHOWN = CORRECTIONS_SHOWN = 20
 
 
 @click.command()
@@ -90,7 +90,7 @@ def tables(
 
 
 def _show(table: dict[str, Any]) -> None:
-    from rnsr_query.corpus.typed import unit_text
+    from rnsr_query.format.typed import unit_text
 
     pages = "-".join(map(str, sorted({table["page_start"], table["page_end"]})))
     say(f"{table['table_name']}: {table['title']}\n{table['path']}, page {pages}")
@@ -98,7 +98,7 @@ def _show(table: dict[str, Any]) -> None:
     rows: dict[int, list[str]] = {}
     for cell in table["cells"]:
         row = rows.setdefault(cell["row"], [""] * (len(table["columns"]) + 1))
-        row[cell["col"]] = cell["text"]
+        row[cell["col"]] = "* " * cell["corrected"] + cell["text"]
         if cell["kind"] == "item" or row[-1] == "":
             row[-1] = " " if cell["kind"] == "item" else f"[{cell['kind']}]"
     say_columns(list(rows.values()), {c["col"] for c in table["columns"] if c["type"] == "number"})
@@ -113,6 +113,10 @@ def _show(table: dict[str, Any]) -> None:
         for c in table["columns"]
     ]
     say_columns([["column", "type", "unit", "rule"], *described])
+    for change in table["corrections"][:CORRECTIONS_SHOWN]:
+        say(f"* The reviewer changed {change['was']!r} to {change['now']!r}")
+    for note in table["notes"]:
+        say(f"Said beside a sum: it {note['note']}")
     for check in table["checks"]:
         if not check["passed"]:
             say(f"Failed: {check['detail']}")

@@ -43,8 +43,8 @@ def outline(
     as_json: bool,
 ) -> None:
     """Show the folders, files and sections of a corpus, or those under one of them."""
-    from rnsr_query.csv_files import csv_bytes, read_records
-    from rnsr_query.files import write_new
+    from rnsr_query.format.csv_files import csv_bytes, read_records
+    from rnsr_query.format.files import write_new
 
     source = opened(corpus)
     lines = (

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rnsr_query.cli.plugins import hook
-from rnsr_query.corpus.describe import printable
+from rnsr_query.format.describe import printable
 
 if TYPE_CHECKING:
     from rnsr_query.api import Corpus
@@ -20,8 +20,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 def opened(given: str) -> "Corpus":
     """The corpus in a file, under a name, or of a folder, which is ingested through the store."""
-    from rnsr_query.corpus.connect import connect_early
-    from rnsr_query.corpus.published import resolve
+    from rnsr_query.format.connect import connect_early
+    from rnsr_query.format.published import resolve
 
     path = resolve(given)
     path = hook("ingest_folder")(path) if path.is_dir() else path

@@ -2,6 +2,14 @@
 
 from typing import Any
 
+from rnsr_query.errors import RnsrError
+
+PIPELINE_COMMANDS = ("gc", "ingest", "report", "retry", "review", "ui")
+NEEDS_PIPELINE = (
+    "that needs the whole product, and only rnsr-query is installed;"
+    " uninstall it, then run pip install . in a checkout"
+)
+
 
 def plugins(group: str) -> dict[str, Any]:
     from importlib.metadata import entry_points  # slow, and most commands need none
@@ -10,4 +18,6 @@ def plugins(group: str) -> dict[str, Any]:
 
 
 def hook(name: str) -> Any:
-    return plugins("rnsr.hooks")[name].load()
+    if name not in (hooks := plugins("rnsr.hooks")):
+        raise RnsrError(NEEDS_PIPELINE)
+    return hooks[name].load()

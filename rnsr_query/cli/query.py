@@ -20,7 +20,7 @@ from rnsr_query.cli.output import (
 )
 
 if TYPE_CHECKING:
-    from rnsr_query.answer.result import Answer
+    from rnsr_query.verify.result import Answer
 
 
 @click.command()
@@ -73,7 +73,7 @@ def query(
 
 
 def show_answer(answer: "Answer") -> None:
-    from rnsr_query.corpus.typed import unit_text
+    from rnsr_query.format.typed import unit_text
 
     if answer.answer:
         say(f"{answer.answer}\n")
@@ -127,7 +127,7 @@ def answer_csv(
     corpus: str, questions: Path, output: Path, model: str | None, as_json: bool
 ) -> None:
     """Answer many questions. Run it again to go on after an interruption."""
-    from rnsr_query.answer.batch import answer_csv
+    from rnsr_query.agent.batch import answer_csv
     from rnsr_query.settings import load_settings
 
     def progress(done: int, total: int) -> None:

@@ -35,7 +35,7 @@ def repl(corpus: str, question: str, prompt: bool, record: Path | None) -> None:
 
     From standard input, cells are fenced, or parted by lines of "# %%".
     """
-    from rnsr_query.answer.prompt import system_prompt
+    from rnsr_query.agent.prompt import system_prompt
 
     with opened(corpus).start_repl(question, record, is_recorded=not prompt) as run:
         if prompt:
@@ -49,7 +49,7 @@ def repl(corpus: str, question: str, prompt: bool, record: Path | None) -> None:
 
 
 def _piped(text: str) -> list[str]:
-    from rnsr_query.answer.run import cells_in
+    from rnsr_query.agent.run import cells_in
 
     cells = cells_in(text, most=None) or re.split(r"(?m)^# ?%%.*$", text)
     return [f"```python\n{cell.strip(chr(10))}\n```" for cell in cells if cell.strip()]
@@ -80,7 +80,7 @@ def _typed() -> Iterator[str]:
 @json_option
 def trajectory(path: Path, as_json: bool) -> None:
     """Show a run: its cells, their results, and each model call with its cost."""
-    from rnsr_query.answer.trajectory import read_events
+    from rnsr_query.agent.trajectory import read_events
 
     events = read_events(path)
     if as_json:
@@ -129,7 +129,7 @@ def replay(path: Path, corpus: str, as_json: bool) -> None:
 @json_option
 def verify(answer: Path, corpus: str, html: Path | None, as_json: bool) -> None:
     """Check a saved answer's quotes, figures and receipt again, with no model."""
-    from rnsr_query.answer.recheck import load_answer
+    from rnsr_query.verify.recheck import load_answer
 
     source, saved = opened(corpus), load_answer(answer)
     problems, notes = source.recheck(saved)

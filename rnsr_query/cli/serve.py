@@ -11,7 +11,7 @@ from rnsr_query.cli.output import corpus_argument, json_option, opened, say_colu
 @corpus_argument
 def mcp(corpus: str) -> None:
     """Serve outline, search, SQL, pages and verification to an assistant, over stdio."""
-    from rnsr_query.mcp_server import build_server
+    from rnsr_query.cli.mcp_server import build_server
 
     source = opened(corpus)
     source.close()
@@ -22,7 +22,7 @@ def mcp(corpus: str) -> None:
 @json_option
 def doctor(as_json: bool) -> None:
     """Check the set-up. Each model that is set is sent one short test message."""
-    from rnsr_query.doctor import examine
+    from rnsr_query.cli.doctor import examine
 
     found = list(examine())
     if as_json:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rnsr_query.errors import BudgetExhausted
-from rnsr_query.files import private_folder, write_atomically
+from rnsr_query.format.files import private_folder, write_atomically
 
 Cost = dict[str, float]  # by cap: "dollars", "tokens" (of models with no price) and "sub-calls"
 _SETTINGS = {"dollars": "dollars", "tokens": "tokens", "sub-calls": "sub_calls"}

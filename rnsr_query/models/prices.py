@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import NamedTuple
 
-from rnsr_query.files import write_atomically
+from rnsr_query.format.files import write_atomically
 from rnsr_query.settings import Settings
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from rnsr_query.corpus.annotations import text_hash
-from rnsr_query.corpus.layer import WorkingLayer
-from rnsr_query.corpus.sql import SafeSql
 from rnsr_query.errors import ModelError
+from rnsr_query.format.annotations import text_hash
+from rnsr_query.format.layer import WorkingLayer
 from rnsr_query.models.gateway import Gateway
 from rnsr_query.search.hits import Place
+from rnsr_query.sql.safe import SafeSql
 
 LOCAL_MODEL = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")

@@ -6,26 +6,28 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
-from rnsr_query.corpus.names import slug
-from rnsr_query.corpus.reading import records
-from rnsr_query.corpus.words import STOP_WORDS, is_period_word
+from rnsr_query.format.lookups import records
+from rnsr_query.format.migrations import stored_name
+from rnsr_query.format.names import slug
+from rnsr_query.format.routing_words import STOP_WORDS
 from rnsr_query.search.hits import Hit, Place, chunk_at
-from rnsr_query.search.ranking import Reading
+from rnsr_query.search.ranking import ParsedQuestion
 from rnsr_query.search.scope import Scope, span_of
 from rnsr_query.search.terms import stem, terms_of, words_of
+from rnsr_query.values.periods import is_period_word
 
 LONGEST_LABEL = 8  # terms
 MOST_PAGES = 60
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
-def labelled_places(db: sqlite3.Connection, reading: Reading, scope: Scope) -> list[Place]:
+def labelled_places(db: sqlite3.Connection, parsed: ParsedQuestion, scope: Scope) -> list[Place]:
     """Fields and rows of figures that say all that is asked, and little else."""
-    asked = _stems(" ".join(term for term in reading.asked if not is_period_word(term)))
-    asked &= _stems(_ASIDE.sub("", reading.question))  # labels are indexed without theirs
+    asked = _stems(" ".join(term for term in parsed.asked if not is_period_word(term)))
+    asked &= _stems(_ASIDE.sub("", parsed.text))  # labels are indexed without theirs
     if not 0 < len(asked) <= LONGEST_LABEL:
         return []
-    places = [*_fields(db, reading.question, asked, scope), *_rows(db, reading, asked, scope)]
+    places = [*_fields(db, parsed.text, asked, scope), *_rows(db, parsed, asked, scope)]
     return [place for place in places if scope.holds(place.doc_id, chunk_at(db, place))]
 
 
@@ -47,14 +49,14 @@ def _fields(
 
 
 def _rows(
-    db: sqlite3.Connection, reading: Reading, asked: set[str], scope: Scope
+    db: sqlite3.Connection, parsed: ParsedQuestion, asked: set[str], scope: Scope
 ) -> Iterator[Place]:
-    words = [word for word in words_of(reading.question) if stem(word) in asked]
+    words = [word for word in words_of(parsed.text) if stem(word) in asked]
     every = " AND ".join(f'labels: "{word}"' for word in words)
-    pages = """
+    pages = f"""
         SELECT doc_id, page, s.labels
-        FROM signposts_fts(?) f JOIN signposts s ON s.chunk_id = f.rowid
-        WHERE f.rowid BETWEEN ? AND ? LIMIT ?"""
+        FROM {stored_name(db, "page_labels_fts")}(?) f JOIN page_labels s ON s.chunk_id = f.rowid
+        JOIN documents USING (doc_id) WHERE f.rowid BETWEEN ? AND ? ORDER BY path, page LIMIT ?"""
     rows = """
         SELECT label, min(char_start), max(char_end) FROM source_tables t
         JOIN table_rows r USING (table_id) JOIN table_cells c USING (table_id, row)
@@ -66,7 +68,7 @@ def _rows(
         return asked <= own and len(own) < 2 * len(asked)
 
     runs = scope.runs()
-    spans = [span_of(db, file.doc_id) for file in reading.routed] or [
+    spans = [span_of(db, file.doc_id) for file in parsed.routed] or [
         (r[0], runs[-1][1]) for r in runs[:1]
     ]
     for span in spans if words else ():

@@ -7,7 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from math import log
 
-from rnsr_query.corpus.words import STOP_WORDS, is_period_word, periods_in
+from rnsr_query.format.routing_words import STOP_WORDS
+from rnsr_query.values.periods import is_period_word, periods_in
 
 MOST_HOLDERS = 3_000  # a word in more files' names or lines than this tells nothing
 MOST_WEIGHED = 400

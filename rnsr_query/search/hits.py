@@ -4,8 +4,8 @@ import sqlite3
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rnsr_query.corpus.reading import PageCache
-from rnsr_query.corpus.typed import unit_text
+from rnsr_query.format.lookups import PageCache
+from rnsr_query.format.typed import unit_text
 
 FACTS, EXACT, BM25, EXPANDED, EMBEDDED, SWEPT = range(6)
 

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from itertools import chain, zip_longest
 from typing import Any
 
-from rnsr_query.corpus.layer import WorkingLayer
-from rnsr_query.corpus.reading import PageCache
-from rnsr_query.corpus.sql import SafeSql
-from rnsr_query.errors import RnsrError
+from rnsr_query.errors import RnsrError, require_extra
+from rnsr_query.format.layer import WorkingLayer
+from rnsr_query.format.lookups import PageCache
 from rnsr_query.models.gateway import Gateway
 from rnsr_query.models.parallel import sub_model
 from rnsr_query.search import lexical
@@ -25,12 +25,14 @@ from rnsr_query.search.hits import (
     Place,
     hits_at,
 )
-from rnsr_query.search.ranking import Reading, rank_pages, rarities, read_question
+from rnsr_query.search.ranking import ParsedQuestion, rank_pages, rarities, read_question
 from rnsr_query.search.scope import Scope, span_of
 from rnsr_query.search.terms import stem, words_of
+from rnsr_query.sql.safe import SafeSql
 
 GOOD_SHARE = 0.7  # of the query's terms, by rarity, that a good hit's page has
 GOOD_LIKENESS = 0.45
+EMBEDDING_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 ROUNDS, PHRASES = 3, 5
 PROPOSE = (
     "A keyword search of some documents found nothing good for the query below. Give up to {} short"
@@ -58,15 +60,15 @@ class Ladder:
         """One rung from 0 to 4, or with None, each in turn."""
         if rung not in (None, *range(SWEPT)):
             raise RnsrError("the rungs are 0 to 5")
-        reading, notes = read_question(self._safe.db, query, scope), list[str]()
+        parsed, notes = read_question(self._safe.db, query, scope), list[str]()
         if rung is not None:
             return Found(
-                hits_at(self._safe.db, self._try(rung, reading, k, scope, notes)[0], k), notes
+                hits_at(self._safe.db, self._try(rung, parsed, k, scope, notes)[0], k), notes
             )
         weak: list[Placed] = []
         for step in self._open_rungs(query):
             try:
-                places, is_good = self._try(step, reading, k, scope, notes)
+                places, is_good = self._try(step, parsed, k, scope, notes)
             except RnsrError as error:
                 notes.append(f"rung {step} was passed over: {error}")
                 continue
@@ -79,7 +81,7 @@ class Ladder:
             )
         mixed = [pair for pair in chain.from_iterable(zip_longest(*weak)) if pair]
         if step < BM25:  # free too, and a later document may say the same in other words
-            mixed += [(place, BM25) for place in rank_pages(self._safe.db, reading, k, scope)]
+            mixed += [(place, BM25) for place in rank_pages(self._safe.db, parsed, k, scope)]
         return Found(hits_at(self._safe.db, mixed, k), notes)
 
     def alone(self, query: str, k: int, scope: Scope, rung: int, confirm: bool) -> list[Hit]:
@@ -110,34 +112,37 @@ class Ladder:
         if not (settings.sub_model or settings.root_model):
             return
         yield EXPANDED
+        if not all(map(find_spec, EMBEDDING_LIBRARIES)):
+            return
         from rnsr_query.search.embeddings import local_files
 
         if settings.embed_model or local_files():  # climbing never starts a download
             yield EMBEDDED
 
     def _try(
-        self, rung: int, reading: Reading, k: int, scope: Scope, notes: list[str]
+        self, rung: int, parsed: ParsedQuestion, k: int, scope: Scope, notes: list[str]
     ) -> tuple[Placed, bool]:
-        db, query = self._safe.db, reading.question
+        db, query = self._safe.db, parsed.text
         if rung == FACTS:
-            places = labelled_places(db, reading, scope)
+            places = labelled_places(db, parsed, scope)
             order = {
                 place[:2]: n
-                for n, place in enumerate(rank_pages(db, reading, 4 * k, scope) if places else ())
+                for n, place in enumerate(rank_pages(db, parsed, 4 * k, scope) if places else ())
             }
             places.sort(key=lambda place: order.get(place[:2], 4 * k))
             is_good = bool(places)
         elif rung == EXACT:
             is_good = bool(places := lexical.exact(db, query, k, scope))
         elif rung == BM25:
-            places = rank_pages(db, reading, k, scope)
-            is_good = any(self._share(reading.asked, place) >= GOOD_SHARE for place in places[:3])
+            places = rank_pages(db, parsed, k, scope)
+            is_good = any(self._share(parsed.asked, place) >= GOOD_SHARE for place in places[:3])
         elif rung == EXPANDED:
-            is_good = bool(places := self._expand(reading, k, scope))
+            is_good = bool(places := self._expand(parsed, k, scope))
         else:
+            require_extra("embeddings", *EMBEDDING_LIBRARIES)
             from rnsr_query.search.embeddings import nearest
 
-            chunks = self.chunks(scope, [file.doc_id for file in reading.routed])
+            chunks = self.chunks(scope, [file.doc_id for file in parsed.routed])
             ranked, covered = nearest(
                 self._safe, self._layer, self._gateway, query, chunks, self._embed_seconds
             )
@@ -161,21 +166,19 @@ class Ladder:
             weights.values()
         )
 
-    def _expand(self, reading: Reading, k: int, scope: Scope) -> list[Place]:
+    def _expand(self, parsed: ParsedQuestion, k: int, scope: Scope) -> list[Place]:
         from pydantic import create_model
 
         db = self._safe.db
         tried = list[str]()
         shape = create_model("Phrases", phrases=(list[str], ...))
         for _ in range(ROUNDS):
-            message = {"role": "user", "content": PROPOSE.format(PHRASES, reading.question, tried)}
+            message = {"role": "user", "content": PROPOSE.format(PHRASES, parsed.text, tried)}
             reply: Any = self._gateway.typed(sub_model(self._gateway), [message], shape, sub=True)
             good = []
             for phrase in reply.phrases[:PHRASES]:
                 tried.append(phrase)
-                own = reading._replace(
-                    question=phrase, asked=read_question(db, phrase, scope).asked
-                )
+                own = parsed._replace(text=phrase, asked=read_question(db, phrase, scope).asked)
                 good.append(
                     [p for p in rank_pages(db, own, k, scope) if self._share(own.asked, p) > 0.95]
                 )

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 
-from rnsr_query.corpus.reading import PageCache
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.lookups import PageCache
 from rnsr_query.search.facts import labelled_places
 from rnsr_query.search.hits import BM25, EXACT, FACTS, Hit, Place, chunk_at, hits_at, place_of
 from rnsr_query.search.ranking import rank_pages, read_question
@@ -21,14 +21,14 @@ _PATTERN = re.compile(r"[\\|\[^*+?{]")
 
 def search(db: sqlite3.Connection, text: str, k: int = 10, scope: Scope = EVERYWHERE) -> list[Hit]:
     """All three together. Pages that hold the very label or words come first, in ranked order."""
-    reading = read_question(db, text, scope)
-    ranked = rank_pages(db, reading, k, scope)
+    parsed = read_question(db, text, scope)
+    ranked = rank_pages(db, parsed, k, scope)
     precise = (
         [(place, EXACT) for place in islice(phrase_places(db, text, scope), 8 * k)]
         if words_of(text)[1:]
         else []
     )
-    precise += [(place, FACTS) for place in labelled_places(db, reading, scope)]
+    precise += [(place, FACTS) for place in labelled_places(db, parsed, scope)]
     order = {place[:2]: rank for rank, place in enumerate(ranked)}
     precise.sort(key=lambda pair: order.get(pair[0][:2], k))
     places = precise + [(place, BM25) for place in ranked]
@@ -51,7 +51,9 @@ def exact(db: sqlite3.Connection, text: str, k: int, scope: Scope) -> list[Place
 
 def phrase_places(db: sqlite3.Connection, text: str, scope: Scope) -> Iterator[Place]:
     words, wanted, pages = words_of(text), " ".join(text.lower().split()), PageCache(db)
-    query = "SELECT rowid FROM chunks_fts(?) ORDER BY rank, rowid"
+    query = """
+        SELECT chunk_id FROM chunks_fts(?) f JOIN chunk_ranges ON chunk_id = f.rowid
+        JOIN documents USING (doc_id) ORDER BY rank, path, chunk_id"""
     for (chunk_id,) in (
         db.execute(query, (any_of([" ".join(words)]),)).fetchall()
         if 0 < len(words) <= MOST_TERMS

@@ -4,9 +4,9 @@ import sqlite3
 from collections import Counter
 from typing import Any
 
-from rnsr_query.corpus.reading import find_document
-from rnsr_query.corpus.words import without_denials
 from rnsr_query.errors import CorpusError
+from rnsr_query.format.lookups import find_document
+from rnsr_query.format.routing_words import without_denials
 from rnsr_query.search.route import Router, keywords
 
 FEWEST_OWN_WORDS = 2

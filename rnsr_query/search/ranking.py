@@ -7,11 +7,14 @@ from functools import cache
 from math import log
 from typing import NamedTuple
 
-from rnsr_query.corpus.words import STOP_WORDS, initials, is_period_word, periods_in
+from rnsr_query.format.lookups import manifest_entry
+from rnsr_query.format.migrations import stored_name
+from rnsr_query.format.routing_words import STOP_WORDS, initials
 from rnsr_query.search.files import FileMatch, match_files
 from rnsr_query.search.hits import Place
 from rnsr_query.search.scope import Scope, Span, span_of
 from rnsr_query.search.terms import any_of, stem, terms_of, words_of
+from rnsr_query.values.periods import is_period_word, periods_in
 
 MOST_ROUTED = 3
 NAMED = 0.3  # the least score at which a question is taken to name a file
@@ -29,26 +32,26 @@ class _Page(NamedTuple):
     text: float
 
 
-class Reading(NamedTuple):
+class ParsedQuestion(NamedTuple):
     """A question, parted into the files that it is about and what it asks of them."""
 
-    question: str
+    text: str
     files: list[FileMatch]
     routed: list[FileMatch]
     asked: list[str]
 
 
-def read_question(db: sqlite3.Connection, question: str, scope: Scope) -> Reading:
+def read_question(db: sqlite3.Connection, question: str, scope: Scope) -> ParsedQuestion:
     files = match_files(db, question, None if scope.spans is None else list(scope.spans))
     terms = terms_of(question)
     routed = [f for f in files[:MOST_ROUTED] if f.score >= max(NAMED, CLOSE * files[0].score)]
     is_long = bool(routed) and _is_long(db, routed[0])
     asked = [t for t in terms if not (is_long and (t in routed[0].words or is_period_word(t)))]
-    return Reading(question, files, routed, asked or terms)
+    return ParsedQuestion(question, files, routed, asked or terms)
 
 
-def rank_pages(db: sqlite3.Connection, reading: Reading, k: int, scope: Scope) -> list[Place]:
-    question, files, routed, asked = reading
+def rank_pages(db: sqlite3.Connection, parsed: ParsedQuestion, k: int, scope: Scope) -> list[Place]:
+    question, files, routed, asked = parsed
     if not asked:
         return []
     rarity = rarities(db, asked)
@@ -56,12 +59,12 @@ def rank_pages(db: sqlite3.Connection, reading: Reading, k: int, scope: Scope) -
     for file in routed:
         span = scope.spans[file.doc_id] if scope.spans else span_of(db, file.doc_id)
         _gather(db, pages, asked, [span], max(PAGES_A_FILE, 3 * k))
-        _gather_signposted(db, pages, file.doc_id, asked + _abbreviations(question), span)
+        _gather_labelled(db, pages, file.doc_id, asked + _abbreviations(question), span)
     elsewhere = sorted(asked, key=lambda term: -rarity[term])[: RAREST_TERMS if routed else None]
     _gather(db, pages, elsewhere, scope.runs(), 4 * k + 20, keep={f.doc_id for f in routed})
     best = files[0].score if files else 0.0
     standing = {f.doc_id: max(0.0, f.score) / max(best, NAMED, 0.6) for f in files}
-    weigh = _Signposts(db, question, rarity)
+    weigh = _LabelMatch(db, question, rarity)
     top = max((page.text for page in pages.values()), default=0) or 1.0
 
     def score(page: _Page) -> float:
@@ -89,7 +92,7 @@ def _is_long(db: sqlite3.Connection, file: FileMatch) -> bool:
 
 def rarities(db: sqlite3.Connection, terms: list[str]) -> dict[str, float]:
     """A term that is nowhere has none."""
-    (total,) = db.execute("SELECT coalesce(max(chunk_id), 1) FROM chunk_ranges").fetchone()
+    total = manifest_entry(db, "chunks") or 1
     counts = {
         t: db.execute("SELECT count(*) FROM chunks_fts(?)", (any_of([t]),)).fetchone()[0]
         for t in terms
@@ -109,15 +112,16 @@ def _gather(
     if not runs:
         return
     within = (
-        "AND EXISTS (SELECT 1 FROM json_each(:runs) WHERE chunks_fts.rowid BETWEEN value ->> 0"
-        " AND value ->> 1)"
+        "AND +rowid IN (SELECT chunk_id FROM json_each(:runs) CROSS JOIN chunk_ranges"
+        " ON chunk_id BETWEEN value ->> 0 AND value ->> 1)"
     )
     query = f"""
         SELECT doc_id, page, char_start, char_end, score FROM (
             SELECT rowid AS chunk_id, -bm25(chunks_fts) AS score FROM chunks_fts(:terms)
             WHERE rowid BETWEEN :first AND :last {within if runs[1:] else ""}
             ORDER BY 2 DESC LIMIT :most
-        ) JOIN chunk_ranges USING (chunk_id) ORDER BY score DESC, chunk_id"""
+        ) JOIN chunk_ranges USING (chunk_id) JOIN documents USING (doc_id)
+        ORDER BY score DESC, path, chunk_id"""
     params = {
         "terms": any_of(terms),
         "first": runs[0][0],
@@ -131,17 +135,18 @@ def _gather(
         pages.setdefault((place[0], place[1]), _Page(Place(*place), score))
 
 
-def _gather_signposted(
+def _gather_labelled(
     db: sqlite3.Connection,
     pages: dict[tuple[str, int], _Page],
     doc_id: str,
     terms: list[str],
     span: Span,
 ) -> None:
-    query = """
+    index = stored_name(db, "page_labels_fts")
+    query = f"""
         SELECT doc_id, page, char_start, char_end FROM (
-            SELECT rowid AS chunk_id FROM signposts_fts(?) WHERE rowid BETWEEN ? AND ?
-            ORDER BY bm25(signposts_fts, 3, 1) LIMIT ?
+            SELECT rowid AS chunk_id FROM {index}(?) WHERE rowid BETWEEN ? AND ?
+            ORDER BY bm25({index}, 3, 1) LIMIT ?
         ) JOIN chunk_ranges USING (chunk_id)"""
     floor = 0.8 * min((page.text for (doc, _), page in pages.items() if doc == doc_id), default=0)
     for row in db.execute(query, (any_of(terms), *span, PAGES_A_FILE // 2)):
@@ -154,7 +159,7 @@ def _abbreviations(question: str) -> list[str]:
     ]
 
 
-class _Signposts:
+class _LabelMatch:
     """How well a page's titles and row labels say what the question says."""
 
     def __init__(self, db: sqlite3.Connection, question: str, rarity: dict[str, float]) -> None:
@@ -189,7 +194,7 @@ class _Signposts:
         return min(total, 1.5)
 
     def __call__(self, place: Place) -> float:
-        query = "SELECT titles, labels FROM signposts WHERE doc_id = ? AND page = ?"
+        query = "SELECT titles, labels FROM page_labels WHERE doc_id = ? AND page = ?"
         titles, labels = self._db.execute(query, place[:2]).fetchone() or ("", "")
         return (
             TITLES * self._best(titles)

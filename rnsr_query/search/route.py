@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from math import log
 from typing import TYPE_CHECKING, Any
 
-from rnsr_query.corpus.words import STOP_WORDS, is_period_word, without_denials
 from rnsr_query.errors import ModelError
+from rnsr_query.format.routing_words import STOP_WORDS, without_denials
 from rnsr_query.search.files import match_files
 from rnsr_query.search.terms import stem
 from rnsr_query.search.tree import SHORT, Node, Tree
+from rnsr_query.values.periods import is_period_word
 
 if TYPE_CHECKING:
     from rnsr_query.models.gateway import Gateway

@@ -3,8 +3,8 @@
 import sqlite3
 from dataclasses import dataclass
 
-from rnsr_query.corpus.reading import find_document
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.lookups import find_document
 
 Span = tuple[int, int]  # a first and a last chunk
 
@@ -18,17 +18,10 @@ class Scope:
         return first <= chunk_id <= last
 
     def runs(self) -> list[Span]:
-        """The same chunks in as few spans as there can be."""
+        """The spans that hold any chunk, in order."""
         if self.spans is None:
             return [(0, 2**62)]
-        runs: list[Span] = []
-        for first, last in sorted(self.spans.values()):
-            runs[-1:] = (
-                [(runs[-1][0], last)]
-                if runs and runs[-1][1] + 1 == first
-                else [*runs[-1:], (first, last)]
-            )
-        return runs
+        return sorted(span for span in self.spans.values() if span[0] <= span[1])
 
 
 EVERYWHERE = Scope()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rnsr_query.corpus.words import STOP_WORDS
+from rnsr_query.format.routing_words import STOP_WORDS
 
 MOST_TERMS = 64
 

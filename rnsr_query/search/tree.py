@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-from rnsr_query.corpus.reading import find_document
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.lookups import find_document
 
 MOST_LINES = 200
 SHORT = 8_000  # characters; a file or section of no more is read, not routed into
@@ -27,6 +27,7 @@ class Node:
     characters: int = 0
     year: str = ""
     members: list["Node"] = field(default_factory=list)  # a group's files, or a section's parts
+    common_words: str = ""  # of a group's members
 
     def within(self) -> Iterator["Node"]:
         yield self
@@ -173,7 +174,11 @@ def _group(id: str, label: str, members: list[Node]) -> Node:
     )
     common = ", ".join(word for word, _ in words.most_common(12))
     return Node(
-        id, "group", f"{label} ({len(members):,} {members[0].kind}s): {common}", members=members
+        id,
+        "group",
+        f"{label} ({len(members):,} {members[0].kind}s): {common}",
+        members=members,
+        common_words=common,
     )
 
 

@@ -3,19 +3,20 @@
 import re
 from itertools import combinations, pairwise, product
 
+from rnsr_pipeline.model.table import Check
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SLACK, Adder, Cue, Outcome, Series, Sum, half_unit
-from rnsr_pipeline.tables.model import Check
+from rnsr_query.values.vocabulary import any_word
 
 WIDEST = 60  # columns of figures; wider tables are not searched
 MOST_FACTOR_COLUMNS = 7
 LABELLED_ROWS = 500  # further down, a table is a ledger, whose labels name no rates
 LISTED_ROWS = 1_000  # up to so many, each row has a check of its own
 SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
-_RESULT = re.compile(r"(?i)change|variance|differen|increase|decrease|gross|brutto|ttc|fair value")
-_ALLOWANCE = re.compile(r"(?i)discount|rabatt|abschlag|zuschlag|remise|descuento|sconto|korting")
-_PER = re.compile(r"(?i)\b(?:per|pro|je) (1,?0{2,3})\b")
+_RESULT = re.compile(rf"(?i)\b{any_word('result_column')}\b")
+_ALLOWANCE = re.compile(f"(?i){any_word('discount', 'allowance')}")
+_PER = re.compile(rf"(?i)\b{any_word('per')} (1,?0{{2,3}})\b")
 _DISCOUNT = re.compile(rf"{_ALLOWANCE.pattern}|^disc|^rem\b")
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rnsr_pipeline.model.table import Check
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.kinds import (
     mark_adjustments,
@@ -28,13 +29,12 @@ from rnsr_pipeline.tables.check.misses import (
 from rnsr_pipeline.tables.check.pivot import pivot_sums
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SLIP_DIGITS, Adder, Cue, Series, Sum
-from rnsr_pipeline.tables.model import Check
-from rnsr_query.corpus.numbers import is_currency
+from rnsr_query.values.currencies import is_currency
 
 FIRM_EVIDENCE, LIST_EVIDENCE = 4.0, 2.0
 
 
-class _Reading(Struct):
+class _Parse(Struct):
     sums: list[Sum] = []
     stated: list[Series] = []  # named as totals, of figures that the table does not show
 
@@ -53,7 +53,7 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     mark_trailer(sheet)
     series = _rows_to_series(sheet, records)
     if groups := pivot_sums(series, adder):
-        reading = _Reading(groups)
+        reading = _Parse(groups)
     else:
         reading, series = _best_reading(series, adder, sheet)
     used = {term for found in reading.sums for term, _ in found.terms}
@@ -67,6 +67,8 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     mark_adjustments(sheet, records)
     mark_memos(sheet, [row.index for row in series if row not in used], records)
     mark_foot(sheet, reading.sums)
+    for index, kind in sheet.table.grid.kinds.items():
+        rows[index].kind = kind
     _excuse_rates(reading.sums, sheet)
     fragile = {found.total for found in reading.sums if not found.firm}
     for found in reading.sums:  # a misread subtotal that is not recognised can be stepped over
@@ -74,9 +76,7 @@ def check_down(sheet: Sheet, records: set[int]) -> list[Check]:
     return [check for found in reading.sums for check in _checks(found, sheet)] + _carried(sheet)
 
 
-def _best_reading(
-    series: list[Series], adder: Adder, sheet: Sheet
-) -> tuple[_Reading, list[Series]]:
+def _best_reading(series: list[Series], adder: Adder, sheet: Sheet) -> tuple[_Parse, list[Series]]:
     """With the series that it is of."""
     reading = _read(series, adder, sheet)
     blamed = {term for found in reading.sums if found.failures for term, _ in found.terms}
@@ -102,7 +102,7 @@ def _best_reading(
     return reading, series
 
 
-def _keeps_totals(first: _Reading, second: _Reading) -> bool:
+def _keeps_totals(first: _Parse, second: _Parse) -> bool:
     """Whether a second reading proves the totals that failed in the first, not just loses them."""
     failed = {found.total.index for found in first.sums if found.failures}
     return failed <= {found.total.index for found in second.sums}
@@ -145,7 +145,9 @@ def _rows_to_series(sheet: Sheet, records: set[int]) -> list[Series]:
         if own and all(value.unit == "%" for value in own):
             row.kind = "memo"
             continue
-        if index in records and not labels.is_bare_total(row.label):
+        if kind := sheet.table.grid.kinds.get(index):
+            cue = Cue.BARE if kind == "total" else Cue.NEVER
+        elif index in records and not labels.is_bare_total(row.label):
             cue = Cue.NEVER
         elif labels.is_bare_total(row.label) or (is_labelled and not row.label):
             cue = Cue.BARE
@@ -183,8 +185,8 @@ def _undated_end(sheet: Sheet) -> int | None:
     return undated[0] if undated and undated == list(rows)[-len(undated) :] else None
 
 
-def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Reading:
-    reading = _Reading()
+def _read(series: list[Series], adder: Adder, sheet: Sheet) -> _Parse:
+    reading = _Parse()
     open_rows: list[Series] = []
     totals: list[Series] = []
     doubted: dict[Series, Sum] = {}
@@ -301,7 +303,7 @@ def _may_be_chance(found: Sum) -> bool:
 
 
 def _totals_first(
-    series: list[Series], explained: set[Series], reading: _Reading, adder: Adder
+    series: list[Series], explained: set[Series], reading: _Parse, adder: Adder
 ) -> list[Sum]:
     """Totals that stand above their parts."""
     if len(series) > LONG_TABLE and series[0].cue < Cue.NAMED:

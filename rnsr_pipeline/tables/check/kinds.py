@@ -3,11 +3,11 @@
 from itertools import pairwise, starmap
 from statistics import fmean
 
+from rnsr_pipeline.model.table import Value
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import Sum, half_unit
-from rnsr_pipeline.tables.model import Value
-from rnsr_query.corpus.dates import read_date
+from rnsr_query.values.dates import read_date
 
 MOST_MEMOS = 5
 FINEST_RATE = 0.00025  # as in 8.875%

@@ -5,11 +5,11 @@ from collections import defaultdict
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from rnsr_pipeline.document import Cell
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.model.table import Check, Table, Value
 from rnsr_pipeline.tables.check.sums import Outcome
 from rnsr_pipeline.tables.labels import is_bare_total, names_change, names_ratio
-from rnsr_pipeline.tables.model import Check, Table, Value
-from rnsr_query.corpus.numbers import is_currency
+from rnsr_query.values.currencies import is_currency
 
 
 class Sheet:
@@ -22,10 +22,13 @@ class Sheet:
         for row, found in groupby(table.grid.cells, attrgetter("row")):
             cells = self.cells[row] = list(found)
             pairs = zip(cells, values, strict=False)
-            if figures := {c.col: value for c, value in pairs if value and c.col in numeric}:
+            figures = {c.col: value for c, value in pairs if value and c.col in numeric}
+            if figures and table.grid.kinds.get(row) not in ("section", "part", "memo"):
                 self.values[row] = figures
         self.bare_totals = {row for row in self.values if is_bare_total(table.rows[row].label)}
-        self.ratio_columns = {col: kin for col in self.numeric if (kin := self._ratio_kin(col))}
+        self.ratio_columns = {
+            col: group for col in self.numeric if (group := self._rate_group(col))
+        }
 
         self.outer = dict(filter(self._is_inner_and_outer, pairwise(self.amounts)))
 
@@ -43,7 +46,7 @@ class Sheet:
         inner = (inner for inner, outer in self.outer.items() if outer == col)
         return row, col if col in self.values[row] else next(inner)
 
-    def _ratio_kin(self, col: int) -> str | None:
+    def _rate_group(self, col: int) -> str | None:
         """For a column of rates, prices or averages: a key that it shares with its like."""
         column = self.table.columns[col]
         units = [row[col].unit for row in self.values.values() if col in row]

@@ -6,14 +6,14 @@ from math import log10
 
 from msgspec import Struct
 
-from rnsr_pipeline.tables.model import Value
+from rnsr_pipeline.model.table import Value
 
 SLACK = 1e-9  # relative; floating point only
 UNCUED_REACH = 40  # how far back a series with no sign of being a total may look
 SIGNED_REACH = 6  # how many series are tried with every choice of plus, minus and left out
 LONGEST_RIVAL = 200  # series; once a run matches, no other is looked for beyond so many
 MOST_SKIPPED = 4
-KIN_EVIDENCE = 2.5  # digits by which like rates must add up before each of them has to
+LIKE_RATES_EVIDENCE = 2.5  # digits by which like rates must add up before each of them has to
 SAMPLED_POSITIONS = 60
 SLIP_DIGITS = 2.0  # about a hundred figures lie within one changed digit of any figure
 
@@ -130,7 +130,7 @@ def half_unit(value: Value) -> float:
 
 
 class Adder:
-    """Finds sums among series. `ratios` maps each position of rates or averages to its kin."""
+    """Finds sums among series. In `ratios`, positions of like rates or averages share a key."""
 
     def __init__(self, ratios: dict[int, str]) -> None:
         self.ratios = ratios
@@ -277,14 +277,16 @@ class Adder:
 
     def _is_enforced(self, outcome: Outcome, outcomes: list[Outcome]) -> bool:
         """Amounts must add up. Rates must if they are shares of 100, or if their like do."""
-        kin = self.ratios.get(outcome.position)
-        if kin is None or (outcome.printed == 100 and 5 < outcome.computed < 195):
+        group = self.ratios.get(outcome.position)
+        if group is None or (outcome.printed == 100 and 5 < outcome.computed < 195):
             return True
         if abs(outcome.computed - 100) <= outcome.tolerance and outcome.printed > 100:
             return True
-        alike = [o for o in outcomes if o is not outcome and self.ratios.get(o.position) == kin]
+        alike = [o for o in outcomes if o is not outcome and self.ratios.get(o.position) == group]
         agreement = {other.printed: other.agreement for other in alike}
-        return all(other.passed for other in alike) and sum(agreement.values()) > KIN_EVIDENCE
+        return (
+            all(other.passed for other in alike) and sum(agreement.values()) > LIKE_RATES_EVIDENCE
+        )
 
 
 def _signs(run: list[Series], shape: str, lead: int) -> Terms:

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from rnsr_pipeline.document import Document, Grid
+from rnsr_pipeline.model.document import Document, Grid
+from rnsr_pipeline.model.table import Check, Row, Table
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.across import check_products, check_row_sums, check_running_balances
 from rnsr_pipeline.tables.check.down import check_down
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
-from rnsr_pipeline.tables.model import Check, Row, Table
 
 FOLLOWING_TEXT = 3_000  # characters after a table in which its total may stand
 

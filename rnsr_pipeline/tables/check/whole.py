@@ -2,14 +2,13 @@
 
 import re
 
+from rnsr_pipeline.model.table import Check
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SLACK, Outcome, half_unit
-from rnsr_pipeline.tables.model import Check
-from rnsr_query.corpus.numbers import DecimalMark, read_figure
+from rnsr_query.values.numbers import read_figure
 
 NEAREST_LINES = 4  # a total within so many lines below a table is that table's
-_SHARE = re.compile(r"(?i)\b(?:of total|ownership|holding|allocation|weight|anteil|mix)\b")
 _RANGE = re.compile(r"[\d%] ?(?:[-–:]|to) ?\W?\d|^[<>≤≥]")
 _LABEL_AND_AMOUNT = re.compile(
     r"(.*?[^\W\d_].*?)[\s:]+((?:\S{1,4} ?)?[-(]?\d[\d.,'’ ]*\)?(?: ?\S{1,3})?)"
@@ -29,7 +28,7 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
         outcome = Outcome(col, 100, computed, tolerance, max(value.decimals for value in values))
         passed = outcome.passed
         heading = sheet.table.columns[col].heading
-        named = bool(_SHARE.search(heading))
+        named = bool(labels.names_share(heading))
         # Shares short of 100 may be only the largest; beyond it, they cannot be right.
         if (passed and (named or computed == 100)) or (
             named and 100 < computed < 200 and outcome.is_slip
@@ -53,7 +52,7 @@ def check_total_apart(sheet: Sheet, following: str, priced: bool) -> list[Check]
         return []
     computed = round(sum(sheet.number(row, col) for row in rows), 8)
     tolerance = sum(half_unit(sheet.values[row][col]) for row in rows) + SLACK * abs(computed)
-    mark: DecimalMark = "," if "comma" in sheet.table.columns[col].rule else "."
+    mark = sheet.table.columns[col].decimal_mark
     terms = [(row, col, 1) for row in rows]
     miss, extras, unexplained = None, [0.0], False
     for distance, line in enumerate(filter(None, following.split("\n"))):

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from rnsr_pipeline.document import Cell
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Line
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line
 from rnsr_pipeline.tables.find.bodies import (
     RECORD_CELLS,
     Body,
@@ -21,7 +21,7 @@ from rnsr_pipeline.tables.find.lookalikes import is_lookalike
 from rnsr_pipeline.tables.find.rows import lines_to_rows
 from rnsr_pipeline.tables.find.worded import has_cells, row_starts, worded_extent
 from rnsr_pipeline.tables.labels import names_total
-from rnsr_query.corpus.numbers import read_figure
+from rnsr_query.values.numbers import read_figure
 
 FRAGMENT_LINES = 8  # a lone row so near the top may continue a table from the page before
 

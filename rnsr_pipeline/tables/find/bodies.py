@@ -3,12 +3,13 @@
 import re
 from itertools import pairwise
 
-from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
 from rnsr_pipeline.layout.phrases import make_phrase
-from rnsr_pipeline.tables.header_rows import names_bands
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase
+from rnsr_pipeline.tables.find.header_rows import names_bands
+from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax
-from rnsr_pipeline.tables.titles import CAPTION, NOTE
-from rnsr_query.corpus.numbers import read_figure
+from rnsr_query.values.dates import YEAR
+from rnsr_query.values.numbers import read_figure
 
 # In type sizes, between baselines.
 WIDEST_GAP = 4.2
@@ -16,7 +17,7 @@ WIDEST_GAP_BETWEEN_RECORDS = 7.0
 MOST_LABEL_LINES = 9
 RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
 
-_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<![\d,.]){YEAR}(?!\d)")
 _MARKER = re.compile(r"\(?\w{1,2}[.)]|\([a-z]{1,4}\)|[^\w\s]")
 
 

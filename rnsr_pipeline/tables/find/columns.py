@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from rnsr_pipeline.layout.geometry import Kind, Line, Phrase
 from rnsr_pipeline.layout.phrases import make_phrase
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase
 from rnsr_pipeline.tables.find.found import Placed
 
 WIDE_SPACE = 0.42  # of the type size: wider than a space between words

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from rnsr_pipeline.document import Cell
-from rnsr_pipeline.layout.geometry import Kind, Phrase, bounds
 from rnsr_pipeline.layout.phrases import unmarked_text
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.model.geometry import Kind, Phrase, bounds
 
 
 class Found(Struct):

@@ -3,12 +3,14 @@
 import re
 from itertools import pairwise
 
-from rnsr_pipeline.document import Cell
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase, Ruling
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase, Ruling
 from rnsr_pipeline.tables.find.bodies import is_spaced_prose
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Placed
-from rnsr_pipeline.tables.titles import CAPTION
+from rnsr_pipeline.tables.find.titles import CAPTION
+from rnsr_query.values.dates import YEAR
+from rnsr_query.values.scales import is_scale_note
 
 # In type sizes.
 WIDEST_GAP_TO_BODY = 4.2
@@ -17,9 +19,8 @@ OFF_CENTRE = 1.3
 MOST_SECTION_LINES = 5
 MOST_HEADER_LINES = 10
 
-_PERIOD = re.compile(r"\b(?:19|20)\d\d\b|(?i:\bended\b|\bas of\b|[a-z] \d\d?,$)")
+_PERIOD = re.compile(rf"\b{YEAR}\b|(?i:\bended\b|\bas of\b|[a-z] \d\d?,$)")
 _AMOUNT = re.compile(r"\d[.,]\d\d")
-_SCALE_NOTE = re.compile(r"\(.*(?i:thousands|millions|billions|000s?\b|unaudited).*\)")
 
 
 def header_extent(
@@ -285,7 +286,7 @@ def _centred_span(
     """The widest run of free columns that a heading is centred over."""
     phrase = part.phrases[0]
     centre = (phrase.x0 + part.phrases[-1].x1) / 2
-    if alone and _SCALE_NOTE.fullmatch(phrase.text):
+    if alone and phrase.text[0] + phrase.text[-1] == "()" and is_scale_note(phrase.text):
         return low, high
     under = next((stack for stack in reversed(stacks) if stack.meets(part)), None)
     is_period = bool(_PERIOD.search(phrase.text))

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
+from rnsr_query.values.vocabulary import any_word
 
-_CONTENTS = re.compile(r"(?i)\b(?:pages?|contents|index|inhalt|seite|sommaire)\b")
+_CONTENTS = re.compile(rf"(?i)\b(?:pages?|seite|{any_word('contents')})\b")
 _PAGE_NUMBER = re.compile(r"(?:[A-Z]-)?(\d{1,3})(?: ?[-–] ?\d{1,3})?")
 _AMOUNT = re.compile(r"\D{0,5}(?:\d{1,3}(?:[ ,.'’]\d{2,3})*|\d{1,9})(?:[.,]\d+)?\D{0,5}")
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Phrase
+from rnsr_pipeline.model.geometry import Drawing, Kind, Phrase
 from rnsr_pipeline.tables.find.found import Placed
-from rnsr_query.corpus.numbers import read_figure
+from rnsr_query.values.numbers import read_figure
 
 LOOSEST_WRAP = 1.55  # between baselines, in type sizes
 _UNFINISHED = re.compile(

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from rnsr_pipeline.document import Box, Cell
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Ruling, Rulings, Word
 from rnsr_pipeline.layout.phrases import words_to_lines
+from rnsr_pipeline.model.document import Box, Cell
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Ruling, Rulings, Word
 from rnsr_pipeline.tables.find.found import Found, Placed
+from rnsr_pipeline.tables.find.header_rows import count_header_rows
 from rnsr_pipeline.tables.find.rows import lines_to_rows
-from rnsr_pipeline.tables.header_rows import count_header_rows
-from rnsr_pipeline.tables.titles import CAPTION, NOTE
+from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 
 TOUCH = 3.0  # rulings this close meet
 SAME_EDGE = 4.0  # and parallel ones this close are one edge, such as a double rule

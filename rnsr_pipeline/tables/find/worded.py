@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from rnsr_pipeline.layout.geometry import Drawing, Kind, Line, Phrase
-from rnsr_pipeline.tables.titles import CAPTION, NOTE
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
+from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 
 WIDEST_GAP = 3.6  # between baselines, in type sizes
 NARROWEST_GUTTER = 0.9

@@ -1,0 +1,1 @@
+"""The store, jobs and workers. Nothing here knows any particular step."""

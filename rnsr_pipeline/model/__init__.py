@@ -1,0 +1,1 @@
+"""The document model: pages, words, rulings, grids and tables."""

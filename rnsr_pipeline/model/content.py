@@ -1,0 +1,100 @@
+"""What a reader takes from a file, before anything is laid out or any table is looked for."""
+
+from msgspec import Struct
+
+from rnsr_pipeline.model.document import Box, Cell, Grid, Heading
+from rnsr_pipeline.model.geometry import Strokes, Word, upright
+
+
+class _Block(Struct, array_like=True, tag=True):
+    pass
+
+
+class Title(_Block):
+    text: str
+    level: int
+
+
+class Paragraph(_Block):
+    text: str
+
+
+class Deletion(_Block):
+    """A tracked one. They come last on their page, and no quote is looked for in them."""
+
+    text: str
+
+
+class Cells(_Block):
+    """A table that the format itself marks out, in reading order."""
+
+    cells: list[Cell]
+    header_rows: int | None = None
+
+
+class SheetRows(_Block):
+    """The filled cells of a sheet, which may hold titles, notes and several tables."""
+
+    rows: list[list[Cell]]
+
+
+class PlacedWords(_Block):
+    """Words that run in one direction, and the page's drawing, turned so that they are upright."""
+
+    words: list[Word]
+    strokes: Strokes
+    turns: int = 0  # quarter turns from the page as displayed
+    corner: tuple[float, float] = (0, 0)  # the displayed page's top left
+
+    def displayed(self, box: Box) -> Box:
+        x0, y0, x1, y1 = upright((box[0], -box[1], box[2], -box[3]), self.turns)
+        x, y = self.corner
+        return x0 - x, y0 - y, x1 - x, y1 - y
+
+
+class Typewritten(_Block):
+    """A whole page of plain text, which is kept as it is."""
+
+    text: str
+
+
+class MarkedUp(_Block):
+    """A whole page that is kept as it is, with the tables and headings that its markup gives."""
+
+    text: str
+    grids: list[Grid] = []
+    headings: list[Heading] = []
+
+
+Block = Title | Paragraph | Deletion | Cells | SheetRows | PlacedWords | Typewritten | MarkedUp
+
+
+class PageContent(Struct):
+    number: int
+    extractor: str
+    blocks: list[Block]
+    gap: str | None = None  # why the page was not read properly
+    is_scan: bool = False  # it has to be, or was, transcribed from a picture
+
+    @property
+    def wording(self) -> str:
+        """All that it says, with no layout."""
+        return " ".join(map(_wording, self.blocks))
+
+
+class Content(Struct):
+    pages: list[PageContent]
+    title: str = ""  # if the format states one
+    bookmarks: list[Heading] = []
+    runs: list[int] = []  # a long PDF's pages are stored apart, in runs that start at these
+
+
+def _wording(block: Block) -> str:
+    match block:
+        case PlacedWords():
+            return "".join([" " * (not word.attached) + word.text for word in block.words]).strip()
+        case Cells():
+            return " ".join(cell.text for cell in block.cells)
+        case SheetRows():
+            return " ".join(cell.text for row in block.rows for cell in row)
+    return block.text

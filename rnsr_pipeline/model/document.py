@@ -1,0 +1,135 @@
+"""A document once it is laid out: the text of its pages, with its grids and headings."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, in points from the top left corner of the page as displayed."""
+
+RowKind = Literal["header", "section", "item", "total", "carried", "adjustment", "part", "memo"]
+MOST_PARTS = 1_000_000  # chunks, sections or tables of one document, which has so many ids
+LONGEST_TITLE = 200  # characters, of a table's
+
+
+class Unreadable(Exception):
+    """A file cannot be read. The message is the cause, in words for the user."""
+
+
+class Cell(Struct, array_like=True, gc=False):
+    row: int
+    col: int
+    text: str
+    row_span: int = 1
+    col_span: int = 1
+    page: int = 1
+    char_start: int = 0
+    char_end: int = 0
+    box: Box | None = None
+    unmarked: str | None = None  # the text without its raised footnote marks, if it has any
+    bold: bool = False
+    overlined: bool = False  # a rule is drawn just above, as over a total
+    exact: bool = False  # a stored number that we wrote out, with a decimal point
+    sheet_row: int = 0  # its address: the row as numbered in its sheet, and the column's letters
+    sheet_column: str = ""
+    hidden: bool = False
+    is_sum: bool = False  # its formula adds up a range of its own column
+
+    @property
+    def plain(self) -> str:
+        return self.text if self.unmarked is None else self.unmarked
+
+
+class Region(Struct, array_like=True):
+    """The part of one page that a table takes up."""
+
+    page: int
+    char_start: int
+    char_end: int
+    box: Box | None = None
+    turns: int = 0  # quarter turns, anticlockwise, that bring the displayed table upright
+
+
+class Grid(Struct):
+    """A table as printed, before anything is known about what its cells mean."""
+
+    cells: list[Cell]
+    header_rows: int
+    regions: list[Region]
+    extractor: str
+    title: str = ""
+    preamble: str = ""  # the lines just above, where "in millions" is often said
+    strays: list[str] = []  # numbers inside the region that reached no cell
+    repeated_headers: list[int] = []  # rows that repeat the header on a later page
+    fragment: bool = False  # a table only if it continues one from the page before
+    kinds: dict[int, RowKind] = {}  # of rows, as a reviewer has set them
+
+    @property
+    def width(self) -> int:
+        return max([cell.col + cell.col_span for cell in self.cells])
+
+    @property
+    def height(self) -> int:
+        return max([cell.row + cell.row_span for cell in self.cells])
+
+
+class Heading(Struct, array_like=True):
+    title: str
+    level: int  # lower is more important; levels need not be consecutive
+    page: int
+    char_start: int
+    size: float = 0.0  # of its type, if it is only a line that stands out, and has no level yet
+    bold: bool = False
+
+
+class Page(Struct):
+    number: int
+    text: str
+    extractor: str
+    gap: str | None = None  # why the page was not read properly
+    is_scan: bool = False  # it has to be, or was, transcribed from a picture
+    deleted_from: int | None = None  # where tracked deletions, which come last, begin
+    body_size: float = 0.0  # of most of its type, if it has geometry
+
+
+class Document(Struct):
+    pages: list[Page]
+    grids: list[Grid] = []
+    headings: list[Heading] = []
+    title: str = ""  # if the format states one
+    bookmarks: list[Heading] = []
+
+    @classmethod
+    def joined(cls, parts: list["Document"]) -> "Document":
+        whole = cls([])
+        for part in parts:
+            whole.pages += part.pages
+            whole.grids += part.grids
+            whole.headings += part.headings
+            whole.bookmarks += part.bookmarks
+        return whole
+
+    def extend(self, other: "Document") -> None:
+        """Add pages, in the place of any that have the same numbers."""
+        new = {page.number for page in other.pages}
+        pages = [page for page in self.pages if page.number not in new] + other.pages
+        grids = [grid for grid in self.grids if grid.regions[0].page not in new] + other.grids
+        headings = [h for h in self.headings if h.page not in new] + other.headings
+        self.pages = sorted(pages, key=lambda page: page.number)
+        self.grids = sorted(grids, key=lambda grid: grid.regions[0].page)
+        self.headings = sorted(headings, key=lambda heading: heading.page)
+
+
+class Pages(Struct):
+    """A stored document, read without its grids."""
+
+    pages: list[Page]
+
+
+class Member(Struct):
+    """A file inside an archive or a message."""
+
+    name: str
+    data: bytes = b""
+    error: str | None = None
+    skipped: str | None = None  # why it is left unread on purpose

@@ -1,0 +1,1 @@
+"""PDF: words with their boxes and styles, rulings, annotations and bookmarks."""

@@ -1,0 +1,111 @@
+"""PDF on the fast path: pdfium's word geometry."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from rnsr_pipeline.model.content import (
+    Content,
+    PageContent,
+    Paragraph,
+    PlacedWords,
+)
+from rnsr_pipeline.model.document import Heading, Unreadable
+from rnsr_pipeline.model.geometry import join_words, upright
+from rnsr_pipeline.readers.flow import one_line
+from rnsr_pipeline.readers.pdf.annotations import annotation_lines
+from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share, read_strokes
+from rnsr_pipeline.readers.pdf.words import SLANTED, words_by_direction
+
+EXTRACTOR = "pdfium"
+MOST_PAGES = MOST_BOOKMARKS = 50_000
+LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
+_GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
+
+
+def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Any:
+    for password in (None, *passwords):
+        try:
+            return pdfium.PdfDocument(data, password)
+        except pdfium.PdfiumError as error:
+            if error.err_code not in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise Unreadable("not a PDF, or a damaged one") from error
+    raise Unreadable("the PDF is protected by a password; add it to the passwords setting")
+
+
+def is_locked(data: bytes, passwords: Sequence[str]) -> bool:
+    """Whether it takes a password. Raises `Unreadable` if none of these opens it."""
+    with suppress(Unreadable), closing(open_pdf(data)):
+        return False
+    with closing(open_pdf(data, passwords)):
+        return True
+
+
+def count_pages(data: bytes, passwords: Sequence[str]) -> int:
+    with closing(open_pdf(data, passwords)) as pdf:
+        if len(pdf) > MOST_PAGES:
+            raise Unreadable(f"more than the limit of {MOST_PAGES:,} pages")
+        return len(pdf)
+
+
+def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(None)) -> Content:
+    content = Content([])
+    with closing(open_pdf(data, passwords)) as pdf:
+        if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()
+        is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
+        for index in range(len(pdf))[pages]:
+            try:
+                with closing(pdf[index]) as page:
+                    content.pages.append(_read_page(page, index + 1))
+            except pdfium.PdfiumError:
+                content.pages.append(PageContent(index + 1, EXTRACTOR, [], "the page is damaged"))
+        if not pages.start:
+            content.bookmarks = list(_bookmarks(pdf))
+    if is_xfa:
+        content.pages[0].gap = "an XFA form, whose content is not on its pages"
+    return content
+
+
+def _bookmarks(pdf: Any) -> Iterator[Heading]:
+    for mark in islice(pdf.get_toc(), MOST_BOOKMARKS):
+        with suppress(UnicodeError):
+            index = (target := mark.get_dest()) and target.get_index()
+            if index is not None and index < len(pdf) and (title := one_line(mark.get_title())):
+                yield Heading(title[:300], mark.level + 1, index + 1, 0)
+
+
+def _read_page(page: Any, number: int) -> PageContent:
+    with closing(page.get_textpage()) as text_page:
+        directions = words_by_direction(text_page)
+    slanted = directions.pop(SLANTED, [])
+    shown = page.get_rotation() // 90
+    left, bottom, right, top = page.get_bbox()
+    corner = upright((left, top, right, bottom), shown)[:2]
+    content = PageContent(number, EXTRACTOR, [])
+    for turns, words in sorted(directions.items(), key=lambda entry: -len(entry[1])):
+        strokes = read_strokes(page, turns)
+        content.blocks.append(PlacedWords(words, strokes, (shown - turns) % 4, corner))
+    if slanted:
+        content.blocks.append(Paragraph(join_words(slanted)))
+    placed = (word.text for words in (*directions.values(), slanted) for word in words)
+    content.gap = _gap(page, " ".join(placed))
+    content.is_scan = bool(content.gap)
+    if notes := annotation_lines(page):
+        content.blocks.append(Paragraph("\n".join(notes)))
+    return content
+
+
+def _gap(page: Any, text: str) -> str | None:
+    if not text:
+        return "a scan or picture with no text layer" if has_picture(page) else None
+    if len(text) < LONGEST_STAMP and picture_share(page) > 0.5:
+        return "a scan or picture with only a stamp or caption for text"
+    if len(_GARBLED.findall(text)) > 0.2 * len(text):
+        return "its text layer is garbled"
+    return None

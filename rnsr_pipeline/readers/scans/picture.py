@@ -1,0 +1,35 @@
+"""PNG, JPEG and TIFF. Each frame is a page that awaits transcription."""
+
+import io
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from rnsr_pipeline.model.content import (
+    Content,
+    PageContent,
+)
+from rnsr_pipeline.model.document import Unreadable
+
+
+def read_picture(data: bytes) -> Content:
+    picture = _open(data)
+    count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
+    gap = "a scan or picture with no text layer"
+    return Content([PageContent(n, "picture", [], gap, is_scan=True) for n in range(1, count + 1)])
+
+
+def frame(data: bytes, number: int) -> Image.Image:
+    """One page, upright and on white."""
+    picture = _open(data)
+    picture.seek(number - 1)
+    upright = ImageOps.exif_transpose(picture).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+
+
+def _open(data: bytes) -> Image.Image:
+    try:
+        return Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
+    except UnidentifiedImageError as error:
+        raise Unreadable("not a picture, or a damaged one") from error
+    except Image.DecompressionBombError as error:
+        raise Unreadable("more than the limit of 178 million pixels") from error

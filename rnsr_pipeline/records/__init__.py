@@ -1,0 +1,1 @@
+"""Labelled values, and what they tell of a whole document."""

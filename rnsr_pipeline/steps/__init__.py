@@ -1,0 +1,1 @@
+"""The graph of per-file steps, with second chances and reviews."""

@@ -1,0 +1,1 @@
+"""Other extractors' attempts at a table that failed its checks."""

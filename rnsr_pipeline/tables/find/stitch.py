@@ -1,0 +1,138 @@
+"""Join the parts of a table that runs over pages."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from rnsr_pipeline.model.document import Cell, Document, Grid
+from rnsr_pipeline.tables.labels import is_carried, names_total
+from rnsr_query.values.vocabulary import any_word
+
+EDGE_LINES = 4  # at the top and bottom of a page, where running headers and footers are
+LOOSE_LINES = 2  # other short lines that may stand between two parts
+REMARK_LINES = 10
+_NUMBERED = re.compile(
+    r"(?i)\b(?!page|seite)([a-z]+ (?:no|nr|number|#)|invoice|\w*nummer)\W*(\S*\d\S*)"
+)
+_CONTINUED = re.compile(rf"(?i)\b{any_word('continued')}")
+
+
+def stitch(document: Document) -> list[Grid]:
+    texts = {page.number: page.text for page in document.pages}
+    furniture = _running_lines(texts)
+    grids: list[Grid] = []
+    for grid in document.grids:
+        columns = _continuation(grids[-1], grid, texts, furniture) if grids else None
+        if columns is None and grids and _opens_with_wrap(grid):
+            headless = replace(grid, header_rows=0)
+            columns = _continuation(grids[-1], headless, texts, furniture)
+            grid = grid if columns is None else headless
+        if columns is not None:
+            _append(grids[-1], grid, columns)
+        elif not grid.fragment:
+            grids.append(replace(grid, cells=list(grid.cells), regions=list(grid.regions)))
+    return grids
+
+
+def _opens_with_wrap(grid: Grid) -> bool:
+    """Whether what looks like a header may be the end of a row that began on the page before."""
+    header = [cell for cell in grid.cells[:40] if cell.row < grid.header_rows]
+    width = grid.width
+    return 0 < 2 * len(header) <= width and all(cell.col + cell.col_span < width for cell in header)
+
+
+def _pattern(line: str) -> str:
+    return re.sub(r"\d+", "0", " ".join(line.split()))
+
+
+def _running_lines(texts: dict[int, str]) -> set[str]:
+    counts: Counter[str] = Counter()
+    for text in texts.values():
+        lines = [line for line in text.split("\n") if line]
+        counts.update({_pattern(line) for line in lines[:EDGE_LINES] + lines[-EDGE_LINES:]})
+    return {line for line, count in counts.items() if count >= max(2, len(texts) // 5)}
+
+
+def _continuation(
+    table: Grid, part: Grid, texts: dict[int, str], furniture: set[str]
+) -> list[int] | None:
+    """For each column of `part`, the column of `table` that it continues, if it continues it."""
+    before, after = table.regions[-1], part.regions[0]
+    if after.page != before.page + 1 or after.box is None:  # sheets and slides stand alone
+        return None
+    below, above = texts[before.page][before.char_end :], texts[after.page][: after.char_start]
+    between = [line for line in f"{below}\n{above}".split("\n") if line.strip()]
+    loose = [
+        line for line in between if _pattern(line) not in furniture and re.search(r"\w{3}", line)
+    ]
+    last_row = _row(table, table.height - 1)
+    announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
+    closed = any(names_total(cell.text) for cell in last_row)
+    announced |= any(re.search(r"(?i)\b(?:page|seite)", cell.text) for cell in last_row)
+    if not announced and _starts_anew(above, texts[before.page]):
+        return None
+    if part.header_rows:
+        if _header_text(part) != _header_text(table) or part.width != table.width:
+            return None
+        if announced and len(loose) <= 4 * LOOSE_LINES:
+            return list(range(part.width))
+        has_title = any(line in above for line in loose)
+        near = len(loose) <= LOOSE_LINES and not has_title and not closed
+        return list(range(part.width)) if near else None
+    # Wide rows that fall in the same columns belong together, even with remarks between them.
+    allowed = REMARK_LINES if part.width == table.width > 4 and not closed else LOOSE_LINES
+    if not announced and (len(loose) > allowed or any(len(line) > 90 for line in loose)):
+        return None
+    return _columns_in_line(table, part)
+
+
+def _starts_anew(above: str, previous_page: str) -> bool:
+    """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
+    numbers = _NUMBERED.findall(above[-1_000:])
+    earlier = dict(_NUMBERED.findall(previous_page[:1_500])) if numbers else {}
+    return any(earlier.get(label, number) != number for label, number in numbers)
+
+
+def _row(grid: Grid, row: int) -> list[Cell]:
+    return [cell for cell in grid.cells[-60:] if cell.row == row]
+
+
+def _header_text(grid: Grid) -> list[str]:
+    cells = [cell for cell in grid.cells if cell.row < grid.header_rows]
+    return [re.sub(r"\W", "", cell.plain).lower() for cell in cells]
+
+
+def _extents(grid: Grid, page: int) -> dict[int, tuple[float, float]]:
+    extents: dict[int, tuple[float, float]] = {}
+    for cell in reversed(grid.cells):
+        if cell.page != page:
+            break
+        if cell.box and cell.col_span == 1:
+            x0, x1 = extents.get(cell.col, (cell.box[0], cell.box[2]))
+            extents[cell.col] = min(x0, cell.box[0]), max(x1, cell.box[2])
+    return extents
+
+
+def _columns_in_line(table: Grid, part: Grid) -> list[int] | None:
+    known, new = _extents(table, table.regions[-1].page), _extents(part, part.regions[0].page)
+    if not known or len(new) < part.width:
+        return None
+
+    def overlap(a: tuple[float, float], b: tuple[float, float]) -> float:
+        shared = min(a[1], b[1]) - max(a[0], b[0])
+        return shared / (max(a[1], b[1]) - min(a[0], b[0]) or 1)
+
+    columns = [max(known, key=lambda k: overlap(known[k], new[col])) for col in range(part.width)]
+    if part.width == table.width and overlap(known[max(known)], new[part.width - 1]) > 0:
+        return list(range(part.width))
+    in_line = all(overlap(known[k], new[col]) > 0 for col, k in enumerate(columns))
+    return columns if in_line and columns == sorted(set(columns)) else None
+
+
+def _append(table: Grid, part: Grid, columns: list[int]) -> None:
+    offset = table.cells[-1].row + table.cells[-1].row_span
+    table.cells += [replace(c, row=c.row + offset, col=columns[c.col]) for c in part.cells]
+    table.repeated_headers = [*table.repeated_headers, *range(offset, offset + part.header_rows)]
+    table.regions += part.regions
+    table.strays = table.strays + part.strays

@@ -1,1 +1,0 @@
-"""Second chances for a table that failed its checks."""

@@ -1,0 +1,1 @@
+"""Give a grid's columns their names, types and units."""

@@ -1,0 +1,1 @@
+"""The answer loop, its tools, batches and trajectories."""

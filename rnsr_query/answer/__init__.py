@@ -1,1 +1,0 @@
-"""The answer loop, and the checks that code makes on what it returns."""

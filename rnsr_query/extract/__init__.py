@@ -1,0 +1,1 @@
+"""A model's judgments on rows, kept as columns."""

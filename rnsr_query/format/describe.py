@@ -1,0 +1,63 @@
+"""A corpus's inventory in words."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A document's text must not be able to drive the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def some(items: Sequence[str], most: int) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str]:
+    copies = f"; duplicates among them: {manifest['duplicates']:,}" * bool(manifest["duplicates"])
+    lines = [
+        f"Documents: {manifest['documents']:,}"
+        f" ({_counts(manifest['documents_by_status'])}{copies})",
+        f"Pages:     {manifest['pages']:,}",
+        f"Tables:    {manifest['tables']:,}",
+    ]
+    if manifest["tables"]:
+        lines[-1] += f" ({_counts(manifest['tables_by_trust'])})"
+    if unread := sorted(manifest["unread"], key=lambda gap: gap["status"] == "skipped"):
+        lines.append("Not read:")
+        lines += [printable(f"  {gap['path']}: {gap['cause']}") for gap in unread[:most_unread]]
+        if len(unread) > most_unread:
+            lines.append(f"  and {len(unread) - most_unread:,} more: SELECT * FROM gaps")
+    if lapsed := manifest.get("lapsed_reviews"):
+        lines.append("Reviews that no longer fit (see rnsr report):")
+        lines += [printable(f"  {gap['path']}: {gap['cause']}") for gap in lapsed[:most_unread]]
+    return lines
+
+
+def family_line(family: dict[str, Any]) -> str:
+    line = (
+        f"{family['family']}: {family['item_rows']:,} rows from {family['tables']:,} tables"
+        f" in {family['documents']:,} documents, {family['untrusted']:,} untrusted"
+    )
+    if family["near_duplicates"]:
+        line += f", {family['near_duplicates']:,} likely second copies"
+    if family["look_alikes"]:
+        line += f"; look-alikes NOT in it: {some(family['look_alikes'], 3)}"
+    return line
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def kinds_line(manifest: dict[str, Any]) -> str:
+    alike = manifest["look_alike_documents"]
+    kinds = {
+        "Look-alike documents, to query by family": alike,
+        "Unrelated documents, to search or route to": manifest["readable_documents"] - alike,
+    }
+    return "\n".join(f"{words}: {count:,}" for words, count in kinds.items() if count)

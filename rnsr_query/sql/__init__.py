@@ -1,0 +1,1 @@
+"""Read-only SQL, and sums that are guarded against misleading."""

@@ -1,0 +1,1 @@
+"""The one grammar of numbers, dates, periods, currencies and units."""

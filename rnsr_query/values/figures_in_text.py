@@ -1,0 +1,111 @@
+"""The figures in a text, in digits or words, each with its scale, sign and kind of unit."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rnsr_query.values.currencies import CURRENCY, currency_named
+from rnsr_query.values.dates import is_year
+from rnsr_query.values.numbers import read_figure
+from rnsr_query.values.scales import SCALE_SUFFIX, SCALE_WORD, scale_of
+from rnsr_query.values.vocabulary import any_of, glossary
+
+LABEL = "label"  # the kind of a number that measures nothing, as in HP-1022
+ORDINAL = "ordinal"
+_UNITS = {  # each with its kind, and its size in that kind
+    r"%|per ?cent(?:age points?)?\b": ("%", 1.0),
+    r"(?:basis points?|bps)\b": ("%", 0.01),
+    r"(?:cents?|pence)\b": ("", 0.01),
+    r"(?:(?:business|working|calendar|clear) )?days?\b": ("days", 1.0),
+    r"weeks?\b": ("days", 7.0),
+    r"(?:calendar )?months?\b": ("months", 1.0),
+    r"years?\b": ("months", 12.0),
+}
+_MONEY = rf"{any_of(glossary('currency_name'))}\b"
+_UNIT = rf"(?:\)?[ -]?(?P<unit>(?i:{'|'.join(_UNITS)}|{_MONEY})|{CURRENCY}(?!\w| ?[\d(])))?"
+_DIGITS = re.compile(
+    rf"(?P<sign>(?<![\w%)])[-−+(])?(?:(?<![^\W\d_])(?P<currency>{CURRENCY}) ?(?P<inner>[-−(])?)?"
+    r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
+    rf"(?P<closed>\))?(?: ?(?P<scale>{SCALE_SUFFIX})\b)?{_UNIT}"
+)
+_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_ONES += " fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS: dict[str, float] = {word: n for n, word in enumerate(_ONES.split())}
+_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_LARGE = f"hundred|{SCALE_WORD}"
+_SPELT = re.compile(
+    rf"(?P<words>(?i:\b(?:{'|'.join(_WORDS)}|(?:half )?a(?= (?:{_LARGE})))\b"
+    rf"(?:(?:[\s-]+|\s+and\s+)(?:{'|'.join(_WORDS)}|{_LARGE})\b| and a half)*))"
+    rf"(?: \(\d+(?=\)))?{_UNIT}"
+)
+
+
+class Stated(NamedTuple):
+    text: str
+    printed: float  # before its scale and unit are multiplied in
+    margin: float  # how far rounding can have moved that
+    kind: str = ""  # a currency, "$" for any dollar, "%", "days", "months", or as above
+    factor: float = 1  # of its unit, in that kind
+    scale: int = 1
+    sign: int = 0  # if it is written
+
+    @property
+    def size(self) -> float:
+        return self.printed * self.scale * self.factor
+
+
+def stated_figures(text: str, every_reading: bool = False) -> Iterator[Stated]:
+    """With `every_reading`, "1.234" is also a thousand and more, and "100 200" two figures."""
+    for match in _DIGITS.finditer(text):
+        yield from _in_digits(match, every_reading)
+    for match in _SPELT.finditer(text):
+        if every_reading or match[0].lower() != "one":
+            yield Stated(match[0], _spelt(match["words"]), 0, *_kind(match["unit"]))
+
+
+def _in_digits(match: re.Match[str], every_reading: bool) -> Iterator[Stated]:
+    digits, figure = match["digits"], read_figure(match["digits"])
+    if figure is None:  # a clause such as 12.3.1, or an account number
+        for part in re.findall(r"\d{1,15}", digits):
+            yield Stated(part, float(part), 0, LABEL)
+        return
+    if every_reading and " " in digits:
+        yield from stated_figures("  ".join(digits.split()))
+    kind, factor = _kind(match["unit"] or match["currency"])
+    before = match.string[max(0, match.start() - 2) : match.start()]
+    if not match["currency"] and re.search(r"[^\W\d_]-?$", before):
+        kind, factor = LABEL, 1
+    elif re.match(r"(?:st|nd|rd|th)\b", match.string[match.end() : match.end() + 3]):
+        kind = ORDINAL
+    elif is_year(digits) and kind == "months":
+        kind, factor = "", 1
+    mark = match["sign"] or match["inner"]
+    is_bracketed = mark == "(" and match["closed"] and kind not in ("days", "months")
+    sign = 1 if mark == "+" else -bool(is_bracketed or mark in ("-", "−"))
+    scale = scale_of(match["scale"] or "") or 1
+    readings = [figure.with_point or figure.with_comma]
+    if every_reading and figure.with_comma and not figure.with_comma.decimals:
+        readings.append(figure.with_comma)  # but "500,000" is never five hundred
+    for reading in filter(None, readings):
+        margin = 0.5 * 10.0**-reading.decimals
+        yield Stated(match[0].strip("()"), reading.value, margin, kind, factor, scale, sign)
+
+
+def _kind(unit: str | None) -> tuple[str, float]:
+    for pattern, found in _UNITS.items():
+        if re.fullmatch(pattern, unit or "", re.IGNORECASE):
+            return found
+    return currency_named(unit or "") or "", 1
+
+
+def _spelt(text: str) -> float:
+    total = group = 0.0
+    for word in re.findall(r"half a\b|a half|\w+", text.lower()):
+        if word == "hundred":
+            group *= 100
+        elif len(word) > 1 and (scale := scale_of(word)):
+            total, group = total + group * scale, 0
+        else:
+            group += 0.5 if "half" in word else _WORDS.get(word, word == "a")
+    return total + group

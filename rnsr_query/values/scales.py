@@ -1,0 +1,50 @@
+"""Thousands, millions and billions: after a figure, or in a note that speaks for many."""
+
+import re
+from functools import lru_cache
+
+from rnsr_query.values.vocabulary import any_of, any_word, words
+
+_SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+_LETTERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "MM": 10**6, "b": 10**9, "B": 10**9}
+_WORDS = {word: size for name, size in _SIZES.items() for word in words(name)}
+SCALE_WORD = f"(?i:{any_of(_WORDS)})"
+SCALE_SUFFIX = f"(?:{SCALE_WORD}|{any_of(_LETTERS)})"
+"""Patterns for what may follow a figure."""
+
+_OF_THINGS = r"(?! of (?!u\.?s|dollars|euros|pounds|shares|[a-z]{3}\b))"  # "in thousands of homes"
+_LEAD = rf"(?:\b{any_word('scale_preposition')} (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)"
+_SHORT = {
+    "thousand": r"[('’$€£]000s?\b(?![,.]\d)|\b[kt](?:eur|usd|chf)\b|\bT€|[$€£]k\b"
+    rf"|\b{any_word('thousands_phrase')}\b",
+    "million": r"[$€£] ?mm?\b",
+    "billion": r"[$€£] ?bn\b",
+}
+_NOTES = {
+    size: rf"(?i){_LEAD}{any_word(f'{name}s')}\b{_OF_THINGS}|{_SHORT[name]}"
+    for name, size in _SIZES.items()
+}
+
+
+def scale_of(suffix: str) -> int | None:
+    """Of a word or letter that follows a figure."""
+    return _LETTERS.get(suffix) or _WORDS.get(suffix.lower().removesuffix("."))
+
+
+@lru_cache(maxsize=5_000)
+def scale_in(text: str) -> int | None:
+    """The first scale that a heading or note states."""
+    found = [(m.start(), size) for size, note in _NOTES.items() if (m := re.search(note, text))]
+    return min(found)[1] if found else None
+
+
+def is_scale_note(text: str) -> bool:
+    """Whether a text is an aside such as "(in millions)", and not a heading or a sentence."""
+    is_aside = re.match(r"(?i)\(|(?:\w+ |\$ )?in ", text)
+    return bool(is_aside and (scale_in(text) or text.lower() == "(unaudited)"))
+
+
+def scales_mentioned(text: str) -> set[int]:
+    """Those that a question or a quote speaks of, as in "USD millions"."""
+    said = set(re.findall(r"\w+", text.lower()))
+    return {size for name, size in _SIZES.items() if said & set(words(f"{name}s")) - _WORDS.keys()}

@@ -1,0 +1,1 @@
+"""The checks that code makes on an answer: quotes, claims and receipts."""
