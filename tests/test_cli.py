@@ -51,7 +51,7 @@ def test_sql_and_manifest_as_json(rnsr, matter_db):
     result = rnsr("sql", matter_db, "SELECT SUM(amount_paid) FROM f_remittance", "--json")
     assert json.loads(result.stdout) == [{"SUM(amount_paid)": 719927.94}]
     manifest = json.loads(rnsr("manifest", matter_db, "--json").stdout)
-    assert (manifest["format_version"], manifest["duplicates"]) == (1, 1)
+    assert (manifest["format_version"], manifest["duplicates"]) == (2, 1)
 
 
 def test_a_folder_is_ingested_through_the_store(rnsr, drive):

@@ -47,7 +47,7 @@ def test_the_assets_publish_what_the_cli_does(rnsr, run, drive, tmp_path, monkey
     write_files(
         drive, {"broken.pdf": "?", "a.pdf": bill(), "b.pdf": bill("390.85"), "c.txt": "A note"}
     )
-    assert computed(run())["parsed_pages"] == 4
+    assert computed(run())["parsed_pages"] == 3
     monkeypatch.setenv("RNSR_CACHE_DIR", str(tmp_path / "another-store"))
     assert rnsr("ingest", drive, "-o", "cli.db").exit_code == 0
     with open_corpus("case") as ours, open_corpus("cli.db") as theirs:

@@ -12,6 +12,7 @@ from rnsr_query.cli.plugins import PIPELINE_COMMANDS
 from tests.conftest import ROOT
 
 PROVIDERS = packages_distributions()
+EXTRAS = ("embeddings", "frames", "mcp", "monty")
 LARGEST_QUERY_INSTALL = 150e6  # bytes
 
 
@@ -42,7 +43,7 @@ def imported(*folders):
 @pytest.mark.parametrize(
     ("folders", "declared"),
     [
-        (["rnsr_query"], ("rnsr_query", "frames", "embeddings")),
+        (["rnsr_query"], ("rnsr_query", *EXTRAS)),
         (["rnsr_query", "rnsr_pipeline"], (".", "dask")),
         (["tests", "examples"], (".", "dev")),
     ],
@@ -53,7 +54,8 @@ def test_every_library_that_is_imported_is_declared(folders, declared):
 
 
 def test_the_whole_product_has_all_that_the_query_distribution_has():
-    assert set(requirements("rnsr_query", "frames", "embeddings")) <= set(requirements("."))
+    needed = {found.partition(";")[0] for found in requirements("rnsr_query", *EXTRAS)}
+    assert needed <= set(requirements("."))
     assert tuple(project(".")["entry-points"]["rnsr.commands"]) == PIPELINE_COMMANDS
 
 
@@ -75,8 +77,10 @@ def test_the_query_distribution_is_small_and_works_alone(tmp_path, matter_db):
     pins = ["--constraint", ROOT / "requirements-dev.txt"]
     pip = [sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python", "install"]
     assert run(*pip, *pins, ROOT / "rnsr_query").returncode == 0
-    size = sum(path.lstat().st_size for path in (tmp_path / "env/lib").rglob("*") if path.is_file())
-    assert size < LARGEST_QUERY_INSTALL
+    assert (
+        sum(512 * path.lstat().st_blocks for path in (tmp_path / "env").rglob("*"))
+        < LARGEST_QUERY_INSTALL
+    )
 
     def rnsr(*arguments):
         return run(tmp_path / "env/bin/rnsr", *arguments)
@@ -85,7 +89,7 @@ def test_the_query_distribution_is_small_and_works_alone(tmp_path, matter_db):
     assert "719927.94" in total.stdout
     assert "amendment" in rnsr("query", matter_db, "limit of liability").stdout
     assert rnsr("export", matter_db, "f_remittance", "-o", "a.xlsx").returncode == 0
-    assert rnsr("doctor").returncode == 0
+    assert "[mcp]" in rnsr("mcp", matter_db).stderr
     assert "[frames]" in rnsr("export", matter_db, "f_remittance", "-o", "a.parquet").stderr
     assert "[embeddings]" in rnsr("search", matter_db, "liability", "--rung", "4").stderr
     for arguments in (["ingest", "."], ["sql", ".", "SELECT 1"]):

@@ -13,7 +13,7 @@ from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import build_manifest, is_published, sync
 from rnsr_query.errors import DamagedCorpus, NoCorpus, RnsrError
 from rnsr_query.format.carry_over import Carried, carry_over, has_work
-from rnsr_query.format.connect import connect
+from rnsr_query.format.connect import connect, require_corpus
 from rnsr_query.format.files import private_folder
 from rnsr_query.format.lookups import read_manifest
 from rnsr_query.format.published import earlier_versions
@@ -23,7 +23,7 @@ from rnsr_query.format.working import writing
 
 def require_replaceable(output: Path) -> None:
     try:
-        connect(output).close()
+        require_corpus(output)
     except NoCorpus:
         if output.exists():
             raise RnsrError(

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 
+from rnsr_query.values.dates import read_date
+
 Rows = list[list[str]]
 Sources = list[int | None]  # for each new row or column, the old one; None if it was added
 LEAST_SHARED = 0.5  # of a row's cells, for it to be an old row edited and not a new one
@@ -40,6 +42,8 @@ def shared(one: Rows, other: Rows, only_figures: bool = False) -> float:
 
 def _gist(text: str) -> str:
     """What is left of a cell whichever way a spreadsheet saves it."""
+    if date := read_date(text):
+        return "".join(sorted((date.day_first or date.month_first or "").split("-")))
     if re.search(r"\d", text) and not re.search(r"[^\W\d_]{4}", text):
         return re.sub(r"\D", "", text).strip("0") or "0"
     return "".join(text.lower().split())

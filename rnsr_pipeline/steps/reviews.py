@@ -18,7 +18,7 @@ from rnsr_query.settings import Settings
 
 # A correction from the first release does not say what it corrected. It fits a table that has
 # this share of its cells and exactly its range, or else this share of its figures.
-SHARED_IN_PLACE, SHARED_NEARBY = 1 / 3, 0.75
+SHARED_IN_PLACE, SHARED_NEARBY = 1 / 3, 0.6
 
 
 class Review(Struct):
@@ -117,6 +117,8 @@ def _table_for(review: Review, tables: list[Table], is_same_file: bool) -> int |
     if not is_same_file:
         return twins[0] if len(twins) == 1 and not review.among_twins else None
     fitting = [n for n in on_page if n in twins or _takes_correction(review, tables[n])]
+    likeness = {n: shared(as_rows(tables[n].grid.cells), seen) for n in on_page if fitting}
+    fitting = [n for n in fitting if likeness[n] == max(likeness.values())]
     in_place = [index for index in fitting if review.is_at(tables[index])]
     is_alone = len(fitting) == 1 and not (review.among_twins and review.among_twins[1] > 1)
     return in_place[0] if in_place else fitting[0] if is_alone else None

@@ -5,12 +5,14 @@ import sys
 import click
 
 from rnsr_query.cli.output import corpus_argument, json_option, opened, say_columns, say_json
+from rnsr_query.errors import require_extra
 
 
 @click.command()
 @corpus_argument
 def mcp(corpus: str) -> None:
     """Serve outline, search, SQL, pages and verification to an assistant, over stdio."""
+    require_extra("mcp", "mcp")
     from rnsr_query.cli.mcp_server import build_server
 
     source = opened(corpus)

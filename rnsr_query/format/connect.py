@@ -16,19 +16,31 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 
 def connect(corpus: str | os.PathLike[str]) -> sqlite3.Connection:
+    return _connect(Path(corpus), _make_ready)
+
+
+def require_corpus(path: Path) -> None:
+    """Quicker than `connect`, since it does not read the schema."""
+    _connect(path, lambda db: None).close()
+
+
+def _make_ready(db: sqlite3.Connection) -> None:
+    migrate(db)
+    db.execute(
+        "SELECT (SELECT 1 FROM embeddings), (SELECT 1 FROM annotation_log) FROM manifest"
+    ).fetchone()
+
+
+def _connect(path: Path, prepare: Callable[[sqlite3.Connection], None]) -> sqlite3.Connection:
     """Only SQLite opens the file: closing it in any other way drops this process's locks on it."""
-    path = Path(corpus)
     if not path.is_file():
         problem = "is a folder, not a corpus" if path.is_dir() else "does not exist"
         raise NoCorpus(f"{path} {problem}; make a corpus with: rnsr ingest FOLDER -o corpus.db")
     try:
         with ExitStack() as on_failure:
             db = on_failure.enter_context(closing(_opened(path)))
-            _require_corpus(db, path)
-            migrate(db)
-            db.execute(
-                "SELECT (SELECT 1 FROM embeddings), (SELECT 1 FROM annotation_log) FROM manifest"
-            ).fetchone()
+            _require_known_format(db, path)
+            prepare(db)
             on_failure.pop_all()
     except sqlite3.DatabaseError as error:
         if not error.sqlite_errorname.startswith(_DAMAGE):
@@ -50,7 +62,7 @@ def _opened(path: Path) -> sqlite3.Connection:
     )
 
 
-def _require_corpus(db: sqlite3.Connection, path: Path) -> None:
+def _require_known_format(db: sqlite3.Connection, path: Path) -> None:
     if db.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,) or format_of(db) < 1:
         raise NoCorpus(f"{path} is not an RNSR corpus")
     if format_of(db) > FORMAT_VERSION:

@@ -1,5 +1,6 @@
 """Pick the back end. There is no unconfined one."""
 
+from rnsr_query.errors import require_extra
 from rnsr_query.sandbox.base import Sandbox, SandboxUnavailable, Stopwatch, Tools
 from rnsr_query.sandbox.cpython import CPythonSandbox
 
@@ -12,6 +13,7 @@ def open_sandbox(tools: Tools, kind: str = "auto", clock: Stopwatch | None = Non
         except SandboxUnavailable:
             if kind == "cpython":
                 raise
+    require_extra("monty", "pydantic_monty")
     from rnsr_query.sandbox.monty import MontySandbox
 
     return MontySandbox(tools, clock)

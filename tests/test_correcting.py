@@ -1,0 +1,181 @@
+"""Templates, corrected grids, and which table a review belongs to."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from rnsr_pipeline.review.template import read_grid, restore_spellings, template_of
+from rnsr_pipeline.steps.corrections import corrected
+from rnsr_pipeline.steps.grid_matching import match
+from rnsr_pipeline.tables.find.tidy import as_rows
+from rnsr_query import open_corpus
+from tests.documents import bill, markdown, read, tables_of
+
+STATEMENT = """<p>In millions</p><table>
+<tr><td><td colspan=2>Year ended<tr><td>Line<td>2023<td>2022
+<tr><td>Sales<sup>1</sup><td>$1,210<td>$1,004<tr><td>Fees<td>(370)<td>455
+<tr><td>Total<td>840<td>1,459</table>"""
+CODES = "Code,Day,Amount\n007,2024-03-04,5.50\n010,2024-03-05,7.25\n012,2024-03-06,9.00"
+
+
+@pytest.fixture
+def edit(rnsr):
+    """Take a table's template, change its rows, and give it back."""
+
+    def edit(name, change, *options, to=None, separator=","):
+        Path("grid.csv").unlink(missing_ok=True)
+        rnsr("review", "corpus.db", name, "--template", "grid.csv")
+        rows = list(csv.reader(Path("grid.csv").read_text("utf-8-sig").splitlines()))
+        change(rows)
+        with Path("grid.csv").open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file, delimiter=separator).writerows(rows)
+        return rnsr("review", "corpus.db", to or name, "--grid", "grid.csv", "--json", *options)
+
+    return edit
+
+
+def put(row, col, text):
+    return lambda rows: rows[row].__setitem__(col, text)
+
+
+def query(sql):
+    with open_corpus("corpus.db") as corpus:
+        return corpus.sql(sql)
+
+
+def test_an_unedited_template_changes_nothing(build, edit):
+    digest = build({"a.html": STATEMENT}).manifest["digest"]
+    assert json.loads(edit("t_a_001", lambda rows: None).stdout)["changes"] == []
+    assert build().manifest["digest"] == digest
+
+
+def test_every_table_of_the_example_survives_its_template(tmp_path):
+    for path in sorted((Path(__file__).parents[1] / "examples/matter").rglob("*.pdf"))[::4]:
+        document = read("pdf", path.read_bytes())
+        for table in tables_of(document):
+            (tmp_path / "grid.csv").write_bytes(template_of(table, "grid of t_a_001 #000000"))
+            rows = read_grid(tmp_path / "grid.csv").rows
+            restore_spellings(table, rows, *match(as_rows(table.grid.cells), rows))
+            again = corrected(table, rows, {}, document)
+            assert (again.grid.cells, again.rows, again.columns) == (
+                table.grid.cells,
+                table.rows,
+                table.columns,
+            )
+
+
+def test_a_correction_keeps_spans_names_and_scale(build, edit):
+    columns = build({"a.html": STATEMENT.replace("455", "4S5")}).table("t_a_001")["columns"]
+    assert json.loads(edit("t_a_001", put(3, 2, "455")).stdout)["changes"] == [
+        "row 4: '4S5' is now '455'"
+    ]
+    table = build().table("t_a_001")
+    assert [(c["name"], c["heading"]) for c in table["columns"]] == [
+        (c["name"], c["heading"]) for c in columns
+    ]
+    assert query("SELECT SUM(y2022), count(*) FROM t_a_001").rows == [(1459, 2)]
+    assert query("SELECT text, scale FROM cells WHERE corrected").rows == [("455", 10**6)]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_rows_are_added_and_deleted_through_a_spreadsheet(build, edit, separator):
+    def in_a_spreadsheet(rows):
+        for row, day in zip(rows[1:], (4, 5, 6), strict=True):
+            row[:3] = str(int(row[0])), f"3/{day}/2024", f"{float(row[2]):g}"
+        rows[1:3] = [["X1", "2024-03-01", "1.00"], rows[1]]
+
+    build({"a.csv": CODES})
+    changes = json.loads(edit("t_a_001", in_a_spreadsheet, separator=separator).stdout)["changes"]
+    assert changes == [
+        "row 2 is added: X1 | 2024-03-01 | 1.00",
+        "a row is deleted: 010 | 2024-03-05 | 7.25",
+    ]
+    assert query("SELECT code, amount FROM t_a_001").rows == [("X1", 1), ("007", 5.5), ("012", 9)]
+
+
+def test_a_reviewer_sets_a_rows_kind_and_it_stays(build, edit):
+    build({"a.csv": CODES})
+    changes = json.loads(edit("t_a_001", put(2, 3, "Memo")).stdout)["changes"]
+    assert changes == ["row 3: its kind was item, and is now memo"]
+    edit("t_a_001", lambda rows: rows.insert(1, ["001", "2024-03-01", "1.00"]))
+    assert build().sql("SELECT SUM(amount) FROM t_a_001").rows == [(15.5,)]
+    assert "a kind is one of" in edit("t_a_001", put(2, 3, "subtotl")).stderr
+
+
+def test_another_tables_grid_is_refused(build, edit, rnsr, tmp_path):
+    build({"a.pdf": bill(), "b.pdf": bill(number=2), "c.csv": CODES})
+    assert "is the grid of t_a_001" in edit("t_a_001", put(1, 0, "Hire"), to="t_b_001").stderr
+    (tmp_path / "plain.csv").write_text(CODES)
+    assert "other figures" in rnsr("review", "corpus.db", "t_a_001", "--grid", "plain.csv").stderr
+
+
+def test_a_failing_correction_needs_confirming_and_is_then_noted_everywhere(
+    build, edit, rnsr, tmp_path
+):
+    digest = build({"a.pdf": bill(), "b.pdf": bill(number=2)}).manifest["digest"]
+    assert "--confirm" in edit("t_a_001", put(1, 1, "910.25")).stderr
+    assert build().manifest["digest"] == digest
+    edit("t_a_001", put(1, 1, "910.25"), "--confirm", "--by", "auditor")
+    corpus, said = build(), "corrected by auditor"
+    for source in (
+        "amount) FROM t_a_001",
+        "amount) FROM f_item_amount",
+        "value) FROM facts WHERE kind = 'item'",
+    ):
+        assert said in " ".join(corpus.sql(f"SELECT SUM({source}").notes)
+    assert said not in " ".join(
+        corpus.sql("SELECT SUM(amount) FROM f_item_amount WHERE _doc_id = 'b'").notes
+    )
+    assert said in " ".join(corpus.verify("910.25", sql="SELECT max(amount) FROM t_a_001").notes)
+    assert said in " ".join(corpus.verify("40.10", [{"doc": "a", "text": "Fuel  40.10"}]).notes)
+    assert "* 910.25" in rnsr("tables", "corpus.db", "t_a_001").stdout
+    rnsr("report", "corpus.db")
+    assert "<del>110.25</del> 910.25" in (tmp_path / "report.html").read_text()
+
+
+FEES = markdown([["Item", "Fee"], ["Rent", "110.25"], ["Oil", "20.50"], ["Total", "190.75"]])
+HOURS = markdown([["Item", "Fee"], ["Wash", "333.25"], ["Wax", "44.10"], ["Total", "888.88"]])
+
+
+def trust(corpus):
+    return [table["trust"] for table in corpus.tables()]
+
+
+def test_a_review_follows_its_table_when_the_file_is_edited(build, rnsr):
+    build({"a.md": FEES})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    assert trust(build({"a.md": HOURS + FEES})) == ["untrusted", "reviewed"]
+    rnsr("gc", "--all")
+    assert trust(build()) == ["untrusted", "reviewed"]
+    rnsr("review", "corpus.db", "t_a_002", "--undo")
+    assert trust(build()) == ["untrusted", "untrusted"]
+
+
+def test_a_review_that_no_longer_fits_is_reported_until_it_is_withdrawn(build, edit, rnsr, drive):
+    build({"a.md": FEES})
+    edit("t_a_001", put(2, 1, "80.50"), "--by", "auditor")
+    corpus = build({"a.md": HOURS})
+    assert trust(corpus) == ["untrusted"] and "by auditor" in rnsr("ingest", drive).stdout
+    assert "by auditor" in str(corpus.sql("SELECT cause FROM gaps").rows)
+    assert "1 lapsed" in rnsr("report", "corpus.db").stdout
+    assert trust(build({"a.md": FEES})) == ["reviewed"]
+    build({"a.md": HOURS})
+    assert "Withdrew 1" in rnsr("review", "corpus.db", "a.md", "--undo").stdout
+    assert build().manifest["lapsed_reviews"] == []
+
+
+@pytest.mark.parametrize("is_from_the_first_release", [False, True])
+def test_offsets_that_point_at_another_table_do_not_move_a_review(
+    build, edit, tmp_path, is_from_the_first_release
+):
+    build({"a.md": FEES + HOURS})
+    edit("t_a_001", put(2, 1, "80.50"))
+    (path,) = tmp_path.rglob("*.reviews.json")
+    (review,) = json.loads(path.read_text())
+    review |= {key: review[key] + len(FEES) for key in ("char_start", "char_end")}
+    if is_from_the_first_release:
+        review = dict(list(review.items())[:10])
+    path.write_text(json.dumps([review]))
+    assert trust(build()) == ["reviewed", "untrusted"]
