@@ -51,7 +51,7 @@ PROVEN = {
     "roll-forward": (
         "|2023\nOpening balance|5,120\nAdditions|733\nLess disposals|210\nClosing balance|5,643",
         "roll_forward",
-        [5120, 733, 210],
+        [733, 210],
         ("733", "783"),
     ),
     "running balance": (

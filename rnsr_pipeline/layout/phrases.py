@@ -200,7 +200,7 @@ def _parts_figures(left: Word, right: Word, gap: float) -> bool:
         return right.text == "$" and _kind(left.text) is not Kind.TEXT
     if left.text[-1] in "—–" or right.text in ("-", "–", "—"):
         return gap > TYPEWRITER_SPACE + 0.05
-    groups_digits = left.text.lstrip("-−(+$€£").isdigit() and re.match(r"\d{3}(?!\d)", right.text)
+    groups_digits = left.text.lstrip("-−–(+$€£").isdigit() and re.match(r"\d{3}(?!\d)", right.text)
     if groups_digits:
         typed = abs((right.x1 - right.x0) / len(right.text) / right.size - gap) < 0.02
         return gap > WIDEST_SPACE_IN_FIGURE and not (typed and gap < TYPEWRITER_SPACE + 0.02)

@@ -33,7 +33,9 @@ class Cell(Struct, array_like=True, gc=False):
     sheet_row: int = 0  # its address: the row as numbered in its sheet, and the column's letters
     sheet_column: str = ""
     hidden: bool = False
-    is_sum: bool = False  # its formula adds up a range of its own column
+    formula: str = ""  # "sum" or "statistic", if it is worked out from its own column alone
+    indent: int = 0  # in levels, where the format states them
+    in_full: bool = False  # a sheet's number that is only displayed in thousands or millions
 
     @property
     def plain(self) -> str:

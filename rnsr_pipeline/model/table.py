@@ -16,8 +16,9 @@ class Value(Struct, array_like=True, gc=False):
     number: float | None = None
     decimals: int = 0
     unit: str = ""
-    scale: int = 1
+    scale: int | None = 1  # None if it is unknown
     date: str | None = None
+    repeated: bool = False  # an order's total, printed again on a later line of that order
 
 
 class Column(Struct):
@@ -28,8 +29,11 @@ class Column(Struct):
     rule: str = ""  # how it was typed, or why it was not
     unread: list[int] = []  # rows of a typed column whose text is no number or date
     is_total: bool = False  # adds up other columns
+    totalled: bool = False  # a printed total or balance proves the sum of its items
     kept_as_text: KeptAsText | None = None
     decimal_mark: DecimalMark = "."
+    sides: list[str] = []  # such as "CR" and "DR", where its figures are so marked
+    scale_source: str = ""  # where its scale is stated, in words
 
     def keep_as_text(self, cause: KeptAsText, why: str) -> None:
         self.kept_as_text, self.rule = cause, f"kept as text: {why}"
@@ -53,6 +57,7 @@ class Check(Struct, array_like=True, gc=False):
     # False if one misread digit would hide the relation instead of failing it.
     covers: bool = True
     likewise: list[int] = []  # more rows of a long table, in which the same columns pass
+    is_meant: bool = False  # it fails, and there is proof that it was meant to be this very sum
 
 
 class Attempt(Struct):

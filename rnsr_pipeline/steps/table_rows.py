@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.engine.job import Job, Step
 from rnsr_pipeline.engine.store import key_of
-from rnsr_pipeline.model.document import Box
+from rnsr_pipeline.model.document import MOST_PARTS, Box
 from rnsr_pipeline.model.geometry import union
 from rnsr_pipeline.model.table import Attempt, Correction, Note, Table, Value
 from rnsr_pipeline.records.fields import Field
@@ -24,6 +24,7 @@ from rnsr_pipeline.steps.pages import PARSED
 from rnsr_pipeline.steps.reviews import Review, place_reviews, reviewed, reviews_of
 from rnsr_pipeline.steps.tables import REEXTRACTED, tables_as_read
 from rnsr_pipeline.steps.text import FIELDS, OUTLINE
+from rnsr_pipeline.tables.type.inherited_scales import Span, inherit_scales
 from rnsr_pipeline.text.outline import Section, section_at
 from rnsr_query.format.digest import Digest
 from rnsr_query.format.schema import PER_TABLE
@@ -82,8 +83,20 @@ def finished_tables(job: Job) -> tuple[list[Table], dict[int, Review], list[Revi
 
 def _file_tables(job: Job) -> FileTables:
     tables, _, lapsed = finished_tables(job)
-    rows = rows_of(tables, job.run(FIELDS), job.run(OUTLINE))
+    sections = job.run(OUTLINE)
+    inherit_scales(tables, job.run(PARSED), spans_of(sections))
+    rows = rows_of(tables, job.run(FIELDS), sections)
     return FileTables(rows, [(review.page, review.lapse) for review in lapsed])
+
+
+def spans_of(sections: list[Section]) -> list[Span]:
+    spans = [Span((s.page_start, s.char_start), (MOST_PARTS, 0)) for s in sections]
+    unended: list[int] = []
+    for index, section in enumerate(sections):
+        while unended and sections[unended[-1]].level >= section.level:
+            spans[unended.pop()].end = spans[index].start
+        unended.append(index)
+    return spans
 
 
 def rows_of(tables: list[Table], fields: list[Field], sections: list[Section]) -> list[TableRows]:
@@ -135,11 +148,11 @@ def _cells(table: Table) -> Iterator[tuple[Any, ...]]:
     of_items = ["total" if column.is_total else "item" for column in table.columns]
     for c, value in zip(table.grid.cells, table.values, strict=True):
         row, col, value = c.row, c.col, value or _NO_VALUE
-        number = value.number
+        number, kind = value.number, of_items[col] if kinds[row] == "item" else kinds[row]
         yield (
-            row, col, c.row_span, c.col_span, of_items[col] if kinds[row] == "item" else kinds[row],
+            row, col, c.row_span, c.col_span, "repeated" if value.repeated else kind,
             c.text, NULL if number is None else number or 0.0, value.date or NULL,
-            value.unit or NULL, NULL if number is None else value.scale,
+            value.unit or NULL, NULL if number is None else value.scale or NULL,
             1 if row in covered[col] else 0, c.page, c.char_start, c.char_end,
             f"{c.sheet_column}{c.sheet_row}" if c.sheet_row else NULL, 1 if c.hidden else 0,
         )  # fmt: skip
@@ -165,7 +178,7 @@ def _checks(table: Table) -> Iterator[tuple[Any, ...]]:
 
 
 def _columns(table: Table, items: set[int]) -> tuple[list[TypedColumn], list[int]]:
-    units: dict[int, set[tuple[str, int]]] = defaultdict(set)
+    units: dict[int, set[tuple[str, int | None]]] = defaultdict(set)
     for cell, value in zip(table.grid.cells, table.values, strict=True):
         if cell.row in items:
             kinds = units[cell.col]
@@ -177,9 +190,8 @@ def _columns(table: Table, items: set[int]) -> tuple[list[TypedColumn], list[int
         unit, scale = next(iter(kinds)) if len(kinds) == 1 else (None, None)
         varies, unread = "own" if len(kinds) > 1 else None, len(items.intersection(column.unread))
         described = column.name, column.heading, column.type, column.rule
-        columns.append(
-            TypedColumn(col, *described, unit or None, scale, varies, unread, column.kept_as_text)
-        )
+        proofs = column.kept_as_text, int(column.totalled), column.scale_source or None
+        columns.append(TypedColumn(col, *described, unit or None, scale, varies, unread, *proofs))
     return columns, filled
 
 

@@ -49,18 +49,19 @@ def is_bare_total(label: str) -> bool:
 
 
 names_change = re.compile(r"(?i)\b(?:change|growth|vs\b.*|variance|\d\d/\d\d)$").search
-names_count = re.compile(
-    r"(?i)(?:(?:record|row|line|item) )?count\W*|(?:total|number of|no\.? of) (?:records|rows)\W*"
-).fullmatch
 names_average = _has("average")
-hints_at_result = _has("result_hint", otherwise=r"^all \w+s$")
+hints_at_result = _has("result_hint")
 names_result = _has(
     "result",
     otherwise=rf"\b{any_word('result_adjective')} \(?{any_word('result_noun')}\b"
     rf"|^\W*{any_word('net_or_gross')}\W*$",
 )
-names_closing = _has("closing")
-names_balance = _has("balance", "opening")
+names_opening, names_closing, names_balance = _has("opening"), _has("closing"), _has("balance")
+names_running_total, names_summary, names_code = _has("running"), _has("summary"), _has("code")
+names_all = re.compile(rf"(?i)(?:^|  |[(,/–-] ?){any_word('all')}(?![\w-])|\ball$").search
+is_as_at = re.compile(
+    rf"(?i){any_word('as_at')}:? (?:\d|\w{{3,9}}\.? \d|(?:the )?(?:start|end|beginning|year))"
+).match
 is_carried = _has("carried")
 names_surcharge = _has("sales_tax", "surcharge", "discount")
 is_sales_tax = re.compile(
@@ -68,9 +69,15 @@ is_sales_tax = re.compile(
     rf"(?:{any_word('sales_tax')}\b(?:\W|\d|at|on \w+)*|(?:sales )?tax\b.*%.*|tax\W*)$"
 ).match
 is_deduction = _opens_with("deduction", "discount")
-is_part_of = _opens_with("part")
+is_part_of, may_be_part_of = _opens_with("part"), _opens_with("maybe_part")
 names_ratio = _has("ratio", "price", "average", otherwise="%")
 names_quantity = _has("quantity")
+names_count, names_money = _has("counted"), re.compile(f"(?i){any_word('money')}").search
+names_per_unit, names_share_count = _has("per_unit"), _has("share_count")
+names_currency = re.compile(rf"(?i)(?:\w+ )?{any_word('currency')}(?: code)?\W*$").match
+names_unit, names_exchange_rate = _has("unit"), _has("exchange_rate")
+names_time, names_duration, names_time_of_day = _has("time"), _has("duration"), _has("time_of_day")
+speaks_for_all_amounts = _has("all_amounts")
 names_price = _has("price")
 names_share = _has("share")
 names_identifier = re.compile(
@@ -79,3 +86,17 @@ names_identifier = re.compile(
     r"|^(?:invoice|account|order|cheque|check|notes?|exhibit|matter|case|clause)$"
     r"|\bexhibit\b|\bart-nr\b|^gtin\b|^pos\b"
 ).search
+
+
+_STATISTICS = {name: _has(name) for name in ("average", "least", "most", "count", "statistic")}
+_TELLING = (
+    *("total", "result", "result_noun", "result_hint", "balance", "opening", "closing", "carried"),
+    *("all", "running", "part", "maybe_part", "deduction", "discount", *_STATISTICS),
+)
+may_tell_its_kind = lru_cache(maxsize=20_000)(_has(*_TELLING))
+"""One quick test, so that the many rows of a ledger are spared all the others."""
+
+
+def statistic_in(label: str) -> str | None:
+    """ "average", "least", "most", "count", or "statistic" for any other."""
+    return next((name for name, has in _STATISTICS.items() if has(label)), None)

@@ -22,7 +22,7 @@ def _from_1_to_2(db: sqlite3.Connection) -> None:
         "TABLE lapsed_reviews (doc_id TEXT, page INTEGER, cause TEXT)",
         # Format 1 has the cause only in words.
         "VIEW table_columns AS SELECT *, iif(rule GLOB 'kept as text*', 'words', NULL)"
-        " AS kept_as_text FROM main.table_columns",
+        " AS kept_as_text, NULL AS totalled, NULL AS scale_source FROM main.table_columns",
     ):
         db.execute(f"CREATE TEMP {statement}")
 

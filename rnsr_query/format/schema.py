@@ -63,7 +63,7 @@ DATA_TABLES = {
     "table_columns": Relation(
         _columns(
             "table_name col# name heading type rule unit scale# varies unread# kept_as_text"
-            " family_column"
+            " totalled# scale_source family_column"
         ),
         indexes=(("table_name", "col"),),
     ),

@@ -30,6 +30,8 @@ class TypedColumn(NamedTuple):
     varies: str | None  # "own": by its __unit column. "row": by a family's _currency and _scale
     unread: int
     kept_as_text: str | None = None  # why its figures or dates are not typed
+    totalled: int | None = None  # 1 if a printed total or balance proves the sum of its items
+    scale_source: str | None = None  # where its scale is stated, in words
 
 
 def columns_of(db: sqlite3.Connection, name: str) -> list[TypedColumn]:
@@ -102,9 +104,14 @@ def _item_rows(
             f"(SELECT {field} {of_row} AND col = {places[column.name]} AND {row} ORDER BY row DESC)"
         )
 
-    fields = {"text": "text", "number": "value", "date": "date"}
+    fields = {"text": "text", "date": "date"}
     unit = "nullif(trim(coalesce(unit, '') || iif(scale > 1, ' x' || scale, '')), '')"
-    selected = [cell(column, fields[column.type]) for column in columns]
+    selected = [
+        f"iif({cell(column, 'kind')} = 'repeated', NULL, {cell(column, 'value')})"
+        if column.type == "number"
+        else cell(column, fields[column.type])
+        for column in columns
+    ]
     selected += [cell(column, "text") for column in columns if column.type != "text"]
     selected += [cell(column, unit) for column in columns if column.varies == "own"]
     selected += ["r.row", "nullif(r.section, '')", "r.page", "r.bbox"]

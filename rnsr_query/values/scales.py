@@ -8,20 +8,24 @@ from rnsr_query.values.vocabulary import any_of, any_word, words
 _SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _LETTERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "MM": 10**6, "b": 10**9, "B": 10**9}
 _WORDS = {word: size for name, size in _SIZES.items() for word in words(name)}
+_PLURALS = [*{*words("thousands", "millions", "billions")} - _WORDS.keys(), "'000", "’000", "£000"]
 SCALE_WORD = f"(?i:{any_of(_WORDS)})"
 SCALE_SUFFIX = f"(?:{SCALE_WORD}|{any_of(_LETTERS)})"
 """Patterns for what may follow a figure."""
 
 _OF_THINGS = r"(?! of (?!u\.?s|dollars|euros|pounds|shares|[a-z]{3}\b))"  # "in thousands of homes"
-_LEAD = rf"(?:\b{any_word('scale_preposition')} (?:\S{{1,3}} ?)?|\( ?\W? ?|^|[$€£] ?)"
+_LEAD = rf"(?:\b{any_word('scale_preposition')} (?:[^\s\d]{{1,3}} ?)?|\( ?\W? ?|[$€£] ?)"
+# A line of prose may begin with the end of "$2 billion". A heading is short, or has a capital.
+_OPENING = r"^\W*(?:[a-z]{3} )?(?=(?-i:[A-Z])|\w+\W*(?:\w+\W*)?$)(?!.*\w{4}\.$)"
 _SHORT = {
-    "thousand": r"[('’$€£]000s?\b(?![,.]\d)|\b[kt](?:eur|usd|chf)\b|\bT€|[$€£]k\b"
+    "thousand": r"(?:(?<!\d)[('’‘$€£]|\bin )000['’]?s?\b(?![,.'’]\d)"
+    r"|\b[kt](?:eur|usd|chf)\b|\bT€|[$€£]k\b"
     rf"|\b{any_word('thousands_phrase')}\b",
     "million": r"[$€£] ?mm?\b",
     "billion": r"[$€£] ?bn\b",
 }
 _NOTES = {
-    size: rf"(?i){_LEAD}{any_word(f'{name}s')}\b{_OF_THINGS}|{_SHORT[name]}"
+    size: rf"(?i)(?:{_LEAD}|{_OPENING}){any_word(f'{name}s')}\b{_OF_THINGS}|{_SHORT[name]}"
     for name, size in _SIZES.items()
 }
 
@@ -36,6 +40,22 @@ def scale_in(text: str) -> int | None:
     """The first scale that a heading or note states."""
     found = [(m.start(), size) for size, note in _NOTES.items() if (m := re.search(note, text))]
     return min(found)[1] if found else None
+
+
+def scale_of_shares(note: str) -> int | None:
+    """If a note gives counts of shares a scale apart, as "in millions, except share data" does."""
+    note = re.sub(r"(?i)per[- ](?:\w+ )?share", "", note)
+    if not (clause := re.search(r"(?i)\bshares?\b[^;]*", note)):
+        return None
+    is_excepted = "except" in note[: clause.start()].lower()
+    return scale_in(f"; {clause[0]}") or (1 if is_excepted else None)
+
+
+def places_of_scale_words(text: str) -> list[int]:
+    """A quick search for where a long text may state a scale."""
+    text = text.lower()
+    found = (m.start() for word in _PLURALS if word in text for m in re.finditer(word, text))
+    return sorted(found)
 
 
 def is_scale_note(text: str) -> bool:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from rnsr_query.values.currencies import currencies_in
+from rnsr_query.values.currencies import currencies_in, currency_named
+from rnsr_query.values.measures import measure_named
 
+IN_FULL = ","  # opens the meaning of a format that only displays its number in thousands
 BUILT_IN_FORMATS = {9: "%", 10: "%"} | dict.fromkeys((5, 6, 7, 8, 42, 44), "$")
 
 
@@ -17,7 +19,10 @@ class SheetStyles:
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Any] | None = None  # first and last cells, where calamine cannot give them
     uncomputed: list[str] = field(default_factory=list)
-    sums: set[str] = field(default_factory=set)  # of a range in their own column
+    formulas: dict[str, str] = field(default_factory=dict)  # by address: "sum" or "statistic"
+    bold: set[str] = field(default_factory=set)
+    indents: dict[str, int] = field(default_factory=dict)
+    row_levels: dict[int, int] = field(default_factory=dict)  # in the sheet's outline
 
 
 def address_of(row: int, col: int) -> str:
@@ -33,6 +38,11 @@ def column_letters(col: int) -> str:
 def meaning_of(code: str) -> str:
     """The part of a number format that changes what a figure says."""
     positive = code.split(";")[0]
+    is_divided = re.search(r"[0#],+(?![0#,])", re.sub(r'"[^"]*"', "", positive))
+    return IN_FULL * bool(is_divided) + _unit_of(positive)
+
+
+def _unit_of(positive: str) -> str:
     if re.fullmatch("00+", positive):
         return positive
     if "%" in re.sub(r'"[^"]*"|\\.', "", positive):
@@ -40,5 +50,21 @@ def meaning_of(code: str) -> str:
     shown = re.sub(
         r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", lambda match: f" {match[1] or ''} ", positive
     )
-    codes = currencies_in(re.sub(r'["\\]', "", shown))
-    return "$" if codes == ["USD"] else codes[0] if codes else ""
+    shown = re.sub(r'["\\]', "", shown)
+    if codes := currencies_in(shown):
+        return "$" if codes == ["USD"] else codes[0]
+    word = re.sub(r"[^\w²³]|(?<![a-z])\d", "", shown)
+    is_written_out = '"' in positive and len(word) > 1  # "m" and "k" stand for scales
+    return (measure_named(word) or currency_named(word) or "") if is_written_out else ""
+
+
+def kind_of_formula(formula: str, letters: str) -> str:
+    """ "sum" or "statistic", if it takes only cells of its own column; otherwise nothing."""
+    formula = re.sub(r"^=|[$\[\]. ]", "", formula.upper().replace("OF:", ""))
+    cell = rf"{letters}\d+"
+    cells = rf"{cell}(?:[:,;]{cell})*"
+    term = rf"(?:{cell}|(?:SUM\(|SUBTOTAL\(1?0?9[,;]){cells}\))"
+    if re.fullmatch(rf"\+?{term}(?:[-+]{term})*", formula) and not re.fullmatch(cell, formula):
+        return "sum"
+    is_statistic = re.fullmatch(rf"(?:AVERAGE|MEDIAN|MIN|MAX|COUNTA?|STDEV\w*)\({cells}\)", formula)
+    return "statistic" if is_statistic else ""

@@ -20,11 +20,12 @@ from rnsr_pipeline.readers.office.ole import OLE
 from rnsr_pipeline.readers.office.package import open_package
 from rnsr_pipeline.readers.sheets.limits import require_within_limit
 from rnsr_pipeline.readers.sheets.ods import ods_styles
-from rnsr_pipeline.readers.sheets.styles import SheetStyles, column_letters
+from rnsr_pipeline.readers.sheets.styles import IN_FULL, SheetStyles, column_letters
 from rnsr_pipeline.readers.sheets.xls import xls_styles
 from rnsr_pipeline.readers.sheets.xlsb import xlsb_styles
 from rnsr_pipeline.readers.sheets.xlsx import XlsxStyles
 from rnsr_query.format.describe import some
+from rnsr_query.values.currencies import is_currency
 
 UNCOMPUTED = "[formula with no stored value]"
 
@@ -75,24 +76,34 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[list[Cell]
     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     letters = [column_letters(col) for col in range(len(values[0]))]
     formats, uncomputed = style.formats, set(style.uncomputed)
+    is_styled = bool(formats or uncomputed or style.formulas or style.bold or style.indents)
     rows, count = [], 0
     for number, line in enumerate(values):
-        row, shown = [], number + 1
+        row, shown = list[Cell](), number + 1
         hidden = sheet_hidden or number in style.hidden_rows
         for col, value in enumerate(line):
             if value == "" and not uncomputed:
                 continue
-            address = f"{letters[col]}{shown}" if formats or uncomputed or style.sums else ""
+            address = f"{letters[col]}{shown}" if is_styled else ""
+            meaning = formats.get(address, "")
             exact = type(value) in (float, int)
             if exact:
-                text = _figure(value, formats.get(address))
+                text = _figure(value, meaning.removeprefix(IN_FULL))
             else:
                 text = value.value if type(value) is CellError else _text(value)
             if text := UNCOMPUTED if address in uncomputed else text:
                 cell = Cell(number, col, text)
                 cell.sheet_row, cell.sheet_column, cell.exact = shown, letters[col], exact
                 cell.hidden = hidden or col in style.hidden_columns
-                cell.is_sum = address in style.sums
+                if is_styled:
+                    cell.formula, cell.bold = style.formulas.get(address, ""), address in style.bold
+                    cell.indent, cell.in_full = (
+                        style.indents.get(address, 0),
+                        meaning[:1] == IN_FULL,
+                    )
+                if not row and type(value) is str:
+                    spaces = len(value) - len(value.lstrip(" "))
+                    cell.indent += spaces // 2 + style.row_levels.get(number, 0)
                 row.append(cell)
         require_within_limit(count := count + len(row))
         rows.append(row)
@@ -105,7 +116,7 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[list[Cell]
     return rows
 
 
-def _figure(value: float, shown: str | None) -> str:
+def _figure(value: float, shown: str) -> str:
     """A number in full, with the unit that its format shows."""
     digits = f"{value * 100 if shown == '%' else value:.15g}"
     if "e" in digits:
@@ -114,6 +125,8 @@ def _figure(value: float, shown: str | None) -> str:
         return digits
     if shown[0] == "0":
         return digits.zfill(len(shown))
+    if shown != "%" and not is_currency(shown):
+        return f"{digits} {shown}"
     return f"{digits}%" if shown == "%" else f"{shown}{' ' * (shown != '$')}{digits}"
 
 
@@ -125,7 +138,7 @@ def _text(value: Any) -> str:
         return str(value).upper()
     if isinstance(value, timedelta):
         minutes = round(value.total_seconds() / 60)
-        return f"{minutes // 60}:{minutes % 60:02}"
+        return f"{'-' * (minutes < 0)}{abs(minutes) // 60}:{abs(minutes) % 60:02}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     return str(value)

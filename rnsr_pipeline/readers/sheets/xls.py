@@ -29,8 +29,15 @@ def xls_styles(data: bytes) -> dict[str, SheetStyles]:
         found = styles[sheet.name]
         found.hidden_rows = {row for row, info in sheet.rowinfo_map.items() if info.hidden}
         found.hidden_columns = {col for col, info in sheet.colinfo_map.items() if info.hidden}
+        found.row_levels = {r: i.outline_level for r, i in sheet.rowinfo_map.items()}
         for row in range(sheet.nrows):
             for col, cell in enumerate(sheet.row(row)):
+                if cell.ctype == xlrd.XL_CELL_TEXT:
+                    style = book.xf_list[cell.xf_index]
+                    if book.font_list[style.font_index].bold:
+                        found.bold.add(address_of(row, col))
+                    if style.alignment.indent_level:
+                        found.indents[address_of(row, col)] = style.alignment.indent_level
                 if cell.ctype == xlrd.XL_CELL_NUMBER and meanings[cell.xf_index]:
                     found.formats[address_of(row, col)] = meanings[cell.xf_index]
     return styles

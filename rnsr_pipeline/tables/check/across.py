@@ -5,8 +5,9 @@ from itertools import combinations, pairwise, product
 
 from rnsr_pipeline.model.table import Check
 from rnsr_pipeline.tables import labels
+from rnsr_pipeline.tables.check.column_sums import ColumnSum, find_column_sums, row_outcomes
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import SLACK, Adder, Cue, Outcome, Series, Sum, half_unit
+from rnsr_pipeline.tables.check.sums import SLACK, Outcome, Series, half_unit
 from rnsr_query.values.vocabulary import any_word
 
 WIDEST = 60  # columns of figures; wider tables are not searched
@@ -14,7 +15,6 @@ MOST_FACTOR_COLUMNS = 7
 LABELLED_ROWS = 500  # further down, a table is a ledger, whose labels name no rates
 LISTED_ROWS = 1_000  # up to so many, each row has a check of its own
 SAMPLE_ROWS = 40  # a relation is looked for in so many rows, then checked in all
-_RESULT = re.compile(rf"(?i)\b{any_word('result_column')}\b")
 _ALLOWANCE = re.compile(f"(?i){any_word('discount', 'allowance')}")
 _PER = re.compile(rf"(?i)\b{any_word('per')} (1,?0{{2,3}})\b")
 _DISCOUNT = re.compile(rf"{_ALLOWANCE.pattern}|^disc|^rem\b")
@@ -34,14 +34,13 @@ def check_row_sums(sheet: Sheet) -> list[Check]:
             and labels.names_ratio(f"{table.rows[row].section} {table.rows[row].label}")
         )
     ]
-    adder = Adder({})
     sample = {col: _column(sheet, col, rows[:SAMPLE_ROWS]) for col in amounts}
     checks: list[Check] = []
-    for found in _column_sums(sheet, list(sample.values()), adder):
+    for found in find_column_sums(sheet, list(sample.values())):
         if len(rows) > SAMPLE_ROWS:
             terms = [(_column(sheet, term.index, rows), sign) for term, sign in found.terms]
-            found = adder.add(_column(sheet, found.total.index, rows), terms, weighed=False)
-            found.firm = True
+            total = _column(sheet, found.total.index, rows)
+            found = ColumnSum(total, terms, row_outcomes(total, terms, weighed=False), firm=True)
         col = found.total.index
         table.columns[col].is_total = all(sign > 0 for _, sign in found.terms)
         alike = _take_alike(found.outcomes, sheet, {term.index for term, _ in found.terms})
@@ -74,46 +73,8 @@ def _is_exception(outcome: Outcome, lacks_terms: bool) -> bool:
 
 
 def _column(sheet: Sheet, col: int, rows: list[int]) -> Series:
-    column = sheet.table.columns[col]
     values = {row: sheet.values[row][col] for row in rows if col in sheet.values[row]}
-    cue = Cue.NONE
-    if re.search(r"(?i)\btotal\b", column.heading) or labels.names_total(column.leaf):
-        cue = Cue.RESULT
-    elif (
-        labels.names_result(column.leaf)
-        or labels.hints_at_result(column.leaf)
-        or _RESULT.search(column.heading)
-    ):
-        cue = Cue.STYLE
-    numbers = {row: value.number or 0.0 for row, value in values.items()}
-    return Series(col, cue, values, numbers, is_column=True)
-
-
-def _column_sums(sheet: Sheet, columns: list[Series], adder: Adder) -> list[Sum]:
-    leaves = {series: sheet.table.columns[series.index].leaf for series in columns}
-    sums = []
-    open_columns: list[Series] = []
-    for index, column in enumerate(columns):
-        namesakes = [other for other in columns[:index] if leaves[other] == leaves[column]]
-        candidates = [adder.explain(column, open_columns, [])]
-        if len(namesakes) > 1:
-            candidates.append(adder.explain(column, namesakes, []))
-        if labels.names_total(leaves[column]) and not any(candidates):
-            candidates.append(adder.explain_from_below(column, columns[index + 1 :]))
-        held = [found for found in candidates if found and _holds(found)]
-        if held:
-            sums.append(min(held, key=lambda found: found.failures))
-            is_total = all(sign > 0 for _, sign in sums[-1].terms)
-            taken = {term for term, _ in sums[-1].terms if is_total}
-            open_columns = [other for other in open_columns if other not in taken]
-            if not is_total and labels.names_change(sheet.table.columns[column.index].heading):
-                continue  # a change between two columns is no term of the next change
-        open_columns.append(column)
-    return sums
-
-
-def _holds(found: Sum) -> bool:
-    return len(found.terms) > 1 and found.failures <= max(1, len(found.outcomes) / 5)
+    return Series(col, values, {row: value.number or 0.0 for row, value in values.items()})
 
 
 def check_products(sheet: Sheet) -> list[Check]:
@@ -209,7 +170,8 @@ def check_running_balances(sheet: Sheet) -> list[Check]:
     if not 2 <= len(amounts) <= MOST_FACTOR_COLUMNS:
         return []
     balance, movements = amounts[-1], amounts[-3:-1]
-    named = bool(labels.names_balance(sheet.table.columns[balance].leaf))
+    leaf = sheet.table.columns[balance].leaf
+    named = bool(labels.names_balance(leaf) or labels.names_running_total(leaf))
     if not named and len(amounts) > 3:
         return []
     rows = [

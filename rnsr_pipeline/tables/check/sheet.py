@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from itertools import groupby, pairwise
+from collections.abc import Iterable
+from itertools import groupby, islice, pairwise
 from operator import attrgetter
 
 from rnsr_pipeline.model.document import Cell
 from rnsr_pipeline.model.table import Check, Table, Value
 from rnsr_pipeline.tables.check.sums import Outcome
 from rnsr_pipeline.tables.labels import is_bare_total, names_change, names_ratio
+from rnsr_query.format.describe import some
 from rnsr_query.values.currencies import is_currency
 
 
@@ -23,14 +25,25 @@ class Sheet:
             cells = self.cells[row] = list(found)
             pairs = zip(cells, values, strict=False)
             figures = {c.col: value for c, value in pairs if value and c.col in numeric}
-            if figures and table.grid.kinds.get(row) not in ("section", "part", "memo"):
+            if figures:
                 self.values[row] = figures
+        self._drop_row_numbers()
         self.bare_totals = {row for row in self.values if is_bare_total(table.rows[row].label)}
         self.ratio_columns = {
             col: group for col in self.numeric if (group := self._rate_group(col))
         }
 
         self.outer = dict(filter(self._is_inner_and_outer, pairwise(self.amounts)))
+
+    def _drop_row_numbers(self) -> None:
+        """A first column that counts the rows, as the boxes of a tax return are, is no amount."""
+        if self.numeric[:1] == [0] and self.numeric[1:] and len(self.values) > 3:
+            numbers = [row[0].number for row in self.values.values() if 0 in row]
+            if len(numbers) > 3 and all(n == place for place, n in enumerate(numbers, 1)):
+                del self.numeric[0]
+                for figures in self.values.values():
+                    figures.pop(0, None)
+                self.values = {row: figures for row, figures in self.values.items() if figures}
 
     def _is_inner_and_outer(self, pair: tuple[int, int]) -> bool:
         """Accounts often print items in one column and their subtotals in the next."""
@@ -47,7 +60,7 @@ class Sheet:
         return row, col if col in self.values[row] else next(inner)
 
     def _rate_group(self, col: int) -> str | None:
-        """For a column of rates, prices or averages: a key that it shares with its like."""
+        """For a column that looks like rates, prices or averages: a key shared with its like."""
         column = self.table.columns[col]
         units = [row[col].unit for row in self.values.values() if col in row]
         leads = (
@@ -78,6 +91,23 @@ class Sheet:
     def items(self) -> list[int]:
         return [row for row in self.values if self.table.rows[row].kind == "item"]
 
+    def change(self, changes: dict[tuple[int, int], Value]) -> None:
+        """Give cells new values, leaving the typed table that this one was made from as it was."""
+        cells = zip(self.table.grid.cells, self.table.values, strict=True)
+        self.table.values = [changes.get((cell.row, cell.col), value) for cell, value in cells]
+        for (row, col), value in changes.items():
+            self.values[row][col] = value
+
+    def named(self, rows: Iterable[int]) -> str:
+        """Some rows, in words."""
+        labels = [(self.table.rows[row].label[:60], row) for row in rows]
+        return some([f'"{label}"' if label else f"row {row}" for label, row in labels], 4)
+
+    def shown(self, col: int, number: float) -> str:
+        """A figure with the decimals of its column."""
+        decimals = (row[col].decimals for row in islice(self.values.values(), 500) if col in row)
+        return f"{number + 0.0:,.{min(max(decimals, default=0), 4)}f}"
+
     def check(
         self,
         kind: str,
@@ -93,9 +123,8 @@ class Sheet:
         check.covers = covers
         if not outcome.passed:
             row, col = target
-            decimals = self.values[row][col].decimals
-            label, heading = self.table.rows[row].label[:60], self.table.columns[col].heading[-60:]
-            place = f'"{label}"' if label else f"row {row}"
+            decimals = min(max(self.values[row][col].decimals, outcome.decimals), 6)
+            place, heading = self.named([row]), self.table.columns[col].heading[-60:]
             place += f' under "{heading}"' if heading else f" in column {col}"
             check.detail = (
                 f"{place} is printed as {outcome.printed:,.{decimals}f},"

@@ -7,13 +7,14 @@ from rnsr_pipeline.layout.phrases import make_phrase
 from rnsr_pipeline.model.geometry import Kind, Line, Phrase
 from rnsr_pipeline.tables.find.header_rows import names_bands
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
-from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax
+from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax, names_surcharge, names_total
 from rnsr_query.values.dates import YEAR
 from rnsr_query.values.numbers import read_figure
 
 # In type sizes, between baselines.
 WIDEST_GAP = 4.2
 WIDEST_GAP_BETWEEN_RECORDS = 7.0
+WIDEST_GAP_OF_EMPTY_ROWS = 20.0
 MOST_LABEL_LINES = 9
 RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
 
@@ -88,6 +89,9 @@ class Body:
         self.has_notes = False
         self._add(start)
         for index in range(start + 1, len(lines)):
+            if self._resumes_at(index):
+                self._add(index)
+                continue
             if self._stops_at(index):
                 break
             self._part_total(lines[index])
@@ -111,6 +115,22 @@ class Body:
     def _under(self, phrase: Phrase) -> list[list[float]]:
         x0, x1 = phrase.x0, phrase.x1
         return [column for column in self.columns if column[0] < x1 and x0 < column[1]]
+
+    def _resumes_at(self, index: int) -> bool:
+        """Whether a list goes on after some empty rows, with cells just like those before."""
+        line, last = self.lines[index], self.rows[-1]
+        gap = (line.base - last.base) / line.size
+        if index != self.end or not WIDEST_GAP < gap < WIDEST_GAP_OF_EMPTY_ROWS:
+            return False
+        if len(line.phrases) != len(last.phrases) or line.size != last.size or not self.rows[1:]:
+            return False
+        labels = (row.phrases[0].text for row in (last, line))
+        if any(names_total(label) or names_surcharge(label) or ":" in label for label in labels):
+            return False
+        return all(
+            (a.kind, a.bold) == (b.kind, b.bold) and min(abs(a.x0 - b.x0), abs(a.x1 - b.x1)) < 1
+            for a, b in zip(last.phrases, line.phrases, strict=True)
+        )
 
     def _stops_at(self, index: int) -> bool:
         line, first = self.lines[index], self.lines[index].phrases[0]
@@ -249,9 +269,17 @@ class Body:
             return False
         if line.phrases[0].text.startswith("(") or is_spaced_prose(line):
             return False
+        if all(p.text.isdigit() for p in over) and self._may_count_to_a_year(line, over):
+            return True
         dated = sum(bool(_YEAR.search(phrase.text)) for phrase in over)
         bold = all(phrase.bold for phrase in over) and not self.rows[0].phrases[-1].bold
         return not bold and (dated == 0 or (len(over) == 1 and len(self.columns) > 1))
+
+    def _may_count_to_a_year(self, line: Line, over: list[Phrase]) -> bool:
+        """Under figures without a thousands separator, 1950 is an amount like the others."""
+        figures = [value.text for row in self.rows[-20:] for value in values_of(row)]
+        is_alike = len(over) == len(self.columns) == 1 and all(map(str.isdigit, figures))
+        return is_alike and bool(names_total(line.phrases[0].text) or not over[0].bold)
 
 
 def is_record(line: Line) -> bool:

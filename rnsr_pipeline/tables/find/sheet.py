@@ -41,6 +41,8 @@ def _is_datum(cell: Cell) -> bool:
 
 
 def _is_heading_row(row: Row) -> bool:
+    if len(row) > 1 and names_total(row[0].text) and len({c.text for c in row[1:]}) < 3:
+        return not any(read_figure(cell.text) for cell in row)  # a total may happen to be 2034
     return len(row) > 1 and (not any(map(_is_datum, row)) or names_bands([c.plain for c in row]))
 
 

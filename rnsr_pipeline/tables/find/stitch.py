@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Cell, Document, Grid
-from rnsr_pipeline.tables.labels import is_carried, names_total
+from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
 from rnsr_query.values.vocabulary import any_word
 
 EDGE_LINES = 4  # at the top and bottom of a page, where running headers and footers are
@@ -73,12 +73,13 @@ def _continuation(
     if not announced and _starts_anew(above, texts[before.page]):
         return None
     if part.header_rows:
-        if _header_text(part) != _header_text(table) or part.width != table.width:
+        if not _is_same_header(part, table):
             return None
         if announced and len(loose) <= 4 * LOOSE_LINES:
             return list(range(part.width))
         has_title = any(line in above for line in loose)
-        near = len(loose) <= LOOSE_LINES and not has_title and not closed
+        is_ended = any(is_bare_total(c.text) and "sub" not in c.text.lower() for c in last_row)
+        near = len(loose) <= LOOSE_LINES and not has_title and not is_ended
         return list(range(part.width)) if near else None
     # Wide rows that fall in the same columns belong together, even with remarks between them.
     allowed = REMARK_LINES if part.width == table.width > 4 and not closed else LOOSE_LINES
@@ -101,6 +102,16 @@ def _row(grid: Grid, row: int) -> list[Cell]:
 def _header_text(grid: Grid) -> list[str]:
     cells = [cell for cell in grid.cells if cell.row < grid.header_rows]
     return [re.sub(r"\W", "", cell.plain).lower() for cell in cells]
+
+
+def _is_same_header(part: Grid, table: Grid) -> bool:
+    """The first line of a wrapped cell may have been taken for the end of one heading."""
+    ours, theirs = _header_text(part), _header_text(table)
+    if part.width != table.width or len(ours) != len(theirs):
+        return False
+    unlike = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]
+    is_wrap = len(unlike) == 1 < len(ours) - 2 and unlike[0][0][:8] == unlike[0][1][:8]
+    return not unlike or (is_wrap and not any(map(str.isdigit, "".join(unlike[0]))))
 
 
 def _extents(grid: Grid, page: int) -> dict[int, tuple[float, float]]:

@@ -18,11 +18,14 @@ from rnsr_pipeline.tables.labels import (
     names_total,
 )
 from rnsr_pipeline.tables.type.conventions import Conventions, conventions_of
+from rnsr_pipeline.tables.type.durations import type_durations
 from rnsr_pipeline.tables.type.headings import name_columns
 from rnsr_pipeline.tables.type.minor_units import join_minor_units
+from rnsr_pipeline.tables.type.scales import give_own_scale
 from rnsr_pipeline.tables.type.units import Units
-from rnsr_query.values.currencies import currency_code, is_currency
+from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.dates import is_year, read_date
+from rnsr_query.values.measures import measure_named
 from rnsr_query.values.numbers import (
     DecimalMark,
     Figure,
@@ -32,9 +35,6 @@ from rnsr_query.values.numbers import (
     read_figure,
 )
 
-_MEASURES = re.compile(
-    r"(?i)%|x|k?g|t|l|[kcm]?m[²³]?|k?wh|h|hrs?|hours?|days?|months?|years?|pcs|units?|stk|bps|pts|"
-)
 _STORED = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?\n)*+")
 _BARE = re.compile(r"\d+\.?")
 _MARK_NAMES: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
@@ -56,7 +56,9 @@ def type_grid(grid: Grid, conventions: Conventions) -> Table:
     figures = {
         col: _figures([cell.plain for _, cell in entries], columns[col].leaf)
         for col, entries in enumerate(body)
-        if not (_type_dates(table, col, entries, conventions) or _type_stored(table, col, entries))
+        if not _type_dates(table, col, entries, conventions)
+        and not _type_stored(table, col, entries)
+        and not type_durations(table, col, entries)
     }
     table_mark = majority_mark(f.proves for col in figures if col for f in figures[col] if f)
     for col, found in figures.items():
@@ -93,8 +95,12 @@ def _figures(texts: list[str], heading: str) -> list[Figure | None]:
     if names_quantity(heading):
         return figures
     units = {figure.unit for figure in figures if figure}
-    odd = {unit for unit in units if not (is_currency(unit) or _MEASURES.fullmatch(unit))}
+    odd = {unit for unit in units if not _is_unit(unit)}
     return [None if f and f.unit in odd else f for f in figures] if odd else figures
+
+
+def _is_unit(text: str) -> bool:
+    return text in ("", "%", "x") or is_currency(text) or bool(measure_named(text))
 
 
 def _type_dates(table: Table, col: int, entries: list[Entry], conventions: Conventions) -> bool:
@@ -192,6 +198,7 @@ def _type_numbers(
         return
     column.decimal_mark = mark
     sides = {figure.side for _, figure in read}
+    column.sides = sorted(sides - {""})
     is_statement = sides != {""} and _in_credit(table)
     negative_side = "DR" if sides == {"DR", ""} or is_statement else "CR"
     stored_decimals = max(
@@ -264,6 +271,13 @@ def _decimal_mark(
         return conventions.decimal_mark, "the rest of the document"
     if groups_by_comma and not conventions.continental:
         return ".", "the document's language"
+    groups_by_point = all(f.with_comma and f.with_comma.decimals == 0 for f in doubtful)
+    if groups_by_point and conventions.continental:
+        return ",", "the document's language"
+    # Nobody prints 360 beside 1.500 if that means one and a half.
+    whole = [f.with_point.value for f in figures if f.with_point and not f.ambiguous]
+    if (groups_by_point or groups_by_comma) and any(100 <= abs(n) < 1000 for n in whole):
+        return "," if groups_by_point else ".", "its shorter figures"
     return None, "in {}, the separator could mark thousands or decimals"
 
 
@@ -325,13 +339,10 @@ def _give_units(
     ]
     corner = f"{table.columns[0].heading} {notes[0]}"
     stated = [corner, *notes[1:], *first_sections, *reversed(grid.preamble.split("\n")[-4:])]
-    units = Units(stated, table.rows, conventions)
-    for column, entries in zip(table.columns, body, strict=True):
-        if column.type == "text" and entries and all(is_currency(c.plain) for _, c in entries):
-            units.row_currencies = {cell.row: currency_code(cell.plain) for _, cell in entries}
-    for column, note, entries in zip(table.columns, notes, body, strict=True):
+    units = Units(table, body, stated, conventions)
+    for col, column in enumerate(table.columns):
         if column.type != "number" and not column.kept_as_text:
             continue
-        found = [(cell.row, value) for index, cell in entries if (value := table.values[index])]
-        if found:
-            units.fill(column, note, found)
+        if found := [(cell, value) for index, cell in body[col] if (value := table.values[index])]:
+            units.fill(col, notes[col], [(cell.row, value) for cell, value in found])
+            give_own_scale(table, col, found, notes[col], stated)

@@ -1,79 +1,154 @@
-"""The currency, unit and scale of each figure. They are recorded, and never multiplied in."""
+"""The currency or unit of each figure: its own, or that of its column, row, section or table."""
 
 import re
+from collections.abc import Callable
 
-from rnsr_pipeline.model.table import Column, Row, Value
-from rnsr_pipeline.tables.labels import names_quantity
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.model.table import Column, Table, Value
+from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.type.conventions import Conventions
-from rnsr_query.values.currencies import currencies_in, is_currency
+from rnsr_query.values.currencies import (
+    ANY_DOLLAR,
+    DOLLARS,
+    currency_named,
+    currency_stated,
+    is_currency,
+    is_plainly_currency,
+)
+from rnsr_query.values.measures import measure_named
+from rnsr_query.values.numbers import is_nil
 from rnsr_query.values.scales import scale_in
-from rnsr_query.values.vocabulary import any_word
 
-_PERCENT = re.compile(r"(?i)%|\bper ?cent(?:age)?\b")
-_PER_UNIT = re.compile(r"(?i)\bper\b|\bprice\b|\beps\b")
-_COUNT = re.compile(r"(?i)\b(?:number|count|shares|employees|years|no\.)")
-_MONEY = re.compile(f"(?i){any_word('money')}")
+LONGEST_UNIT = 30  # characters
+MOST_UNITS = 200  # different ones in a column; there are about 180 currencies
+MOST_LABELS = 2_000  # rows; the labels of a longer list are descriptions, and state no units
+_PERCENT = re.compile(r"(?i)(?<!\d)(?<!\d )%|\bper ?cent(?:age)?\b")
+_ASIDE = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W*$")
+
+Entries = list[tuple[int, Cell]]
+ByRow = dict[int, str]
 
 
 class Units:
-    """Gives each figure of one table the unit and scale that its column or the table implies."""
-
-    def __init__(self, notes: list[str], rows: list[Row], conventions: Conventions) -> None:
+    def __init__(
+        self, table: Table, body: list[Entries], notes: list[str], conventions: Conventions
+    ) -> None:
         """`notes` are the texts that speak for the whole table, nearest first."""
-        self.rows, self.conventions = rows, conventions
-        stating = [note for note in notes if scale_in(note)]
-        self.scale = (scale_in(stating[0]) or 1) if stating else 1
-        named = {code for note in stating[:1] or notes[:1] for code in currencies_in(note)}
-        self.currency = named.pop() if len(named) == 1 else conventions.currency
-        self.has_asides = any("(" in row.label for row in rows)
-        self.row_currencies: dict[int, str] = {}
+        self.table, self.conventions = table, conventions
+        stating = [note for note in notes if scale_in(note)] or notes
+        stated = currency_stated(stating[0])
+        self.currency = stated or conventions.currency
+        self.currency_columns: dict[int, ByRow] = {}
+        self.measure_columns: dict[int, ByRow] = {}
+        for col, entries in enumerate(body):
+            if table.columns[col].type == "text" and entries:
+                self._read_unit_column(col, entries)
+        self.by_section: ByRow = {} if stated else self._sections()
+        is_short = len(table.rows) <= MOST_LABELS
+        asides = enumerate(_unit_aside(row.label) for row in table.rows) if is_short else ()
+        self.by_label: ByRow = {index: unit for index, unit in asides if unit}
 
-    def fill(self, column: Column, note: str, values: list[tuple[int, Value]]) -> None:
-        heading = f"{column.heading} {note}"
+    def _read_unit_column(self, col: int, entries: Entries) -> None:
+        """If some of a column's texts are known units, its other texts are units too."""
+        texts = {cell.plain for _, cell in entries}
+        if len(texts) > MOST_UNITS:
+            return
+        texts = {text for text in texts if not (is_nil(text) or labels.names_total(text))}
+        if not texts or max(map(len, texts)) > LONGEST_UNIT:
+            return
+        leaf = self.table.columns[col].leaf
+        currencies = [text for text in texts if currency_named(text)]
+        measures = [text for text in texts if measure_named(text) or text == "%"]
+        named: Callable[[str], str]
+        if labels.names_currency(leaf) or (
+            2 * len(currencies) > len(texts) and any(map(is_plainly_currency, currencies))
+        ):
+            found, named = self.currency_columns, lambda text: currency_named(text) or text.upper()
+        elif (labels.names_unit(leaf) and (measures or currencies)) or (
+            2 * len(measures) > len(texts) and max(map(len, measures)) > 1
+        ):
+            found, named = self.measure_columns, lambda text: _unit_named(text) or text.lower()
+        else:
+            return
+        units = {text: named(text) for text in texts}
+        found[col] = {cell.row: units[cell.plain] for _, cell in entries if cell.plain in units}
+
+    def _sections(self) -> ByRow:
+        rows = self.table.rows
+        units = {
+            section: currency_stated(section) or _unit_aside(section)
+            for section in {row.section for row in rows}
+        }
+        return {index: unit for index, row in enumerate(rows) if (unit := units[row.section])}
+
+    def fill(self, col: int, note: str, values: list[tuple[int, Value]]) -> None:
+        column = self.table.columns[col]
         printed = {value.unit for _, value in values if value.unit}
-        currencies = {unit for unit in printed if is_currency(unit)}
-        default = self._default_unit(column, heading, printed, currencies, values)
-        scale = scale_in(column.leaf) or scale_in(heading)
-        if scale is None:
-            scale = 1 if _PER_UNIT.search(column.leaf) else self.scale
-        if not (printed or default or scale > 1 or self.row_currencies or self.has_asides):
+        own = _of_column(column, note, printed, values[0][1])
+        in_cents = all(value.decimals == 2 for _, value in values if value.number)
+        is_count = bool(labels.names_quantity(column.leaf) or labels.names_count(column.leaf))
+        is_money = not is_count and bool(in_cents or labels.names_money(column.leaf))
+        default = own or (self.currency if is_money and not printed else "")
+        by_row = self._by_row(col, is_money, is_count) if printed or not own else {}
+        if not (printed or default or by_row):
             return
         last: Value | None = None
-        is_money = is_currency(default) or (not default and bool(_MONEY.search(column.leaf)))
         for index, value in values:
+            of_row = by_row.get(index)
             if value.unit:
                 last = value
+                value.unit = measure_named(value.unit) or value.unit
             elif last and last.unit == "%" and last.decimals == value.decimals > 0:
                 value.unit = "%"  # the sign is printed only on the first of a run
-            else:
-                value.unit = self.row_currencies.get(index, default) if is_money else default
-            if value.unit == "USD":
-                value.unit = self.conventions.dollar
-            row = self.rows[index]
-            if scale == 1 and "(" not in row.label:
-                continue
-            per_unit = value.decimals > 1 and _PER_UNIT.search(f"{row.section} {row.label}")
-            if value.scale == 1 and not per_unit and (not value.unit or is_currency(value.unit)):
-                value.scale = (scale_in(row.label) if "(" in row.label else None) or scale
+            elif not (own == "%" and printed and _may_be_a_fraction(value, last)):
+                value.unit = of_row or default
+            if value.unit in ("USD", ANY_DOLLAR):
+                value.unit = self._dollar(of_row, f"{column.heading} {note}")
 
-    def _default_unit(
-        self,
-        column: Column,
-        heading: str,
-        printed: set[str],
-        currencies: set[str],
-        values: list[tuple[int, Value]],
-    ) -> str:
-        if len(currencies) == 1:
-            return next(iter(currencies))
-        if printed:
-            first_has_it = values[0][1].unit in printed
-            return next(iter(printed)) if len(printed) == 1 and first_has_it else ""
-        if len(named := set(currencies_in(heading))) == 1:
-            return named.pop()
-        if _PERCENT.search(column.leaf):
-            return "%"
-        if names_quantity(column.leaf) or _COUNT.search(column.leaf):
-            return ""
-        in_cents = all(value.decimals == 2 for _, value in values if value.number)
-        return self.currency if in_cents or _MONEY.search(column.leaf) else ""
+    def _dollar(self, of_row: str | None, heading: str) -> str:
+        stated = (of_row, currency_stated(heading), self.currency)
+        dollars = (code for code in stated if code in DOLLARS)
+        return next((c for c in dollars if c != "USD" or c == of_row), self.conventions.dollar)
+
+    def _by_row(self, col: int, is_money: bool, is_count: bool) -> ByRow:
+        """The units that rows give to a column which states none of its own."""
+        columns = self.table.columns
+        if labels.names_exchange_rate(columns[col].leaf):
+            return {}
+        numeric = [n for n, column in enumerate(columns) if column.type == "number"]
+        counts = [n for n in numeric if labels.names_quantity(columns[n].leaf)]
+        found = ByRow() if is_count else self.by_section | self.by_label
+        if not is_count and self.currency_columns:
+            found |= self.currency_columns[min(self.currency_columns, key=lambda n: abs(n - col))]
+        for units in self.measure_columns.values():
+            is_priced = len(numeric) > 1 and is_money
+            if col in counts or not (counts or is_priced):
+                found |= units
+        return found
+
+
+def _of_column(column: Column, note: str, printed: set[str], first: Value) -> str:
+    if len(currencies := set(filter(is_currency, printed))) == 1:
+        return currencies.pop()
+    if printed:
+        return measure_named(first.unit) or first.unit if len(printed) == 1 else ""
+    stated = currency_stated(f"{column.heading} {note}".strip()) or _unit_aside(column.leaf)
+    return stated or "%" * bool(_PERCENT.search(column.leaf))
+
+
+def _may_be_a_fraction(value: Value, last: Value | None) -> bool:
+    """Among 55% and 15%, a bare 0.3 may mean 30%."""
+    return bool(last and value.decimals > last.decimals and 0 < abs(value.number or 0) < 1)
+
+
+def _unit_named(text: str) -> str | None:
+    return "%" if text == "%" else measure_named(text) or currency_named(text)
+
+
+def _unit_aside(label: str) -> str:
+    """The unit in "Output (tonnes)". A single letter there is a footnote's mark."""
+    match = _ASIDE.search(label) if label[-1:] in (")", "]", ":") else None
+    if not match or (len(match[1]) == 1 and match[1].isalpha()):
+        return ""
+    is_word = currency_named(match[1]) and not is_plainly_currency(match[1])
+    return "" if is_word and not match[1].isupper() else _unit_named(match[1]) or ""
