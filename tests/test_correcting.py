@@ -179,3 +179,78 @@ def test_offsets_that_point_at_another_table_do_not_move_a_review(
         review = dict(list(review.items())[:10])
     path.write_text(json.dumps([review]))
     assert trust(build()) == ["reviewed", "untrusted"]
+
+
+def lapses(corpus):
+    return len(corpus.manifest["lapsed_reviews"])
+
+
+@pytest.mark.parametrize("steps", ["edit rename", "rename edit", "edit rename edit rename"])
+def test_a_review_follows_its_file_through_edits_and_renames(build, rnsr, drive, steps):
+    build({"a.md": FEES})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    path = drive / "a.md"
+    for step in steps.split():
+        if step == "edit":
+            path.write_text(path.read_text() + "\nMore words.\n")
+        else:
+            path = path.rename(path.with_stem(f"{path.stem}x"))
+        assert trust(build()) == ["reviewed"]
+        rnsr("gc", "--all")
+    corpus = build({"a.md": HOURS})
+    assert (trust(corpus), lapses(corpus)) == (["untrusted", "reviewed"], 0)
+    path.write_text(FEES.replace("20.50", "21.50"))
+    assert lapses(build()) == 1
+    path.rename(drive / "z.md")
+    assert lapses(build()) == 1
+
+
+def test_a_review_follows_each_copy_of_its_file(build, rnsr):
+    build({"a.md": FEES, "copy.md": FEES})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    assert trust(build({"a.md": FEES + "\nMore words."})) == ["reviewed", "reviewed"]
+    assert lapses(build({"a.md": HOURS})) == 1
+    rnsr("review", "corpus.db", "a.md", "--undo")
+    corpus = build()
+    assert (trust(corpus), lapses(corpus)) == (["untrusted", "reviewed"], 0)
+
+
+@pytest.mark.parametrize(
+    ("edited", "subject"), [(FEES + "\nMore words.", "t_a_001"), (HOURS, "a.md")]
+)
+def test_a_withdrawn_review_does_not_return_with_the_earlier_file(build, rnsr, edited, subject):
+    build({"a.md": FEES})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    build({"a.md": edited})
+    rnsr("review", "corpus.db", subject, "--undo")
+    corpus = build({"a.md": FEES})
+    assert (trust(corpus), lapses(corpus)) == (["untrusted"], 0)
+
+
+def test_a_replaced_review_does_not_return_with_the_earlier_file(build, edit, rnsr):
+    build({"a.md": FEES})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    build({"a.md": FEES + "\nMore words."})
+    edit("t_a_001", put(2, 1, "80.50"))
+    assert build({"a.md": FEES}).sql("SELECT SUM(fee) FROM t_a_001").rows == [(190.75,)]
+
+
+@pytest.mark.parametrize("above", ["# Invoice {}", "# Invoice\n\nFor the {} site.\n\nSee below."])
+def test_a_review_stays_on_its_own_of_two_tables_with_the_same_cells(build, edit, rnsr, above):
+    north, south = (f"{above.format(site)}\n\n{FEES}\n" for site in ("north", "south"))
+    build({"a.md": north + south})
+    edit("t_a_002", put(2, 1, "80.50"))
+    assert trust(build({"a.md": south + north})) == ["reviewed", "untrusted"]
+    refusal = rnsr("review", "corpus.db", "t_a_002", "--grid", "grid.csv").stderr
+    assert "t_a_002 has changed since that template was written" in refusal
+    assert trust(build({"a.md": south})) == ["reviewed"]
+    corpus = build({"a.md": north})
+    assert (trust(corpus), lapses(corpus)) == (["untrusted"], 1)
+
+
+@pytest.mark.parametrize("above", ["# Fees (in {})", "# Fees\n\nAll amounts are in {}."])
+def test_a_review_lapses_when_the_scale_of_its_table_changes(build, rnsr, above):
+    build({"a.md": f"{above.format('millions')}\n\n{FEES}"})
+    rnsr("review", "corpus.db", "t_a_001", "--accept")
+    corpus = build({"a.md": f"{above.format('thousands')}\n\n{FEES}"})
+    assert (trust(corpus), lapses(corpus)) == (["untrusted"], 1)

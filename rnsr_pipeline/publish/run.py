@@ -22,6 +22,7 @@ from rnsr_pipeline.sources.walk import Hasher, walk
 from rnsr_pipeline.steps.amendments import with_amendments
 from rnsr_pipeline.steps.graph import READING
 from rnsr_pipeline.steps.reading import LOCKED, UNPACKED
+from rnsr_pipeline.steps.review_trails import follow_files
 from rnsr_query.errors import RnsrError
 from rnsr_query.settings import Settings, load_settings
 
@@ -97,6 +98,7 @@ def list_sources(target: Target, workers: Workers, force: bool = False) -> Drive
     drive = unpack(drive, workers, (LOCKED, UNPACKED), hasher)
     if hasher.seen != hasher.known:
         build_folder.put("hashes", hasher.seen)
+    follow_files(drive, settings)
     return with_amendments(drive, settings)
 
 

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from msgspec.structs import replace
-
-from rnsr_pipeline.engine.job import Job
 from rnsr_pipeline.model.document import RowKind, Unreadable
 from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.review.template import EditedGrid, restore_spellings, stamp_of
+from rnsr_pipeline.review.template import EditedGrid, restore_spellings, stamp_fault, stamp_of
+from rnsr_pipeline.review.withdraw import part_from, withdraw, withdraw_from
 from rnsr_pipeline.steps.corrections import corrected
 from rnsr_pipeline.steps.grid_matching import Rows, Sources, match, shared
 from rnsr_pipeline.steps.pages import PARSED
-from rnsr_pipeline.steps.reviews import Review, load_reviews, save_reviews, twins_of
+from rnsr_pipeline.steps.reviews import Review, change_reviews, reviews_of, table_for
+from rnsr_pipeline.steps.table_anchors import anchor_of, twins_of
 from rnsr_pipeline.steps.table_rows import finished_tables
 from rnsr_pipeline.steps.tables import tables_as_read
 from rnsr_pipeline.tables.find.tidy import as_rows
@@ -39,7 +38,8 @@ class TableUnderReview:
         self.table, self._as_read = tables[self._index], self._all_as_read[self._index]
         self._review = placed.get(self._index)
         self._lapsed_here = [review for review in lapsed if review.is_at(self.table)]
-        self.stamp = stamp_of(name, self._as_read)
+        self._anchor = anchor_of(self._all_as_read, self._index, job.run(PARSED))
+        self.stamp = stamp_of(name, self._as_read, self._anchor)
 
     def accept(self, by: str, note: str) -> None:
         if self._review and self._review.corrected:
@@ -70,25 +70,32 @@ class TableUnderReview:
         return changes
 
     def withdraw(self) -> None:
-        for review in filter(None, (self._review, *self._lapsed_here)):
-            withdraw(review, self.job)
+        for review in self._fitting_reviews():
+            withdraw(review, self.job.settings)
+        for review in self._lapsed_here:
+            withdraw_from(review, self.job.file, self.job.settings)
+
+    def _fitting_reviews(self) -> list[Review]:
+        """The one that is applied, and any made on other versions of the file that it hides."""
+        file, document = self.job.file, self.job.run(PARSED)
+        return [
+            review
+            for review in reviews_of(file, self.job.settings)
+            if table_for(review, self._all_as_read, file, document) == self._index
+        ]
 
     def _require_own(self, grid: EditedGrid, before: Rows) -> None:
         if grid.stamp:
-            is_own = grid.stamp == self.stamp
+            fault = stamp_fault(grid.stamp, self.stamp)
         else:
             share = shared(before, grid.rows, only_figures=True)
             others = (as_rows(t.grid.cells) for t in self._all_as_read if t is not self._as_read)
             is_own = share >= LEAST_SHARED_FIGURES and not any(
                 shared(other, grid.rows) > shared(before, grid.rows) for other in others
             )
-        if not is_own:
-            whose = (
-                f"is the {grid.stamp}, and not the {self.stamp}"
-                if grid.stamp
-                else "has other figures"
-            )
-            raise RnsrError(f"that file {whose}; start from --template for {self.name}")
+            fault = None if is_own else "that file has other figures"
+        if fault:
+            raise RnsrError(f"{fault}; start from --template for {self.name}")
 
     def _kinds_set(self, grid: EditedGrid, sources: Sources) -> dict[int, RowKind]:
         """Those that this reviewer or an earlier one set. The checks decide the others."""
@@ -104,21 +111,30 @@ class TableUnderReview:
     def _record(self, rows: Rows | None, kinds: dict[int, RowKind], by: str, note: str) -> None:
         file, settings = self.job.file, self.job.settings
         first, read = self._as_read.grid.regions[0], as_rows(self._as_read.grid.cells)
-        twins = twins_of(self._all_as_read, read)
+        twins, sha256 = twins_of(self._all_as_read, read), file.sha256 or ""
+        replaced, drive = self._fitting_reviews(), self.plan.drive
+        seen_at = {place: held for old in replaced for place, held in old.places.items()}
+        seen_at |= {drive.uri_of(copy): sha256 for copy in drive.files if copy.sha256 == sha256}
         review = Review(
             *(first.page, first.char_start, first.char_end, rows or read, rows is not None),
             by=by,
             at=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
             note=note,
             corpus=self.plan.target.output.resolve().as_uri(),
-            place=self.plan.drive.uri_of(file),
+            place=drive.uri_of(file),
             read_as=rows and read,
             kinds=kinds,
             among_twins=(twins.index(self._index), len(twins)),
+            sha256=sha256,
+            anchor=self._anchor,
+            later_contents=sorted({held for old in replaced for held in old.contents} - {sha256}),
+            seen_at=seen_at,
         )
-        sha256 = file.sha256 or ""
-        save_reviews(sha256, [*load_reviews(sha256, settings), review], settings)
-        self.withdraw()
+        change_reviews(sha256, lambda stored: [*stored, review], settings)
+        for old in replaced:
+            withdraw(old, settings)
+        for old in self._lapsed_here:
+            part_from(old, file, settings)
 
 
 def withdraw_lapsed(plan: Plan, document: str) -> int | None:
@@ -127,17 +143,9 @@ def withdraw_lapsed(plan: Plan, document: str) -> int | None:
         if document in (doc_id, job.file.path):
             lapsed = finished_tables(job)[2]
             for review in lapsed:
-                withdraw(review, job)
+                withdraw_from(review, job.file, job.settings)
             return len(lapsed)
     return None
-
-
-def withdraw(review: Review, job: Job) -> None:
-    """One that was made before the file changed stays with that content, wherever it may be."""
-    reviews = load_reviews(review.sha256, job.settings)
-    index = reviews.index(review)
-    reviews[index : index + 1] = [replace(review, place="")] * (review.sha256 != job.file.sha256)
-    save_reviews(review.sha256, reviews, job.settings)
 
 
 def _changed_cells(before: Rows, after: Rows, sources: Sources, columns: Sources) -> Iterator[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from rnsr_pipeline.engine.store import Store, StoreFolder
 from rnsr_pipeline.publish.build_state import last_ingest, lock_of
 from rnsr_pipeline.publish.edited_lines import forget_edits, path_of
-from rnsr_pipeline.steps.reviews import load_reviews, reviews_folder
+from rnsr_pipeline.steps.reviews import Review, load_reviews, reviews_folder
 from rnsr_pipeline.steps.store_migrations import upgrade_store
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.connect import connect
@@ -68,13 +68,10 @@ def prune(
             remove("corpora's gone files", held_back)
             remove("corpora", [corpus.parent for corpus in corpora])
         live: set[str | None] = set()
-        inherited: set[str] = set()  # earlier contents whose reviews a changed file still has
         leftovers = list(store.root.glob("spending/*"))
         for build_folder in build_folders:
             hashes, stale = _look_over(build_folder, store, pruned.notes)
             live |= hashes
-            if hashes and (last := last_ingest(build_folder)):
-                inherited.update(old for file in last.drive.files for old in file.reviewed_as)
             leftovers += stale
         remove("build leftovers", leftovers)
         remove(
@@ -84,7 +81,7 @@ def prune(
         held = [*store.root.glob("files/*/*"), *store.retries.path.glob("*")]
         remove("files' results", [path for path in held if path.name[:64] not in live])
         # What people typed cannot be made again, so the store's word alone is not enough.
-        in_use = (live | inherited).union(*map(_hashes_in, all_published(settings)))
+        in_use = live.union(*map(_hashes_in, all_published(settings)))
         asides = list(map(SetAside, set_aside_folder(settings).glob("*.db")))
         remove("gone files' names", [aside.path for aside in asides if not aside.paid_for()])
         asides = [aside for aside in asides if aside.paid_for()]
@@ -96,7 +93,7 @@ def prune(
             "reviews of gone files": [
                 p
                 for p in reviews_folder(settings).glob("*.json")
-                if p.name[:64] not in in_use and not _is_still_there(p.name[:64], settings)
+                if not any(_is_still_there(r, in_use) for r in load_reviews(p.name[:64], settings))
             ],
         }
         for kind, paths in kept.items():
@@ -132,15 +129,15 @@ def _hashes_in(corpus: Path) -> set[str | None]:
     return set()
 
 
-def _is_still_there(sha256: str, settings: Settings) -> bool:
-    """Whether a reviewed file is where it was, or in the corpus that it was reviewed in."""
-    for review in load_reviews(sha256, settings):
-        with suppress(OSError), path_of(review.place).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() == sha256:
+def _is_still_there(review: Review, in_use: set[str | None]) -> bool:
+    """Whether its file, as it was or as it became, is in a corpus or where it was last seen."""
+    if in_use.intersection(review.contents):
+        return True
+    for place in review.places:
+        with suppress(OSError), path_of(place).open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() in review.contents:
                 return True
-        if sha256 in _hashes_in(path_of(review.corpus)):
-            return True
-    return False
+    return not _hashes_in(path_of(review.corpus)).isdisjoint(review.contents)
 
 
 def _look_over(

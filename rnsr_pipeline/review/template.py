@@ -13,6 +13,7 @@ from rnsr_pipeline.readers.sheets.delimited import csv_rows
 from rnsr_pipeline.readers.text.plain import decode
 from rnsr_pipeline.steps.grid_matching import Rows, Sources
 from rnsr_pipeline.steps.reviews import rectangle
+from rnsr_pipeline.steps.table_anchors import Anchor
 from rnsr_pipeline.tables.find.tidy import as_rows
 from rnsr_query.errors import RnsrError
 from rnsr_query.format.csv_files import csv_bytes, unguarded
@@ -30,8 +31,17 @@ class EditedGrid(NamedTuple):
     stamp: str | None  # which table its template was made from
 
 
-def stamp_of(name: str, as_read: Table) -> str:
-    return f"grid of {name} #{key_of(as_rows(as_read.grid.cells))[:6]}"
+def stamp_of(name: str, as_read: Table, anchor: Anchor) -> str:
+    identity = key_of(as_rows(as_read.grid.cells), anchor.units, anchor.telling_marks)
+    return f"grid of {name} #{identity[:6]}"
+
+
+def stamp_fault(given: str, wanted: str) -> str | None:
+    """Why a template with the given stamp is not that of the table which has the wanted one."""
+    made_for, name = (stamp.split()[2] for stamp in (given, wanted))
+    if made_for != name:
+        return f"that file is the grid of {made_for}, and not of {name}"
+    return None if given == wanted else f"{name} has changed since that template was written"
 
 
 def template_of(table: Table, stamp: str) -> bytes:

@@ -3,22 +3,23 @@
 from collections import defaultdict
 from dataclasses import replace
 
+import msgspec
+
 from rnsr_pipeline.engine.store import Store, key_of
 from rnsr_pipeline.model.files import Drive
-from rnsr_pipeline.steps.reviews import load_reviews, reviews_folder
+from rnsr_pipeline.steps.reviews import Review, load_reviews, reviewed_contents
 from rnsr_query.settings import Settings
 
 
 def with_amendments(drive: Drive, settings: Settings) -> Drive:
     marks: dict[str | None, dict[str, str]] = defaultdict(dict)
-    for folder in (Store(settings.cache).retries.path, reviews_folder(settings)):
-        for path in folder.glob("[0-9a-f]*.*"):  # such as <hash>.pages or <hash>.reviews.json
-            sha256, kind, *_ = path.name.split(".")
-            marks[sha256][kind] = key_of(path.read_bytes())
-    earlier = _earlier_contents(drive, [h for h in marks if h and "reviews" in marks[h]], settings)
-    for now, places in earlier.items():
-        keys = [(marks[old]["reviews"], place) for old, place in sorted(places.items())]
-        marks[now]["reviews"] = key_of(marks[now].get("reviews"), keys)
+    for path in Store(settings.cache).retries.path.glob("[0-9a-f]*.*"):  # such as <hash>.pages
+        sha256, kind, *_ = path.name.split(".")
+        marks[sha256][kind] = key_of(path.read_bytes())
+    earlier: dict[str | None, dict[str, str]] = defaultdict(dict)
+    for sha256, reviews in _reviews_by_content(settings).items():
+        marks[sha256]["reviews"] = key_of(list(map(_without_trail, reviews)))
+        earlier[sha256] = {r.sha256: r.place for r in reviews if r.sha256 != sha256}
     files = [
         replace(file, amended=marks[file.sha256], reviewed_as=earlier[file.sha256])
         if file.amended or file.sha256 in marks
@@ -28,14 +29,15 @@ def with_amendments(drive: Drive, settings: Settings) -> Drive:
     return Drive(drive.folders, files)
 
 
-def _earlier_contents(
-    drive: Drive, reviewed: list[str], settings: Settings
-) -> dict[str | None, dict[str, str]]:
-    """For each file that has changed since a review: what its hash was then, and its place."""
-    found: dict[str | None, dict[str, str]] = defaultdict(dict)
-    if gone := set(reviewed) - {file.sha256 for file in drive.files}:
-        now = {drive.uri_of(file): file.sha256 for file in drive.files if file.status == "ok"}
-        for sha256 in gone:
-            for place in {review.place for review in load_reviews(sha256, settings)} & now.keys():
-                found[now[place]][sha256] = place
+def _reviews_by_content(settings: Settings) -> dict[str, list[Review]]:
+    found = defaultdict(list)
+    for reviewed in reviewed_contents(settings):
+        for review in load_reviews(reviewed, settings):
+            for sha256 in review.contents:
+                found[sha256].append(review)
     return found
+
+
+def _without_trail(review: Review) -> bytes:
+    """Where else its file has been changes nothing in a table."""
+    return msgspec.json.encode(msgspec.structs.replace(review, seen_at=None, later_contents=[]))

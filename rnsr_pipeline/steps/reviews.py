@@ -1,8 +1,10 @@
 """A person's word on a table. It is kept by the file's hash, apart from the store."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -11,9 +13,10 @@ from rnsr_pipeline.model.files import SourceFile
 from rnsr_pipeline.model.table import Note, Table
 from rnsr_pipeline.steps.corrections import corrected
 from rnsr_pipeline.steps.grid_matching import Rows, shared
+from rnsr_pipeline.steps.table_anchors import Anchor, anchored, twins_of
 from rnsr_pipeline.tables.find.tidy import as_rows
 from rnsr_query.errors import RnsrError
-from rnsr_query.format.files import write_atomically
+from rnsr_query.format.files import private_folder, write_atomically
 from rnsr_query.settings import Settings
 
 # A correction from the first release does not say what it corrected. It fits a table that has
@@ -36,6 +39,19 @@ class Review(Struct):
     kinds: dict[int, RowKind] = {}  # of the rows whose kind the reviewer set
     among_twins: tuple[int, int] | None = None  # which it is of how many identical tables
     sha256: str = ""  # of the file as it then was
+    anchor: Anchor | None = None  # the first release kept none
+    # Its trail: the hashes that the file has had since, and the hash last seen at each URI.
+    later_contents: list[str] = []
+    seen_at: dict[str, str] | None = None
+
+    @property
+    def contents(self) -> list[str]:
+        """It is applied to, or reported on, every file that has one of these hashes."""
+        return [self.sha256, *self.later_contents]
+
+    @property
+    def places(self) -> dict[str, str]:
+        return {self.place: self.sha256} if self.seen_at is None else self.seen_at
 
     @property
     def said(self) -> str:
@@ -48,6 +64,10 @@ class Review(Struct):
             " so that review is not applied"
         )
 
+    def is_same(self, other: "Review") -> bool:
+        """An ingest of another corpus may have added to the trail of one of them."""
+        return self == replace(other, later_contents=self.later_contents, seen_at=self.seen_at)
+
     def is_at(self, table: Table) -> bool:
         first, middle = table.grid.regions[0], (self.char_start + self.char_end) // 2
         return first.page == self.page and first.char_start <= middle < first.char_end
@@ -55,6 +75,12 @@ class Review(Struct):
 
 def reviews_folder(settings: Settings) -> Path:
     return settings.data / "reviews"
+
+
+def reviewed_contents(settings: Settings) -> list[str]:
+    """The hashes of the files that reviews were made on."""
+    paths = reviews_folder(settings).glob("[0-9a-f]*.reviews.json")
+    return sorted(path.name.partition(".")[0] for path in paths)
 
 
 def load_reviews(sha256: str, settings: Settings) -> list[Review]:
@@ -66,56 +92,68 @@ def load_reviews(sha256: str, settings: Settings) -> list[Review]:
     return [replace(review, sha256=sha256) for review in found]
 
 
-def save_reviews(sha256: str, reviews: list[Review], settings: Settings) -> None:
+def change_reviews(
+    sha256: str, change: Callable[[list[Review]], list[Review]], settings: Settings
+) -> None:
+    """Corpora share reviews, so each change is made under one lock to what is then stored."""
+    if change(stored := load_reviews(sha256, settings)) == stored:
+        return
     path = reviews_folder(settings) / f"{sha256}.reviews.json"
-    if reviews:
-        write_atomically(path, msgspec.json.format(msgspec.json.encode(reviews)), durable=True)
-    else:
-        path.unlink(missing_ok=True)
+    with FileLock(private_folder(settings.data) / "reviews.lock"):
+        if reviews := change(load_reviews(sha256, settings)):
+            write_atomically(path, msgspec.json.format(msgspec.json.encode(reviews)), durable=True)
+        else:
+            path.unlink(missing_ok=True)
 
 
 def reviews_of(file: SourceFile, settings: Settings) -> list[Review]:
-    """Those of its content, and then those of what the file held before it was changed."""
+    """Those of its content, and then those that followed it through edits, the latest first."""
     earlier = [
         review
-        for sha256, place in file.reviewed_as.items()
+        for sha256 in file.reviewed_as
         for review in load_reviews(sha256, settings)
-        if review.place == place
+        if file.sha256 in review.later_contents
     ]
     return load_reviews(file.sha256 or "", settings) + sorted(earlier, key=lambda r: r.at)[::-1]
 
 
-def twins_of(tables: list[Table], rows: Rows) -> list[int]:
-    """The tables that were read as exactly these rows."""
-    sized = (n for n, table in enumerate(tables) if table.grid.cells[-1].row + 1 == len(rows))
-    return [index for index in sized if as_rows(tables[index].grid.cells) == rows]
-
-
 def place_reviews(
-    tables: list[Table], reviews: list[Review], file: SourceFile
+    tables: list[Table], reviews: list[Review], file: SourceFile, document: Document
 ) -> tuple[dict[int, Review], list[Review]]:
     """The review of each table that has one, and the reviews that fit no table."""
     placed: dict[int, Review] = {}
     lapsed = []
     for review in reviews:
-        index = _table_for(review, tables, is_same_file=review.sha256 == file.sha256)
-        if index is None:
+        if (index := table_for(review, tables, file, document)) is None:
             lapsed.append(review)
         else:
             placed.setdefault(index, review)
     return placed, lapsed
 
 
-def _table_for(review: Review, tables: list[Table], is_same_file: bool) -> int | None:
+def table_for(
+    review: Review, tables: list[Table], file: SourceFile, document: Document
+) -> int | None:
     """What a reviewer passed is the figures that they saw, and not whatever is read later."""
+    if review.sha256 == file.sha256:
+        return _table_in_same_file(review, tables)
+    twins = twins_of(tables, review.read_as or review.rows)
+    position, count = review.among_twins or (0, 1)
+    if review.anchor is None:
+        return twins[0] if count == len(twins) == 1 else None
+    fitting = anchored(review.anchor, tables, twins, document)
+    if len(fitting) == 1 == review.anchor.marks[-1][1]:
+        return fitting[0]
+    return twins[position] if count == len(twins) and twins[position] in fitting else None
+
+
+def _table_in_same_file(review: Review, tables: list[Table]) -> int | None:
     seen = review.read_as or review.rows
     on_page = [n for n, table in enumerate(tables) if table.grid.regions[0].page == review.page]
     twins = twins_of(tables, seen)
     if review.among_twins and review.among_twins[1] == len(twins):
         index = twins[review.among_twins[0]]
-        return index if index in on_page or not is_same_file else None
-    if not is_same_file:
-        return twins[0] if len(twins) == 1 and not review.among_twins else None
+        return index if index in on_page else None
     fitting = [n for n in on_page if n in twins or _takes_correction(review, tables[n])]
     likeness = {n: shared(as_rows(tables[n].grid.cells), seen) for n in on_page if fitting}
     fitting = [n for n in fitting if likeness[n] == max(likeness.values())]

@@ -68,7 +68,8 @@ def finished_tables(job: Job) -> tuple[list[Table], dict[int, Review], list[Revi
     tables = tables_as_read(job)
     if "reviews" not in job.file.amended:
         return tables, {}, []
-    placed, lapsed = place_reviews(tables, reviews_of(job.file, job.settings), job.file)
+    reviews = reviews_of(job.file, job.settings)
+    placed, lapsed = place_reviews(tables, reviews, job.file, job.run(PARSED))
     for index, table in enumerate(tables):
         if index in placed:
             tables[index] = reviewed(table, placed[index], job.run(PARSED))
