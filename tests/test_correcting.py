@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rnsr_pipeline.review.template import read_grid, restore_spellings, template_of
+from rnsr_pipeline.review.spellings import restore_spellings
+from rnsr_pipeline.review.template import read_grid, template_of
 from rnsr_pipeline.steps.corrections import corrected
 from rnsr_pipeline.steps.grid_matching import match
 from rnsr_pipeline.tables.find.tidy import as_rows
@@ -93,6 +94,110 @@ def test_rows_are_added_and_deleted_through_a_spreadsheet(build, edit, separator
         "a row is deleted: 010 | 2024-03-05 | 7.25",
     ]
     assert query("SELECT code, amount FROM t_a_001").rows == [("X1", 1), ("007", 5.5), ("012", 9)]
+
+
+def changes_of(result):
+    return json.loads(result.stdout)["changes"]
+
+
+@pytest.mark.parametrize(
+    ("printed", "saved", "now"),
+    [
+        ("1,210.50 40.125 1,300.625", "1210,5 40,125 1300,625", "90.125"),
+        ("1.210,50 40,125 1.300,625", "1210.5 40.125 1300.625", "90,125"),
+    ],
+)
+def test_a_figure_is_read_with_the_decimal_mark_of_its_spreadsheet(
+    build, edit, printed, saved, now
+):
+    def in_another_locale(rows):
+        for row, text in zip(rows[1:], saved.replace("40", "90").split(), strict=True):
+            row[1] = text
+
+    items = zip(("Rent", "Oil", "Total"), printed.split(), strict=True)
+    build({"a.md": markdown([["Item", "Fee"], *items])})
+    changes = changes_of(edit("t_a_001", in_another_locale, separator=";"))
+    assert changes == [f"row 3: {printed.split()[1]!r} is now {now!r}"]
+    assert query("SELECT SUM(fee) FROM t_a_001").rows == [(1300.625,)]
+
+
+def test_a_misread_decimal_mark_can_be_corrected(build, edit):
+    build({"a.md": markdown([["Item", "Fee"], ["A", "1.25"], ["B", "2,50"], ["C", "3.75"]])})
+    assert changes_of(edit("t_a_001", put(2, 1, "2.50"))) == ["row 3: '2,50' is now '2.50'"]
+    assert query("SELECT SUM(fee) FROM t_a_001").rows == [(7.5,)]
+
+
+def test_a_date_is_read_in_the_order_of_its_spreadsheet(build, edit):
+    def month_first(rows):
+        for row, day in zip(rows[1:], (4, 5, 9), strict=True):
+            row[1] = f"3/{day}/2024"
+
+    build({"a.csv": CODES})
+    assert changes_of(edit("t_a_001", month_first)) == ["row 4: '2024-03-06' is now '2024-03-09'"]
+
+
+def test_a_correction_that_turns_figures_into_text_needs_confirming(build, edit):
+    build({"a.csv": CODES})
+    assert "become text" in edit("t_a_001", put(1, 2, "05")).stderr
+    assert query("SELECT SUM(amount) FROM t_a_001").rows == [(21.75,)]
+    assert "become text" in edit("t_a_001", put(1, 2, "05"), "--confirm").stdout
+
+
+@pytest.mark.parametrize(
+    ("printed", "saved", "is_changed"),
+    [
+        ("1E5", "100000", False),
+        ("1E5", "1.00E+05", False),
+        ("12e34", "1,2E+035", False),
+        ("2E-3", "0.002", False),
+        ("true", "TRUE", False),
+        ("14:30", "02:30:00 PM", False),
+        ("1234567890123456789", "1.23456789012346E+018", False),
+        ("1234567890123456789", "1.23E+18", False),
+        ("1E5", "1E6", True),
+        ("1.50E-3", "1.51E-3", True),
+        ("1E5", "100001", True),
+    ],
+)
+def test_a_code_is_not_changed_by_a_spreadsheets_reading_of_it(
+    build, edit, printed, saved, is_changed
+):
+    build({"a.md": markdown([["Item", "Ref", "Fee"], ["A", printed, "1"], ["B", "X7", "2"]])})
+    assert bool(changes_of(edit("t_a_001", put(1, 1, saved)))) == is_changed
+
+
+@pytest.mark.parametrize("has_stamp", [True, False])
+def test_what_is_written_around_a_grid_is_left_out_and_listed(build, edit, has_stamp):
+    def with_remarks(rows):
+        rows[0][-1] *= has_stamp
+        rows[1][2], rows[1][-1] = "6.50", "see the slip"
+        rows[2].append("total")
+        rows[:] = [["Checked by", "Ann"], [], *rows, [], ["Sent on Monday"]]
+
+    build({"a.csv": CODES})
+    outcome = json.loads(edit("t_a_001", with_remarks).stdout)
+    assert outcome["changes"] == ["row 2: '5.50' is now '6.50'"]
+    assert outcome["left_out"] == ["Checked by", "Ann", "see the slip", "total", "Sent on Monday"]
+
+
+def test_a_row_above_the_grid_is_added_if_it_has_a_kind(build, edit):
+    build({"a.csv": CODES})
+    added = edit("t_a_001", lambda rows: rows.insert(0, ["", "", "Net", "header"]))
+    assert changes_of(added) == ["row 1 is added: Net"]
+
+
+def test_a_row_that_is_moved_and_corrected_is_still_that_row(build, edit):
+    def corrected_and_sorted(rows):
+        rows[1][1] = "130.25"
+        rows[1:4] = rows[2], rows[3], rows[1]
+
+    boxes = "SELECT item, _bbox FROM t_a_001 ORDER BY item"
+    before = build({"a.pdf": bill("390.85")}).sql(boxes).rows
+    assert changes_of(edit("t_a_001", corrected_and_sorted)) == [
+        "row 4: '110.25' is now '130.25'",
+        "the rows are in another order",
+    ]
+    assert query(boxes).rows == before
 
 
 def test_a_reviewer_sets_a_rows_kind_and_it_stays(build, edit):

@@ -22,6 +22,10 @@ _HOW_TO_CORRECT = (
     "Correct {}, then give it to --grid. You may change cells, and add or delete rows.\n"
     "After each row's cells is its kind, such as item or total, which you may change too."
 )
+_LEFT_OUT = (
+    "Left out, as remarks around the grid: {}.\n"
+    "To add such a row, give it a kind. To add a column, put it before the kinds."
+)
 
 
 def _plan(corpus: str, to_look_at: bool = False) -> "Plan":
@@ -106,7 +110,7 @@ def review(
             _republish(plan)
             _say(as_json, {"withdrawn": count}, f"Withdrew {count} review(s) that no longer fit.")
             return
-        subject, changes = TableUnderReview(plan, table), []
+        subject, changes, remarks = TableUnderReview(plan, table), [], []
         if template:
             write_new(template, template_of(subject.table, subject.stamp))
             _say(as_json, {"template": str(template)}, _HOW_TO_CORRECT.format(template))
@@ -114,7 +118,9 @@ def review(
         if undo:
             subject.withdraw()
         elif grid:
-            changes = subject.correct(read_grid(grid), by or getpass.getuser(), note, confirm)
+            edited = read_grid(grid)
+            changes = subject.correct(edited, by or getpass.getuser(), note, confirm)
+            remarks = edited.remarks
         else:
             subject.accept(by or getpass.getuser(), note)
         if changes or not grid:
@@ -122,10 +128,14 @@ def review(
         found = TableUnderReview(_plan(corpus), table).table
     outcome = {"table_name": table, "trust": found.trust, "trust_reason": found.trust_reason}
     shown = [*changes[:20], *[f"and {len(changes) - 20:,} more"] * (len(changes) > 20)]
+    if remarks:
+        shown.append(
+            _LEFT_OUT.format(", ".join(map(repr, remarks[:5])) + ", ..." * bool(remarks[5:]))
+        )
     if grid and not changes:
         shown.append("The grid changes nothing. To pass the table as it is, use --accept.")
     shown.append(f"{table} is {found.trust}: {found.trust_reason}")
-    _say(as_json, outcome | {"changes": changes}, "\n".join(shown))
+    _say(as_json, outcome | {"changes": changes, "left_out": remarks}, "\n".join(shown))
 
 
 def _republish(plan: "Plan") -> None:

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from rnsr_pipeline.model.document import RowKind, Unreadable
 from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
-from rnsr_pipeline.review.template import EditedGrid, restore_spellings, stamp_fault, stamp_of
+from rnsr_pipeline.review.spellings import restore_spellings
+from rnsr_pipeline.review.template import EditedGrid, stamp_fault, stamp_of
 from rnsr_pipeline.review.withdraw import part_from, withdraw, withdraw_from
 from rnsr_pipeline.steps.corrections import corrected
 from rnsr_pipeline.steps.grid_matching import Rows, Sources, match, shared
@@ -66,8 +67,13 @@ class TableUnderReview:
                 f" {table.trust_reason}. Your changes: {'; '.join(changes[:10])}."
                 " If the grid is right, add --confirm; every sum of the table will then say so"
             )
+        if (lost := list(_lost_types(self.table, table, columns))) and not confirmed:
+            raise RnsrError(
+                f"nothing was changed, because {'; '.join(lost)}."
+                f" Your changes: {'; '.join(changes[:10])}. If the grid is right, add --confirm"
+            )
         self._record(rows, kinds, by, note)
-        return changes
+        return changes + lost
 
     def withdraw(self) -> None:
         for review in self._fitting_reviews():
@@ -172,3 +178,12 @@ def _changed_kinds(before: Table, after: Table, sources: Sources) -> Iterator[st
     for number, (row, source) in enumerate(zip(after.rows, sources, strict=False), 1):
         if source is not None and row.kind != (was := before.rows[source].kind):
             yield f"row {number}: its kind was {was}, and is now {row.kind}"
+
+
+def _lost_types(before: Table, after: Table, columns: Sources) -> Iterator[str]:
+    """A column of text has no sums to fail, so the checks alone would let it through."""
+    for column, source in zip(after.columns, columns, strict=False):
+        was = "text" if source is None else before.columns[source].type
+        if column.type == "text" != was:
+            why = f" ({column.rule})" * bool(column.rule)
+            yield f"the {was}s of the column {column.name} become text{why}"

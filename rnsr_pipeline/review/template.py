@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from rnsr_pipeline.engine.store import key_of
-from rnsr_pipeline.model.document import Cell, RowKind, Unreadable
-from rnsr_pipeline.model.table import Table, Value
+from rnsr_pipeline.model.document import RowKind, Unreadable
+from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.readers.sheets.delimited import csv_rows
 from rnsr_pipeline.readers.text.plain import decode
-from rnsr_pipeline.steps.grid_matching import Rows, Sources
+from rnsr_pipeline.steps.grid_matching import Rows
 from rnsr_pipeline.steps.reviews import rectangle
 from rnsr_pipeline.steps.table_anchors import Anchor
 from rnsr_pipeline.tables.find.tidy import as_rows
 from rnsr_query.errors import RnsrError
 from rnsr_query.format.csv_files import csv_bytes, unguarded
-from rnsr_query.values.currencies import is_currency
-from rnsr_query.values.dates import read_date
-from rnsr_query.values.numbers import DecimalMark, read_figure
+from rnsr_query.values.numbers import read_figure
 
 KINDS: tuple[RowKind, ...] = get_args(RowKind)
 _STAMP = r"grid of t_\w+ #[0-9a-f]{6}"
@@ -29,6 +27,7 @@ class EditedGrid(NamedTuple):
     rows: Rows
     kinds: list[RowKind | None]  # None where the reviewer gives none
     stamp: str | None  # which table its template was made from
+    remarks: list[str]  # what the reviewer wrote around the grid, which is no part of the table
 
 
 def stamp_of(name: str, as_read: Table, anchor: Anchor) -> str:
@@ -60,26 +59,65 @@ def read_grid(path: Path) -> EditedGrid:
         rows = rectangle([list(map(unguarded, row)) for row in _csv_rows(path.read_bytes())])
     except (Unreadable, csv.Error) as error:
         raise RnsrError(f"{path}: {error}") from error
-    stamps = [(n, text) for row in rows for n, text in enumerate(row) if re.fullmatch(_STAMP, text)]
-    rows = rectangle([[text * (not re.fullmatch(_STAMP, text)) for text in row] for row in rows])
-    if len(rows) < 2:
-        raise RnsrError(f"{path} needs at least two rows")
-    if len({stamp for _, stamp in stamps}) > 1:
+    stamps = [
+        (row, col, text)
+        for row, texts in enumerate(rows)
+        for col, text in enumerate(texts)
+        if re.fullmatch(_STAMP, text)
+    ]
+    if len({text for *_, text in stamps}) > 1:
         raise RnsrError(f"{path} holds the grids of several tables")
-    last = [row[-1].lower() for row in rows]
-    if not stamps and not ("header" in last and set(last) <= {"", *KINDS}):
-        return EditedGrid(rows, [None] * len(rows), None)
-    if not set(last) & set(KINDS):  # the column of kinds was deleted
-        return EditedGrid(rows, [None] * len(rows), stamps[0][1])
-    if odd := [n for n, kind in enumerate(last) if kind and kind not in KINDS]:
+    for row, col, _ in stamps:
+        rows[row][col] = ""
+    stamp_row, stamp_col, stamp = stamps[0] if stamps else (None, None, None)
+    kinds_col = _kinds_column(rows, stamp_col)
+    width = kinds_col or stamp_col or max(map(len, rows), default=0)
+    given = [row[kinds_col].lower() if kinds_col else "" for row in rows]
+    within = _rows_of_table([row[:width] for row in rows], given, stamp_row)
+    kept = [n for n in within if any(rows[n][:width])]
+    if len(kept) < 2:
+        raise RnsrError(f"{path} needs at least two rows")
+    if odd := [n for n in kept if given[n] and given[n] not in KINDS]:
         raise RnsrError(
-            f"{path}: row {odd[0] + 1} ends in {rows[odd[0]][-1]!r} where its kind should be;"
+            f"{path}: row {odd[0] + 1} has {rows[odd[0]][width]!r} where its kind should be;"
             f" a kind is one of {', '.join(KINDS)}, or is left empty"
         )
-    kept: list[Any] = [
-        (r[:-1], kind or None) for r, kind in zip(rows, last, strict=True) if any(r[:-1])
-    ]
-    return EditedGrid([r for r, _ in kept], [k for _, k in kept], stamps[0][1] if stamps else None)
+    margin = width + bool(kinds_col)
+    remarks = [text for n, row in enumerate(rows) for text in row[margin * (n in within) :] if text]
+    kinds: list[Any] = [given[n] or None for n in kept]
+    return EditedGrid(rectangle([rows[n][:width] for n in kept]), kinds, stamp, remarks)
+
+
+def _kinds_column(rows: Rows, stamp_col: int | None) -> int | None:
+    """None if it was deleted, or no template gave the grid."""
+    counts = {}
+    for col, texts in enumerate(list(zip(*rows, strict=True))[1:stamp_col], 1):
+        filled = [text.lower() for text in texts if text]
+        count = sum(text in KINDS for text in filled)
+        # A table's own "Item" and "Total" are capitalised, and a template's kinds are not.
+        is_templates = stamp_col is not None and not set(texts).isdisjoint(KINDS)
+        if 2 * count >= len(filled) and ("header" in filled or is_templates):
+            counts[col] = count
+    return max(counts, key=lambda col: (counts[col], col), default=None)
+
+
+def _rows_of_table(cells: Rows, given: list[str], stamp_row: int | None) -> range:
+    """Without a title above the template's rows, or a remark below them."""
+    marked = [n for n, kind in enumerate(given) if kind in KINDS or n == stamp_row]
+    if not marked:
+        return range(len(cells))
+
+    def is_remark(row: int) -> bool:
+        filled = [text for text in cells[row] if text]
+        is_lone = len(filled) == 1 < len(cells[row])
+        return not filled or (is_lone and not read_figure(filled[0]))
+
+    start, end = marked[0], len(cells)
+    while start and given[marked[0]] != "header" and not is_remark(start - 1):
+        start -= 1
+    while any(given) and end - 1 > marked[-1] and is_remark(end - 1):
+        end -= 1
+    return range(start, end)
 
 
 def _csv_rows(data: bytes) -> Rows:
@@ -89,38 +127,3 @@ def _csv_rows(data: bytes) -> Rows:
         text = re.sub(r'(?i)\A"?sep=."?\n', "", text)
         return list(csv.reader(io.StringIO(text), delimiter=stamp[1], skipinitialspace=True))
     return list(csv_rows(data)[0])
-
-
-def restore_spellings(table: Table, rows: Rows, sources: Sources, columns: Sources) -> None:
-    """Put back each cell that only a spreadsheet changed, as it does 007, (370) and dates."""
-    cells = {(c.row, c.col): (c, v) for c, v in zip(table.grid.cells, table.values, strict=True)}
-    for row, source in zip(rows, sources, strict=True):
-        for col, old_col in enumerate(columns):
-            if source is not None and old_col is not None and (source, old_col) in cells:
-                cell, value = cells[source, old_col]
-                if _says_the_same(cell, value, table.columns[old_col].decimal_mark, row[col]):
-                    row[col] = cell.text
-
-
-def _says_the_same(cell: Cell, value: Value | None, mark: DecimalMark, text: str) -> bool:
-    was = " ".join(cell.plain.split())
-    if text in (was, unguarded(was), " ".join(cell.text.split())):
-        return bool(text)
-    if (old := read_date(was)) and (new := read_date(text)):
-        days = {old.day_first, old.month_first} - {None}
-        return old == new or (len(days) == 1 and days <= {new.day_first, new.month_first})
-    if was.isdecimal() and re.fullmatch(r"\d[.,]\d+E\+\d+", text):
-        return abs(float(text.replace(",", ".")) - float(was)) <= float(was) / 100
-    if was.isdecimal() and text == (was.lstrip("0") or "0"):
-        return True
-    printed, typed = read_figure(was), read_figure(text)
-    if not (printed and typed) or typed.padded or (printed.ambiguous and not value):
-        return False
-    lost_currency = is_currency(printed.unit) and not typed.unit
-    if (printed.scale, printed.side) != (typed.scale, typed.side) or not (
-        printed.unit == typed.unit or lost_currency
-    ):
-        return False
-    before = printed.reading(printed.proves or ("." if cell.exact else mark))
-    after = typed.reading(typed.proves or mark)
-    return bool(before and after and before.value == after.value)

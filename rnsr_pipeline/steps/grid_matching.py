@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 
 from rnsr_query.values.dates import read_date
 
 Rows = list[list[str]]
 Sources = list[int | None]  # for each new row or column, the old one; None if it was added
+Keys = Sequence[tuple[Hashable, ...]]  # what each row or column is compared by
 LEAST_SHARED = 0.5  # of a row's cells, for it to be an old row edited and not a new one
 MOST_COMPARED = 250_000  # pairs of rows; a larger stretch of differences is simply retyped
 
@@ -53,7 +55,7 @@ def _key(row: list[str]) -> tuple[str, ...]:
     return tuple(_gist(text) for text in row if text)
 
 
-def _sources(old: Sequence[tuple[Hashable, ...]], new: Sequence[tuple[Hashable, ...]]) -> Sources:
+def _sources(old: Keys, new: Keys) -> Sources:
     sources: Sources = [None] * len(new)
     stretches = SequenceMatcher(None, old, new).get_opcodes()
     unused: dict[Hashable, deque[int]] = defaultdict(deque)
@@ -67,20 +69,47 @@ def _sources(old: Sequence[tuple[Hashable, ...]], new: Sequence[tuple[Hashable, 
         if sources[index] is None and unused[key]:
             sources[index] = unused[key].popleft()
     taken = set(sources)
-    for _, first, end, new_first, new_end in stretches:
-        gone = [index for index in range(first, end) if index not in taken]
-        come = [index for index in range(new_first, new_end) if sources[index] is None]
-        if len(gone) * len(come) <= MOST_COMPARED:
-            likeness = [(-_likeness(old[a], new[b]), a, b) for a in gone for b in come]
-            for share, a, b in sorted(likeness):
-                if -share >= LEAST_SHARED and a in gone and b in come:
-                    sources[b] = a
-                    gone.remove(a)
-                    come.remove(b)
+    rewritten = [
+        (
+            [index for index in range(first, end) if index not in taken],
+            [index for index in range(new_first, new_end) if sources[index] is None],
+        )
+        for _, first, end, new_first, new_end in stretches
+    ]
+    for a, b in _edited_pairs(old, new, rewritten):
+        if a not in taken and sources[b] is None:
+            sources[b] = a
+            taken.add(a)
+    for gone, come in rewritten:
+        gone, come = [a for a in gone if a not in taken], [b for b in come if sources[b] is None]
         if len(gone) == len(come):  # retyped where they stand
             for a, b in zip(gone, come, strict=True):
                 sources[b] = a
     return sources
+
+
+def _edited_pairs(
+    old: Keys, new: Keys, stretches: list[tuple[list[int], list[int]]]
+) -> list[tuple[int, int]]:
+    """Each old and new row that may be one row edited, the likeliest first.
+
+    One that was also moved must keep its first cell, or more than the least share of them.
+    """
+    in_place = {
+        pair
+        for gone, come in stretches
+        if len(gone) * len(come) <= MOST_COMPARED
+        for pair in product(gone, come)
+    }
+    gone, come = ([index for both in stretches for index in both[side]] for side in (0, 1))
+    ranked = []
+    for a, b in product(gone, come) if len(gone) * len(come) <= MOST_COMPARED else in_place:
+        share, is_moved = _likeness(old[a], new[b]), (a, b) not in in_place
+        if share > LEAST_SHARED or (
+            share == LEAST_SHARED and (not is_moved or old[a][0] == new[b][0])
+        ):
+            ranked.append((-share, is_moved, a, b))
+    return [(a, b) for *_, a, b in sorted(ranked)]
 
 
 def _likeness(one: tuple[Hashable, ...], other: tuple[Hashable, ...]) -> float:
