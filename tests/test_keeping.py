@@ -20,6 +20,7 @@ INVOICES = {
     f"invoice-{n}.csv": f"Item,Amount\n{name},{n}0\nRent,{n}"
     for n, name in enumerate(["Diesel", "Zanzibar", "Pens"], 1)
 }
+JUDGE_DOCUMENTS = "print(semantic_annotate('documents', 'said_d', 'Quote it'))"
 
 
 @pytest.fixture
@@ -89,6 +90,31 @@ def test_embeddings_wait_for_their_file(build, drive, model):
 def test_annotations_follow_a_table_whose_number_changes(annotated, build):
     corpus = build({"invoice-2.csv": "Day,Hours\nMon,7\nTue,8\n\n" + INVOICES["invoice-2.csv"]})
     assert corpus.sql("SELECT count(said_t) FROM t_invoice_2_002").rows == [(2,)]
+
+
+@pytest.mark.parametrize("how", ["at once", "after an absence", "as a copy"])
+def test_a_documents_annotation_follows_its_renamed_file(annotated, build, drive, repl, model, how):
+    if how == "as a copy":
+        repl(build({"copy.csv": INVOICES["invoice-2.csv"]}).path, JUDGE_DOCUMENTS)
+    (drive / ("copy.csv" if how == "as a copy" else "invoice-2.csv")).unlink()
+    if how == "after an absence":
+        build()
+    corpus = build({"renamed.csv": INVOICES["invoice-2.csv"]})
+    assert corpus.sql("SELECT path FROM documents WHERE said_d IS NULL").rows == []
+    assert "'failed': 0" in repl(corpus.path, JUDGE_DOCUMENTS) and model.requests == []
+    corpus = build({"renamed.csv": "Item,Amount\nOil,7\nGas,8"})
+    assert corpus.sql("SELECT path FROM documents WHERE said_d IS NULL").rows == [("renamed.csv",)]
+
+
+@pytest.mark.parametrize("relations", [("chunks", "documents"), ("documents", "chunks")])
+def test_chunks_and_documents_can_share_an_annotations_name(annotated, build, repl, relations):
+    for relation in relations:
+        assert "Error" not in repl(annotated.path, f"semantic_annotate({relation!r}, 'k', 'Say')")
+        assert "source column" in repl(
+            annotated.path, f"semantic_annotate({relation!r}, 'trust', 'Say')"
+        )
+    both = "SELECT count(c.k), count(d.k) FROM chunks c JOIN documents d USING (doc_id)"
+    assert build({"a.txt": "A note"}).sql(both).rows == [(3, 3)]
 
 
 def test_no_one_can_write_while_a_version_is_swapped_in(annotated, build, monkeypatch):

@@ -13,10 +13,9 @@ from pydantic import create_model
 from rnsr_query.errors import ModelError, RnsrError
 from rnsr_query.format.annotations import (
     Subject,
-    annotation_columns,
-    column_names,
     fill_columns,
     key_column,
+    source_columns,
     subjects,
     text_hash,
 )
@@ -123,9 +122,7 @@ def _require_free(safe: SafeSql, relation: str, name: str) -> None:
         raise RnsrError(f"call the column something like {column_name(name) or 'verdict'}")
     # Those two are joined to everything, so no name that the corpus uses may be theirs.
     sharing = [relation] if is_typed else [relation, *TEXT_TABLES, *DATA_TABLES, *DATA_VIEWS]
-    if name not in annotation_columns(safe.db, relation) and any(
-        name in column_names(safe.db, r) for r in sharing
-    ):
+    if any(name in source_columns(safe.db, other) for other in sharing):
         raise RnsrError(f"{name} is a source column, and cannot be overwritten; try judged_{name}")
 
 

@@ -20,6 +20,8 @@ class Subject(NamedTuple):
     key: int
     doc_id: str
     content: str
+    # Of a document: the hash of its content without the title, which may be just its file's name.
+    untitled_hash: str | None = None
 
     @property
     def hash(self) -> str:
@@ -45,13 +47,14 @@ def subjects(db: sqlite3.Connection, relation: str) -> Iterator[Subject]:
             "SELECT rowid, doc_id, coalesce(duplicate_of, doc_id), title FROM documents WHERE pages"
         )
         for key, doc_id, holder, title in db.execute(listed):
-            text = f"Title: {title}"
+            text = ""
             for (page,) in db.execute(
                 "SELECT text FROM pages WHERE doc_id = ? ORDER BY page", (holder,)
             ):
                 if len(text := f"{text}\n\n{page}") > LONGEST_CONTENT:
                     break
-            yield Subject(key, doc_id, text[:LONGEST_CONTENT])
+            content = f"Title: {title}{text}"[:LONGEST_CONTENT]
+            yield Subject(key, doc_id, content, text_hash(text[:LONGEST_CONTENT]))
     else:
         columns = columns_of(db, relation)
         printed = ", ".join(quoted(c.name + "__raw" * (c.type != "text")) for c in columns)
@@ -112,3 +115,9 @@ def fill_columns(db: sqlite3.Connection, relation: str) -> None:
 
 def column_names(db: sqlite3.Connection, relation: str) -> list[str]:
     return [row[1] for row in db.execute(f"PRAGMA table_info({quoted(relation)})")]
+
+
+def source_columns(db: sqlite3.Connection, relation: str) -> set[str]:
+    """Those that are not annotations."""
+    annotated = "chunks" if relation == "chunk_ranges" else relation
+    return set(column_names(db, relation)).difference(annotation_columns(db, annotated))

@@ -11,6 +11,9 @@ from rnsr_query.format.annotations import column_names, fill_columns, subjects
 from rnsr_query.format.set_aside import SetAside
 from rnsr_query.format.typed import columns_of, create_typed
 
+# The rows of a relation. For the document and each hash that one is known by: its `content_hash`.
+Held = dict[tuple[str, str], str]
+
 
 class Judgment(NamedTuple):
     """A row of `annotation_log`, and the file that it was made on."""
@@ -74,6 +77,8 @@ def _carry_judgments(
     by_relation: dict[str, list[tuple[int | None, Judgment]]] = defaultdict(list)
     for rowid, *row in (*aside.read("SELECT rowid, * FROM annotation_log"), *old.execute(logged)):
         by_relation[row[0]].append((rowid, Judgment(*row)))
+    if by_relation["documents"]:
+        by_relation["documents"] = _untitled(by_relation["documents"], old)
     documents, current = _Documents(new), {row[:2] for row in in_old}
     back, left, targets = [], [], set()
     for relation in dict.fromkeys(relation for relation, _ in columns):
@@ -82,12 +87,13 @@ def _carry_judgments(
         printed = {column.name for column in columns_of(new, target)}
         names = {name for other, name in current if other == relation and held} - printed
         for rowid, judgment in entries:
-            doc_id = next(
-                (d for d in documents.of(judgment) if (d, judgment.content_hash) in held), None
-            )
-            if doc_id and judgment.column_name not in printed:
-                moved = judgment._replace(relation=target, doc_id=doc_id)
-                new.execute(_LOG, moved[:-1])
+            holders = [d for d in documents.of(judgment) if (d, judgment.content_hash) in held]
+            if holders and judgment.column_name not in printed:
+                # A document that was renamed may be any of the copies of its file.
+                for doc_id in holders[:1] if judgment.doc_id in holders else holders:
+                    content = held[doc_id, judgment.content_hash]
+                    moved = judgment._replace(relation=target, doc_id=doc_id, content_hash=content)
+                    new.execute(_LOG, moved[:-1])
                 names.add(judgment.column_name)
                 back += [rowid] if rowid else []
             elif not rowid and not judgment.error:
@@ -105,6 +111,19 @@ def _carry_judgments(
     aside.keep("annotation_columns", [columns[key] for key in {judgment[:2] for judgment in left}])
     aside.keep("annotation_log", left)
     return back
+
+
+def _untitled(
+    entries: list[tuple[int | None, Judgment]], old: sqlite3.Connection
+) -> list[tuple[int | None, Judgment]]:
+    """Judgments of documents, under hashes that still hold when their files are renamed."""
+    hashes = {(row.doc_id, row.hash): row.untitled_hash for row in subjects(old, "documents")}
+
+    def untitled(judgment: Judgment) -> Judgment:
+        content = hashes.get((judgment.doc_id, judgment.content_hash))
+        return judgment._replace(content_hash=content or judgment.content_hash)
+
+    return [(rowid, untitled(judgment)) for rowid, judgment in entries]
 
 
 _LOG = """
@@ -127,12 +146,17 @@ class _Documents:
 
 def _target(
     db: sqlite3.Connection, relation: str, judgments: list[Judgment], documents: _Documents
-) -> tuple[str, set[tuple[str, str]]]:
-    """The relation that has the judged rows now, and the document and hash of each of its rows."""
+) -> tuple[str, Held]:
+    """The relation that has the judged rows now, and all its rows."""
 
-    def rows_of(name: str) -> set[tuple[str, str]]:
+    def rows_of(name: str) -> Held:
         exists = column_names(db, name) or create_typed(db, name, temporary=True)
-        return {(row.doc_id, row.hash) for row in subjects(db, name)} if exists else set()
+        rows = ((row, row.hash) for row in (subjects(db, name) if exists else ()))
+        return {
+            (row.doc_id, known_by): content
+            for row, content in rows
+            for known_by in (content, row.untitled_hash or content)
+        }
 
     if not relation.startswith("t_"):
         return relation, rows_of(relation)
@@ -141,7 +165,7 @@ def _target(
     owners = dict.fromkeys(d for judgment in judgments[-1:] for d in documents.of(judgment))
     listed = "SELECT table_name FROM source_tables WHERE doc_id = ? ORDER BY rowid"
     names = [name for owner in owners for (name,) in db.execute(listed, (owner,))]
-    best: tuple[int, str, set[tuple[str, str]]] = 0, relation, set()
+    best: tuple[int, str, Held] = 0, relation, {}
     for name in sorted(names, key=lambda name: name[-4:] != relation[-4:]):
         held = rows_of(name)
         found = len(wanted & {content for _, content in held})
