@@ -184,6 +184,28 @@ def test_a_locked_file_is_published_only_with_its_password(build, passwords):
     assert build(passwords=["sesame"]).search("Zanzibar")
 
 
+def test_no_command_uses_a_locked_files_stored_text_without_its_password(
+    build, rnsr, tmp_path, monkeypatch
+):
+    rows = [["Item", "Amount"], ["Zanzibar", "110.25"], ["Fuel", "40.10"], ["Total", "190.35"]]
+    files = {
+        "a.pdf": Pdf(encrypt="sesame").rows(100, rows).bytes(),
+        "b.md": markdown(rows[::3] * 2),
+    }
+    digest = build(files, passwords=["sesame"]).manifest["digest"]
+    for command in (
+        ("review", "corpus.db", "t_a_001", "--template", "grid.csv"),
+        ("review", "corpus.db", "t_b_001", "--accept"),
+        ("retry", "corpus.db"),
+    ):
+        assert "password" in rnsr(*command).stderr
+    assert "1 unread" in rnsr("report", "corpus.db").stdout
+    assert "Zanzibar" not in (tmp_path / "report.html").read_text()
+    assert build(passwords=["sesame"]).manifest["digest"] == digest
+    monkeypatch.setenv("RNSR_PASSWORDS", "sesame")
+    assert "is reviewed" in rnsr("review", "corpus.db", "t_a_001", "--accept").stdout
+
+
 def test_a_corpus_that_cannot_be_read_now_is_not_replaced(annotated, rnsr, drive):
     with closing(sqlite3.connect(annotated.path)) as db:
         db.execute("PRAGMA user_version = 99")

@@ -18,6 +18,7 @@ from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.target import Target, configured
 from rnsr_pipeline.sources.formats import reader_for
 from rnsr_pipeline.steps.amendments import with_amendments
+from rnsr_pipeline.steps.locked_files import locked_out, without_locked
 from rnsr_pipeline.steps.store_migrations import upgrade_store
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.connect import connect
@@ -131,8 +132,14 @@ def last_plan(corpus: str | Path, settings: Settings, to_look_at: bool = False) 
         raise RnsrError(
             f"the store has no record of ingesting {corpus} here; ingest it again first"
         )
+    causes = locked_out(last.drive, target.settings)
+    if causes and not to_look_at:
+        path_locked, cause = min(causes.items())
+        raise RnsrError(
+            f"{corpus} holds the locked file {path_locked}, which did not open: {cause}"
+        )
     return Plan(
-        with_amendments(last.drive, settings),
+        with_amendments(without_locked(last.drive, causes), settings),
         replace(target, settings=replace(target.settings, **last.settings)),
     )
 
