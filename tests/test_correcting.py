@@ -237,7 +237,9 @@ def test_a_failing_correction_needs_confirming_and_is_then_noted_everywhere(
     assert said in " ".join(corpus.verify("40.10", [{"doc": "a", "text": "Fuel  40.10"}]).notes)
     assert "* 910.25" in rnsr("tables", "corpus.db", "t_a_001").stdout
     rnsr("report", "corpus.db")
-    assert "<del>110.25</del> 910.25" in (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text()
+    assert "<del>110.25</del> 910.25" in page
+    assert "reviewed, but fails its checks" in page and "badge reviewed" not in page
 
 
 FEES = markdown([["Item", "Fee"], ["Rent", "110.25"], ["Oil", "20.50"], ["Total", "190.75"]])
@@ -358,4 +360,14 @@ def test_a_review_lapses_when_the_scale_of_its_table_changes(build, rnsr, above)
     build({"a.md": f"{above.format('millions')}\n\n{FEES}"})
     rnsr("review", "corpus.db", "t_a_001", "--accept")
     corpus = build({"a.md": f"{above.format('thousands')}\n\n{FEES}"})
+    assert (trust(corpus), lapses(corpus)) == (["untrusted"], 1)
+
+
+def test_a_review_from_the_first_release_lapses_when_its_file_is_edited(build, rnsr, tmp_path):
+    build({"a.md": f"# North\n\n{FEES}\n# South\n\n{FEES}"})
+    rnsr("review", "corpus.db", "t_a_002", "--accept")
+    (path,) = tmp_path.rglob("*.reviews.json")
+    path.write_text(json.dumps([dict(list(json.loads(path.read_text())[0].items())[:10])]))
+    assert trust(build()) == ["untrusted", "reviewed"]
+    corpus = build({"a.md": f"# North\n\n{FEES}"})
     assert (trust(corpus), lapses(corpus)) == (["untrusted"], 1)

@@ -137,10 +137,9 @@ def table_for(
     """What a reviewer passed is the figures that they saw, and not whatever is read later."""
     if review.sha256 == file.sha256:
         return _table_in_same_file(review, tables)
-    twins = twins_of(tables, review.read_as or review.rows)
-    position, count = review.among_twins or (0, 1)
-    if review.anchor is None:
-        return twins[0] if count == len(twins) == 1 else None
+    if not (review.anchor and review.among_twins):  # nothing shows that it is the same table
+        return None
+    twins, (position, count) = twins_of(tables, review.read_as or review.rows), review.among_twins
     fitting = anchored(review.anchor, tables, twins, document)
     if len(fitting) == 1 == review.anchor.marks[-1][1]:
         return fitting[0]
