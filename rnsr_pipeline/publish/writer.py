@@ -27,6 +27,10 @@ class Writer:
             self.db.execute(create.rstrip("; \n") + " WITHOUT ROWID" * relation.clustered)
             for columns in relation.indexes:
                 schema.table(name).create_index(columns)
+            for flag, columns in relation.flagged:
+                self.db.execute(
+                    f"CREATE INDEX idx_{name}_{flag} ON {name} ({', '.join(columns)}) WHERE {flag}"
+                )
         for name, query in views.items():
             schema.create_view(name, query)
 

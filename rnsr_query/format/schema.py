@@ -11,6 +11,8 @@ class Relation(NamedTuple):
     key: tuple[str, ...] = ()
     indexes: tuple[tuple[str, ...], ...] = ()
     clustered: bool = False  # stored in the order of its key, with no second index
+    # Indexes of the few rows in which a flag is set: the flag, and the columns to index.
+    flagged: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
 
 def _columns(spec: str) -> dict[str, type]:
@@ -79,6 +81,7 @@ DATA_TABLES = {
         ),
         ("table_id", "row", "col"),
         clustered=True,
+        flagged=(("hidden", ("table_id", "col", "hidden")),),
     ),
     "table_checks": Relation(
         _columns(
