@@ -18,7 +18,8 @@ from rnsr_query.format.published import resolve
 from rnsr_query.format.typed import columns_of, declared_columns
 from rnsr_query.search import lexical
 from rnsr_query.search.scope import scope_of
-from rnsr_query.sql.safe import Params, Rows, SafeSql
+from rnsr_query.sql.safe import Rows, SafeSql
+from rnsr_query.sql.tokens import Params
 
 if TYPE_CHECKING:
     import polars

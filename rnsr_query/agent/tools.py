@@ -16,7 +16,8 @@ from rnsr_query.search.ladder import Ladder
 from rnsr_query.search.route import Router
 from rnsr_query.search.scope import Scope, scope_of
 from rnsr_query.search.tree import Tree
-from rnsr_query.sql.safe import Params, SafeSql
+from rnsr_query.sql.safe import SafeSql
+from rnsr_query.sql.tokens import Params
 from rnsr_query.verify.quotes import as_list, dry_run
 
 MOST_ROWS = 200_000

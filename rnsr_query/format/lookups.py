@@ -9,6 +9,8 @@ from typing import Any
 from rnsr_query.errors import CorpusError
 from rnsr_query.format.typed import columns_of
 
+NAMED_IN_A_NOTE = 5
+TABLES_WITH_NOTES_SHOWN = 3  # each note is a sentence or two
 _TABLES = """
     SELECT table_name, doc_id, path, page_start, page_end, t.title, item_rows, trust, trust_reason,
            extractor, family, near_duplicate_of
@@ -89,8 +91,8 @@ def describe_table(db: sqlite3.Connection, name: str) -> dict[str, Any]:
     if not found:
         raise CorpusError(f"there is no table {name}; list them with: rnsr tables CORPUS")
     parts = {
-        "cells": "SELECT row, col, row_span, col_span, kind, text, value, covered, page,"
-        " corrected FROM cells",
+        "cells": "SELECT row, col, row_span, col_span, kind, text, value, scale, covered,"
+        " page, corrected FROM cells",
         "checks": "SELECT kind, passed, row, col, printed, computed, tolerance, detail FROM checks",
         "attempts": "SELECT extractor, outcome, detail FROM attempts",
         "notes": "SELECT col, kind, note FROM table_notes",
@@ -126,8 +128,65 @@ def lineage(db: sqlite3.Connection, subject: str) -> dict[str, Any]:
 
 
 def table_notes(db: sqlite3.Connection, tables: Iterable[str]) -> list[str]:
-    """What must be said beside a figure from any of these tables."""
+    """What must be said beside any figure from these tables. Other notes are only for sums."""
     query = """
-        SELECT DISTINCT table_name || ' ' || note FROM table_notes
-        WHERE table_name IN (SELECT value FROM json_each(?)) ORDER BY rowid"""
-    return [note for (note,) in db.execute(query, (json.dumps(list(tables)),))]
+        SELECT table_name, note FROM table_notes WHERE (col IS NULL OR kind = 'review')
+        AND table_name IN (SELECT value FROM json_each(?)) ORDER BY rowid"""
+    names = list(tables)
+    return first_notes(db.execute(query, (json.dumps(names),))) if names else []
+
+
+def first_notes(found: Iterable[tuple[str, str]]) -> list[str]:
+    """The notes of the first few tables, each after its table's name, and a count of the rest."""
+    notes = list(dict.fromkeys(found))
+    tables = list(dict.fromkeys(table for table, _ in notes))
+    first, rest = tables[:TABLES_WITH_NOTES_SHOWN], tables[TABLES_WITH_NOTES_SHOWN:]
+    shown = [f"{table} {note}" for table, note in notes if table in first]
+    if rest:
+        shown.append(
+            f"{len(rest):,} more table(s), such as {rest[0]}, have notes too;"
+            " see SELECT * FROM table_notes"
+        )
+    return shown
+
+
+def _name_column(relation: str) -> str:
+    """Where `table_columns` has the names by which a relation knows its tables' columns."""
+    return "family_column" if relation.startswith("f_") else "name"
+
+
+def has_hidden_cells(db: sqlite3.Connection, relation: str = "", column: str = "") -> bool:
+    """In a column of a typed table or family, or else anywhere."""
+    if not relation.startswith("t_"):  # an index answers this at once, for any number of tables
+        is_anywhere = db.execute("SELECT 1 FROM table_cells WHERE hidden").fetchone() is not None
+        if not (is_anywhere and relation):
+            return is_anywhere
+    query = f"""
+        SELECT 1 FROM source_tables t CROSS JOIN table_columns k USING (table_name)
+        CROSS JOIN table_cells c ON (c.table_id, c.col) = (t.table_id, k.col)
+        WHERE t.{"family" if relation.startswith("f_") else "table_name"} = ?
+        AND k.{_name_column(relation)} = ? AND hidden"""
+    return db.execute(query, (relation, column)).fetchone() is not None
+
+
+def _cells_of(relation: str, column: str | int) -> str:
+    key = "col" if isinstance(column, int) else _name_column(relation)
+    return f"""
+        FROM source_tables t CROSS JOIN table_columns k USING (table_name)
+        CROSS JOIN table_cells c ON (c.table_id, c.col) = (t.table_id, k.col)
+        WHERE table_name = ? AND k.{key} = ?"""
+
+
+def hidden_rows(
+    db: sqlite3.Connection, table: str | None, relation: str, column: str | int
+) -> frozenset[int]:
+    """Of a table's column, which is given by its place, or by its name in `relation`."""
+    query = f"SELECT row {_cells_of(relation, column)} AND hidden"
+    return frozenset(row for (row,) in db.execute(query, (table, column)))
+
+
+def is_repeated_cell(
+    db: sqlite3.Connection, table: str | None, relation: str, column: str | int, row: int | None
+) -> bool:
+    query = f"SELECT 1 {_cells_of(relation, column)} AND row = ? AND kind = 'repeated'"
+    return db.execute(query, (table, column, row)).fetchone() is not None

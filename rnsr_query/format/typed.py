@@ -1,13 +1,16 @@
 """Derive a typed table or a family from the cells, which are the source of truth."""
 
 import json
+import re
 import sqlite3
 from itertools import groupby
 from typing import NamedTuple
 
-from rnsr_query.format.names import quoted
+from rnsr_query.format.names import literal, quoted
+from rnsr_query.values.currencies import ANY_CROWN, ANY_DOLLAR, CODES
 
 MOST_JOINS = 30
+_UNIT_TEXT = re.compile(r"(?s)(.*?)(?:(?:^| )x(\d+|\?))?")
 _ROW_COLUMNS = {"_row": "INTEGER", "_section": "TEXT", "_page": "INTEGER", "_bbox": "TEXT"}
 _FAMILY_COLUMNS = {
     "_doc_id": "TEXT",
@@ -42,6 +45,13 @@ def columns_of(db: sqlite3.Connection, name: str) -> list[TypedColumn]:
 
 def unit_text(unit: str | None, scale: int | None) -> str:
     return " ".join(filter(None, [unit, f"x{scale}" if scale and scale != 1 else None]))
+
+
+def split_unit_text(text: str | None) -> tuple[str, int | None]:
+    """The unit and scale in a `__unit` column, where "x?" is a scale that is unknown."""
+    match = _UNIT_TEXT.fullmatch(text or "")
+    unit, scale = match.groups() if match else ("", None)
+    return unit, None if scale == "?" else int(scale or 1)
 
 
 def declared_columns(name: str, columns: list[TypedColumn]) -> dict[str, str]:
@@ -105,7 +115,8 @@ def _item_rows(
         )
 
     fields = {"text": "text", "date": "date"}
-    unit = "nullif(trim(coalesce(unit, '') || iif(scale > 1, ' x' || scale, '')), '')"
+    scale = "CASE WHEN scale > 1 THEN ' x' || scale WHEN scale IS NULL AND value THEN ' x?' END"
+    unit = f"nullif(trim(coalesce(unit, '') || coalesce({scale}, '')), '')"
     selected = [
         f"iif({cell(column, 'kind')} = 'repeated', NULL, {cell(column, 'value')})"
         if column.type == "number"
@@ -116,7 +127,8 @@ def _item_rows(
     selected += [cell(column, unit) for column in columns if column.varies == "own"]
     selected += ["r.row", "nullif(r.section, '')", "r.page", "r.bbox"]
     if is_family:
-        money = "coalesce(unit = 'kr' OR unit GLOB '[A-Z][A-Z][A-Z]', 0)"
+        currencies = literal("|".join(["", *sorted(CODES), ANY_CROWN, ANY_DOLLAR, ""]))
+        money = f"coalesce(instr({currencies}, '|' || unit || '|') > 0, 0)"
         rank = " ".join(f"WHEN {col} THEN {place}" for place, col in enumerate(reversed(own)))
         lead = (  # the row's last amount of money, or else its last figure
             f"{of_row} AND row = r.row AND value IS NOT NULL"
@@ -125,7 +137,7 @@ def _item_rows(
         selected += ["t.doc_id", "t.table_name", "t.trust", "t.near_duplicate_of"]
         selected += [
             f"(SELECT iif({money}, unit, NULL) {lead})",
-            f"coalesce((SELECT scale {lead}), 1)",
+            f"nullif(coalesce((SELECT coalesce(scale, 0) {lead}), 1), 0)",  # 1 if it has no figure
         ]
     joins = (
         f"LEFT JOIN table_cells c{n}"

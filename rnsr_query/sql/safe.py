@@ -4,18 +4,21 @@ import re
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
 from rnsr_query.errors import SqlError
 from rnsr_query.format.annotations import annotation_columns, column_names, fill_columns
+from rnsr_query.format.lookups import table_notes
 from rnsr_query.format.names import quoted
 from rnsr_query.format.typed import columns_of, create_typed
-from rnsr_query.sql.sums import SumWatch
-
-Params = Sequence[Any] | Mapping[str, Any]
+from rnsr_query.sql.exact import add_exact_sums, as_written, with_exact_sums
+from rnsr_query.sql.guard import guard
+from rnsr_query.sql.measures import Origin
+from rnsr_query.sql.sum_notes import sum_notes, summed_down
+from rnsr_query.sql.tokens import Params, Statement, strictly_quoted
+from rnsr_query.sql.watch import Watch
 
 LONGEST_VALUE = 100_000_000  # bytes
 _READING = {
@@ -26,9 +29,6 @@ _READING = {
 }
 _PRAGMAS = {"table_info", "table_xinfo", "table_list", "index_list", "index_info", "data_version"}
 _TYPED_NAME = re.compile(r"(?i)\b[tf]_\w+")
-_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|\w+|\S""", re.DOTALL)
-_AGGREGATES = ("sum", "total", "avg")
-_EXACT = "_exact_"
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Rows:
     rows: list[tuple[Any, ...]]
     notes: list[str] = field(default_factory=list)  # what a reader of these rows should know
     read: dict[str, set[str]] = field(default_factory=dict)  # the columns read, by relation
+    summed: set[Origin] = field(default_factory=set, repr=False)  # the columns that it adds down
 
     def dicts(self) -> list[dict[str, Any]]:
         names = [
@@ -57,7 +58,8 @@ class SafeSql:
             db.close()
 
     def use(self, db: sqlite3.Connection) -> None:
-        self.db, self._watch = db, SumWatch(db)
+        self.db, self._watch = db, Watch(db)
+        add_exact_sums(db, self._watch.refuse)
         self._connections.append(db)
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
         db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
@@ -71,7 +73,8 @@ class SafeSql:
     ) -> Rows:
         for name in set(_TYPED_NAME.findall(sql)):
             self.ensure_typed(name.lower())
-        exact, adds = _with_exact_sums(sql)
+        statement = Statement(sql)
+        exact = with_exact_sums(statement)
         self._watch.reset()
         self._read = defaultdict(set)
         if seconds is not None:
@@ -81,23 +84,24 @@ class SafeSql:
         try:
             cursor = self.db.execute(exact, params)
             rows = cursor.fetchall() if most_rows is None else cursor.fetchmany(most_rows + 1)
-            columns = [column[0].replace(_EXACT, "") for column in cursor.description or ()]
+            columns = [as_written(column[0]) for column in cursor.description or ()]
             cursor.close()
             read = {name: set(found) for name, found in self._read.items()}
             if most_rows is not None and len(rows) > most_rows:
                 raise SqlError(
                     f"the result has more than {most_rows:,} rows; aggregate, or add LIMIT"
                 )
-            if '"' in sql and not re.match(r"(?i)\s*explain", sql):
-                self.db.execute(f"EXPLAIN {_strictly_quoted(exact)}", params).close()
-            if adds:
-                self._watch.inspect(sql, params, read)
+            if '"' in sql and not statement.is_explain:
+                self.db.execute(f"EXPLAIN {strictly_quoted(exact)}", params).close()
+            guard(self._watch, statement, params, read)
         except (sqlite3.Error, OverflowError, ValueError) as error:
+            self.db.set_authorizer(None)
             raise SqlError(self._explain(error, sql, seconds)) from error
         finally:
             self.db.set_authorizer(None)
             self.db.set_progress_handler(None, 0)
-        return Rows(columns, rows, self._notes(read, adds), read)
+        notes = self._notes(read, bool(statement.sums))
+        return Rows(columns, rows, notes, read, summed_down(self.db, self._watch.findings))
 
     def ensure_typed(self, name: str) -> None:
         """Derive a typed table that the catalogue has and the file does not."""
@@ -125,7 +129,8 @@ class SafeSql:
         message = str(error)
         named = [name.lower() for name in _TYPED_NAME.findall(sql)]
         if self._watch.refusal:
-            return self._watch.explain(sql, named)
+            read = [c for n in named for c in columns_of(self.db, n) if c.name in self._read[n]]
+            return self._watch.refusal.message(read)
         if message == "interrupted":
             return f"the statement was stopped after {seconds:g} s"
         if re.search(
@@ -144,7 +149,8 @@ class SafeSql:
         return message
 
     def _notes(self, read: dict[str, set[str]], adds: bool) -> list[str]:
-        notes = self._watch.notes()
+        found = self._watch.findings
+        notes = sum_notes(self.db, found) if adds or found.used else []
         for name, columns in sorted(read.items()):
             for column in sorted(columns & annotation_columns(self.db, name).keys()):
                 unjudged = f"SELECT count(*) - count({quoted(column)}) FROM {quoted(name)}"
@@ -164,43 +170,5 @@ class SafeSql:
                     f"{len(others)} look-alike table(s), such as {others[0]}, are not in {name},"
                     " so this may be a partial sum; rnsr.toml can map their columns onto it"
                 )
-        return notes
-
-
-def _with_exact_sums(sql: str) -> tuple[str, bool]:
-    """The statement with our aggregates in place of SQLite's, and whether it adds anything up."""
-    tokens = [token for token in _TOKEN.finditer(sql) if token[0][:2] not in ("--", "/*")]
-    words = [token[0].lower() for token in tokens] + ["", ""]
-    calls = [i for i, word in enumerate(words) if word in _AGGREGATES and words[i + 1] == "("]
-    for index in reversed(calls):
-        end = _after_brackets(words, index + 1)
-        if words[end] == "filter":
-            end = _after_brackets(words, end + 1)
-        # Python's window functions crash on an empty frame, so windows keep SQLite's own.
-        if words[end] not in ("over", "as") or (words[end] == "as" and words[end + 1] != "("):
-            sql = sql[: tokens[index].start()] + _EXACT + sql[tokens[index].start() :]
-    return sql, bool(calls)
-
-
-def _after_brackets(words: list[str], start: int) -> int:
-    depth = 0
-    for index in range(start, len(words) - 2):
-        depth += (words[index] == "(") - (words[index] == ")")
-        if depth == 0:
-            return index + 1
-    return len(words) - 2
-
-
-def _strictly_quoted(sql: str) -> str:
-    """SQLite takes a misspelt "column" for a string, but never a `column`.
-
-    One that stands where a value does, as in name = "x", stays a string.
-    """
-    parts, end, before = [], 0, ""
-    for token in _TOKEN.finditer(sql):
-        is_value = before.lower() in ("=", ">", "like", "glob", "match")
-        if token[0][0] == '"' and "`" not in token[0] and not is_value:
-            parts += [sql[end : token.start()], f"`{token[0][1:-1]}`"]
-            end = token.end()
-        before = token[0]
-    return "".join([*parts, sql[end:]])
+        whole = table_notes(self.db, filter(_TYPED_NAME.match, read))
+        return list(dict.fromkeys(notes + whole))
