@@ -135,6 +135,7 @@ def test_supported_figures_verify(safe, answer, quotes, sql):
         ("$10,315", [], TOTAL, "lacks the scale"),
         ("370 is due", ["A balance of -370 is due"], None, "other sign"),
         ("$0", [], "SELECT coalesce(sum(sales), 0) FROM t_accounts_001 WHERE area = 'N'", "no row"),
+        ("$0", [], "SELECT total(sales) FROM t_accounts_001 WHERE area = 'N'", "no row"),
         ("0", [], 'SELECT count(*) FROM t_accounts_001 WHERE "Region" = 1', "no such column"),
         ("Yes", [], None, "no evidence"),
     ],

@@ -21,7 +21,8 @@ Relations:
 page, text), gaps(path, page, table_name, cause)
 - facts(doc_id, page, table_name, title, section, row_label, column_heading, value, unit, scale, \
 kind, trust): every number in every table. value is as printed, with its sign; scale is not \
-multiplied in. kind is 'item' or 'total', among others. A column_heading is like 'December 31, / \
+multiplied in, and is NULL if unknown: then add none. kind is 'item' or 'total', among \
+others. A column_heading is like 'December 31, / \
 2020'. A label can recur in one table, so look before you pick. trust is 'trusted' (its sums add \
 up), 'unchecked' (it has none) or 'untrusted' (one fails: read the page).
 - fields(doc_id, name, text, value, date, page): labelled values such as "Invoice no: 1042".
@@ -60,8 +61,8 @@ line of its page; quote its heading line too.
 stated scale are fine. Dates, reference numbers and words such as "six" are figures too.
 - Do any sum, count or ratio in one SELECT that reads its figures from the corpus, and pass it as \
 sql=. Select as well any input or count that you will state. It needs no quotes. It is run again, \
-and the answer must state its result. A sum of mixed units, or of totals with their items, is \
-refused.
+and the answer must state its result. Adding or comparing mixed units or scales, or adding \
+totals to their items, is refused.
 - For figures in prose, quote them and type them in: SELECT 700 * 0.9 FROM pages WHERE \
 doc_id = 'x' AND page = 4.
 Lines that start with [Deleted] are tracked deletions, and cannot be quoted.
@@ -161,6 +162,8 @@ def _columns(db: sqlite3.Connection, relation: str) -> str:
     described = []
     for column in columns_of(db, relation):
         unit = "units vary" if column.varies else unit_text(column.unit, column.scale)
+        if column.unit and column.scale is None:
+            unit += ", scale unknown"
         described.append(
             column.name
             if column.type == "text"

@@ -21,6 +21,13 @@ from rnsr_query.verify.proof import (
 from rnsr_query.verify.quotes import Doubtful, Unverified, locate
 from rnsr_query.verify.receipt import Units, caveats, sources_of
 from rnsr_query.verify.result import Answer, Citation, Receipt
+from rnsr_query.verify.scales import (
+    UNKNOWN,
+    QuotedCell,
+    missing_scales,
+    refuse_added_scales,
+    scales_of,
+)
 from rnsr_query.verify.slips import slips_in
 from rnsr_query.verify.support import Support, same_kind
 
@@ -50,20 +57,26 @@ def verify_answer(
         [citation.quote for citation in citations],
         scales_mentioned(f"{question} {answer}"),
     )
-    units = {unit for citation in citations for unit in _units_at(safe.db, citation)}
-    evidence = Support({scale for _, scale in units} | scales_mentioned(" ".join(texts)), asked)
+    cells = [cell for citation in citations for cell in _cells_at(safe.db, citation)]
+    units: Units = {(cell.unit or "", cell.scale) for cell in cells}
+    evidence = Support(
+        {scale for _, scale in units if scale} | scales_mentioned(" ".join(texts)), asked
+    )
     for text in texts:
         evidence.add_text(text)
     # What the question or a citation's own address says is not a claim.
     given = Support(asked=asked)
     given.add_text(question)
+    dates, figures = claims_in(_without_references(safe.db, answer, citations))
     if sql:
         rows = run_again(safe, sql, seconds)
         quoted = {size for size, _ in evidence.printed}
         values = values_read(sql, rows, quoted)
-        sources, (read, headings) = sources_of(safe, sql, rows, seconds)
+        sources, setting = sources_of(safe, sql, rows, seconds)
+        read = setting.units
+        refuse_added_scales(figures, read | units, cells, texts, sql, values)
         # The statement may have divided by the scale that the question asks for.
-        scales = {scale for _, scale in read | units} | scales_mentioned(
+        scales = {scale for _, scale in read | units if scale} | scales_mentioned(
             " ".join([question, *texts])
         )
         computed = Support(scales | {scale for _, scale in evidence.printed if not read}, asked)
@@ -72,15 +85,18 @@ def verify_answer(
         refuse_typed_figures(sql, quoted | {known.size for known in evidence.known | given.known})
         evidence.update(computed)
         units |= read
-        for label in (*headings, str(len(rows.rows))):
+        for label in (*setting.headings, str(len(rows.rows))):
             given.add_text(label, as_labels=True)
         result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
-        result.notes += [*rows.notes, *caveats(safe.db, sources, rows)]
+        result.notes += [*rows.notes, *caveats(safe.db, sources, setting, rows)]
+    else:
+        refuse_added_scales(figures, units, cells, texts, "", [])
+    if None in scales_of(units):
+        result.notes.append(UNKNOWN)
     for c in citations:
         (date,) = safe.db.execute("SELECT date FROM documents WHERE doc_id = ?", (c.doc_id,))
         given.add_text(f"{c.path}; {c.page}; {date[0]}".replace("_", " "), as_labels=True)
     given.update(evidence)
-    dates, figures = claims_in(_without_references(safe.db, answer, citations))
     _require_currency(figures, {unit for unit, _ in units}, " ".join(texts))
     unsupported = [date.text for date in dates if not given.has_date(date)]
     if unsupported := unsupported + [f.text for f in figures if not given.matches(f)]:
@@ -88,7 +104,10 @@ def verify_answer(
             f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
             " and no SQL result; quote it, compute it in sql=, or leave it out"
         )
-    slips = list(slips_in(result, question, figures, evidence, units))
+    slips = [
+        *missing_scales(figures, evidence, units, cells, sql or "", f"{question} {answer}"),
+        *slips_in(result, question, figures, evidence, units),
+    ]
     if slips and not insist:
         raise Doubtful("\n".join(slips))
     result.notes = list(dict.fromkeys(result.notes + slips))
@@ -130,12 +149,12 @@ def _require_currency(figures: list[Stated], units: set[str], quoted: str) -> No
         raise Unverified(f"the answer is in {min(stated)}, but its evidence is in {theirs}")
 
 
-def _units_at(db: sqlite3.Connection, citation: Citation) -> Units:
+def _cells_at(db: sqlite3.Connection, citation: Citation) -> list[QuotedCell]:
     query = """
-        SELECT DISTINCT unit, scale FROM cells
+        SELECT DISTINCT abs(value), unit, scale FROM cells
         WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND value IS NOT NULL"""
     place = citation.doc_id, citation.page, citation.char_start, citation.char_end
-    return set(db.execute(query, place))
+    return [QuotedCell(*row) for row in db.execute(query, place)]
 
 
 def _quote_caveats(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:

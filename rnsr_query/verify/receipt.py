@@ -15,7 +15,9 @@ from rnsr_query.format.annotations import annotation_columns
 from rnsr_query.format.describe import some
 from rnsr_query.format.lookups import table_notes
 from rnsr_query.format.names import literal, quoted
+from rnsr_query.sql.measures import Origin
 from rnsr_query.sql.safe import Rows, SafeSql
+from rnsr_query.sql.sum_notes import is_from
 from rnsr_query.verify.result import Source
 
 # For a row of each relation: its table, its document, its page, its row and column there, and
@@ -30,7 +32,7 @@ _ORIGINS = {
 }
 
 
-Units = set[tuple[str, int]]  # each with its scale
+Units = set[tuple[str, int | None]]  # each with its scale, if that is known
 
 
 class Setting(NamedTuple):
@@ -38,10 +40,12 @@ class Setting(NamedTuple):
 
     units: Units
     headings: set[str]
+    # Tables with a summed column whose figures are checked only along their rows.
+    checked_only_across: set[str]
 
 
 def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[list[Source], Setting]:
-    setting = Setting(set(), set())
+    setting = Setting(set(), set(), set())
     found: dict[tuple[str | None, str | None], dict[str, set[Any]]] = defaultdict(
         lambda: defaultdict(set)
     )
@@ -55,7 +59,13 @@ def sources_of(safe: SafeSql, sql: str, rows: Rows, seconds: float) -> tuple[lis
                 entry["cells" if col is not None else "relations"].add(
                     (row, col) if col is not None else relation
                 )
-    sources = [_source(safe.db, *key, entry, rows.read, setting) for key, entry in found.items()]
+    summed: dict[str | None, list[Origin]] = defaultdict(list)
+    for origin in rows.summed:
+        summed[origin.table].append(origin)
+    sources = [
+        _source(safe.db, table, doc_id, entry, rows.read, summed[table] + summed[None], setting)
+        for (table, doc_id), entry in found.items()
+    ]
     tabled = {source.doc_id for source in sources if source.table_name}
     kept = [s for s in sources if s.table_name or s.pages or s.doc_id not in tabled]
     return sorted(kept, key=lambda s: (s.path, s.table_name or "")), setting
@@ -130,6 +140,7 @@ def _source(
     doc_id: str | None,
     entry: dict[str, set[Any]],
     read: dict[str, set[str]],
+    summed: list[Origin],
     setting: Setting,
 ) -> Source:
     """Adds to `setting`."""
@@ -141,12 +152,13 @@ def _source(
         )
         table_id, doc_id, trust, copy_of = db.execute(about, (table,)).fetchone()
         columns = db.execute(
-            "SELECT col, name, family_column, heading FROM table_columns WHERE table_name = ?",
+            "SELECT col, name, family_column, totalled, heading FROM table_columns"
+            " WHERE table_name = ?",
             (table,),
         ).fetchall()
         cols = [
             col
-            for col, own, shared, _ in columns
+            for col, own, shared, *_ in columns
             if any((own if r == table else shared) in read[r] for r in entry["relations"])
         ]
         cells = [*entry["cells"], *((row, col) for row in entry["rows"] for col in cols)]
@@ -155,10 +167,17 @@ def _source(
             ON (table_id, row, col) = (?, j.value ->> 0, j.value ->> 1) WHERE c.value != 0
             GROUP BY 1, 2"""
         groups = db.execute(least, (json.dumps(cells), table_id)).fetchall()
-        setting.units.update((unit or "", scale or 1) for unit, scale, _ in groups)
+        setting.units.update((unit or "", scale) for unit, scale, _ in groups)
         used = {col for _, col in cells}
         setting.headings.update(heading for col, *_, heading in columns if col in used)
         covered = min((is_covered for *_, is_covered in groups), default=None)
+        if covered and any(
+            totalled == 0 and origin.is_added_as_printed and is_from(origin, col, own, shared)
+            for col, own, shared, totalled, _ in columns
+            for origin in summed
+        ):
+            covered = False
+            setting.checked_only_across.add(table)
     pages = sorted(entry["pages"])
     about = """
         SELECT path, version_of, EXISTS (
@@ -181,7 +200,9 @@ def _source(
     )
 
 
-def caveats(db: sqlite3.Connection, sources: list[Source], rows: Rows) -> list[str]:
+def caveats(
+    db: sqlite3.Connection, sources: list[Source], setting: Setting, rows: Rows
+) -> list[str]:
     """What a reader of the result must know."""
     tables, documents = {s.table_name for s in sources}, {s.doc_id for s in sources}
     kinds: dict[str, list[str | None]] = {
@@ -190,7 +211,12 @@ def caveats(db: sqlite3.Connection, sources: list[Source], rows: Rows) -> list[s
             s.table_name for s in sources if s.trust == "reviewed"
         ],
         "no check covers some of the figures read from": [
-            f"{s.table_name} (page {s.pages[0]})" for s in sources if s.covered is False
+            f"{s.table_name} (page {s.pages[0]})"
+            for s in sources
+            if s.covered is False and s.table_name not in setting.checked_only_across
+        ],
+        "each figure passed a check, but no printed total proves the sum down the column in": [
+            s.table_name for s in sources if s.table_name in setting.checked_only_across
         ],
         "it rests on transcriptions of pictures": [s.path for s in sources if s.transcribed],
         "it read likely second copies": [

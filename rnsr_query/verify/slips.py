@@ -3,33 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.figures_in_text import Stated
-from rnsr_query.values.scales import SCALE_SUFFIX
 from rnsr_query.verify.proof import NEGATIVE
 from rnsr_query.verify.receipt import Units
 from rnsr_query.verify.result import Answer
 from rnsr_query.verify.support import Support
-
-_SCALE = re.compile(rf"(?i)'000|\b{SCALE_SUFFIX}s?\b")
 
 
 def slips_in(
     answer: Answer, question: str, figures: list[Stated], evidence: Support, units: Units
 ) -> Iterator[str]:
     text, sql = answer.answer or "", answer.receipt.sql if answer.receipt else ""
-    if answer.receipt and not answer.receipt.sources and re.search("(?i)coalesce|ifnull", sql):
+    hides_null = re.search(r"(?i)coalesce|ifnull|\btotal\s*\(", sql)
+    if answer.receipt and not answer.receipt.sources and hides_null:
         yield "no row meets the conditions of its SQL, so a value in them may be misspelt"
-    scale = min((scale for unit, scale in units if unit != "%"), default=1)
-    is_as_printed = scale > 1 and not re.search(r"[*/]", sql.replace("(*)", ""))
     quoted = " ".join(citation.quote for citation in answer.citations)
     for figure in figures:
         if not (found := evidence.matches(figure)):
             continue
-        lacks_scale = figure.scale > 1 or not _SCALE.search(f"{question} {text}")
-        is_amount = is_currency(figure.kind) and figure.printed
-        if is_as_printed and is_amount and lacks_scale and not any(k.is_scaled for k in found):
-            yield f"{figure.text} lacks the scale of its table, whose figures are x{scale:,}"
         # In prose, brackets are seldom a sign.
         is_signed = units or re.search(r"[-−]\W?\d", quoted)
         says_plus = figure.sign > 0 or (is_signed and not NEGATIVE.search(text))
