@@ -96,9 +96,12 @@ def _show(table: dict[str, Any]) -> None:
     say(f"{table['table_name']}: {table['title']}\n{table['path']}, page {pages}")
     say(f"{table['trust']}: {table['trust_reason']}\n")
     rows: dict[int, list[str]] = {}
+    failed = [check for check in table["checks"] if not check["passed"]]
+    failing = {(check["row"], check["col"]) for check in failed}
     for cell in table["cells"]:
         row = rows.setdefault(cell["row"], [""] * (len(table["columns"]) + 1))
-        row[cell["col"]] = "* " * cell["corrected"] + cell["text"]
+        marks = "! " * ((cell["row"], cell["col"]) in failing) + "* " * cell["corrected"]
+        row[cell["col"]] = marks + cell["text"]
         if cell["kind"] == "item" or row[-1] == "":
             row[-1] = " " if cell["kind"] == "item" else f"[{cell['kind']}]"
     say_columns(list(rows.values()), {c["col"] for c in table["columns"] if c["type"] == "number"})
@@ -113,15 +116,27 @@ def _show(table: dict[str, Any]) -> None:
         for c in table["columns"]
     ]
     say_columns([["column", "type", "unit", "rule"], *described])
+    for line in _scale_lines(table):
+        say(line)
     for change in table["corrections"][:CORRECTIONS_SHOWN]:
         say(f"* The reviewer changed {change['was']!r} to {change['now']!r}")
     for note in table["notes"]:
-        say(f"Said beside a sum: it {note['note']}")
-    for check in table["checks"]:
-        if not check["passed"]:
-            say(f"Failed: {check['detail']}")
+        is_general = note["col"] is None or note["kind"] == "review"
+        beside = "any figure" if is_general else f"a sum of {table['columns'][note['col']]['name']}"
+        say(f"Said beside {beside}: it {note['note']}")
+    for check in failed:
+        say("! " * (check["row"] is not None) + f"Failed: {check['detail']}")
     for attempt in table["attempts"]:
         say(f"Tried {attempt['extractor']}: {attempt['outcome'].replace('_', ' ')}")
+
+
+def _scale_lines(table: dict[str, Any]) -> list[str]:
+    unknown = {c["col"] for c in table["cells"] if c["value"] and c["scale"] is None}
+    columns: dict[str, list[str]] = {}
+    for column in table["columns"]:
+        if source := "unknown" if column["col"] in unknown else column["scale_source"]:
+            columns.setdefault(source, []).append(column["name"])
+    return [f"Scale of {', '.join(names)}: {source}" for source, names in columns.items()]
 
 
 @click.command()
