@@ -43,7 +43,8 @@ def check_shares(sheet: Sheet, checked: set[int]) -> list[Check]:
 
 def check_total_apart(sheet: Sheet, following: str, priced: bool) -> list[Check]:
     """A total of the last column of amounts, in the text that follows the table."""
-    amounts = sheet.amounts
+    figures = [col for col in sheet.numeric if not sheet.ratio_columns.get(col, "").startswith("%")]
+    amounts = sheet.amounts or figures  # a heading alone does not excuse the only column
     if not amounts or not following.strip() or any(row.kind == "total" for row in sheet.table.rows):
         return []
     col = amounts[-1]
@@ -100,16 +101,17 @@ def check_total_apart(sheet: Sheet, following: str, priced: bool) -> list[Check]
 def check_structure(sheet: Sheet, totalled: set[int]) -> list[Check]:
     """Signs that the grid is not the printed table. These can fail a table, but never prove it."""
     table, grid = sheet.table, sheet.table.grid
-    problems = []
+    problems: list[tuple[tuple[int, int] | None, str]] = []
     if grid.strays:
-        problems.append(f"{', '.join(grid.strays[:3])} in the table's area reached no cell")
+        problems.append((None, f"{', '.join(grid.strays[:3])} in the table's area reached no cell"))
     header = [cell.plain for cell in sheet.cells[grid.header_rows - 1]] if grid.header_rows else []
     for index, row in enumerate(table.rows):
         if index in sheet.values and sheet.cells[index][0].plain not in header:
             continue
         if row.kind != "header" and header[1:] and [c.plain for c in sheet.cells[index]] == header:
             row.kind = "header"
-            problems.append(f"the header is repeated in row {index}, so this may be two tables")
+            problem = f"the header is repeated in row {index}, so this may be two tables"
+            problems.append(((index, sheet.cells[index][0].col), problem))
     for col in sorted(set(sheet.amounts) - totalled):
         for index in table.columns[col].unread:
             text = next(cell.plain for cell in sheet.cells[index] if cell.col == col)
@@ -119,6 +121,7 @@ def check_structure(sheet: Sheet, totalled: set[int]) -> list[Check]:
                 and not _RANGE.search(text)
             ):
                 name = table.columns[col].name
-                problems.append(f'"{text[:40]}" in {name} is not a number, so a sum leaves it out')
+                problem = f'"{text[:40]}" in {name} is not a number, so a sum leaves it out'
+                problems.append(((index, col), problem))
                 break
-    return [Check("structure", False, detail=problem) for problem in problems]
+    return [Check("structure", False, cell, detail=problem) for cell, problem in problems]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Cell, Document, Grid
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
+from rnsr_query.values.scales import scale_in
 from rnsr_query.values.vocabulary import any_word
 
 EDGE_LINES = 4  # at the top and bottom of a page, where running headers and footers are
@@ -79,6 +80,7 @@ def _continuation(
             return list(range(part.width))
         has_title = any(line in above for line in loose)
         is_ended = any(is_bare_total(c.text) and "sub" not in c.text.lower() for c in last_row)
+        is_ended |= closed and not _scale_notes(part) <= _scale_notes(table)
         near = len(loose) <= LOOSE_LINES and not has_title and not is_ended
         return list(range(part.width)) if near else None
     # Wide rows that fall in the same columns belong together, even with remarks between them.
@@ -111,7 +113,13 @@ def _is_same_header(part: Grid, table: Grid) -> bool:
         return False
     unlike = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b]
     is_wrap = len(unlike) == 1 < len(ours) - 2 and unlike[0][0][:8] == unlike[0][1][:8]
+    is_wrap = is_wrap and _scale_notes(part) <= _scale_notes(table)
     return not unlike or (is_wrap and not any(map(str.isdigit, "".join(unlike[0]))))
+
+
+def _scale_notes(grid: Grid) -> set[str]:
+    """Those at its top. A table that states its scale in other words is another table."""
+    return {c.text for c in grid.cells[:40] if c.row <= grid.header_rows and scale_in(c.text)}
 
 
 def _extents(grid: Grid, page: int) -> dict[int, tuple[float, float]]:

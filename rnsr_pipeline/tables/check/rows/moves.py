@@ -147,6 +147,12 @@ class Proposer:
                 return None
             if failed and not (len(failed) <= 1 + passes and all(o.is_slip for o in failed)):
                 return None  # nothing shows that it was meant to subtract
+            if (
+                not failed
+                and sum(fit.evidence.values()) < 2
+                and not all(o.is_exact for o in fit.outcomes)
+            ):
+                return None
             shape += WEIGHTS["subtracts"]
             shape += WEIGHTS["subtracts_unannounced"] * look.has("says_only_total", "says_total")
         elif subtracted:

@@ -164,7 +164,7 @@ def _for_habit(habit: str, move: Move) -> float:
         return WEIGHTS["follows_a_stated_total"]
     terms = [node for node in move.nodes if node.look is not move.look]
     refund = -WEIGHTS["is_an_unmarked_copy"] * is_unmarked_copy(move.look, terms)
-    return min(WEIGHTS["follows_an_unmarked_sum"], -0.3 - move.look.prior) + refund
+    return min(WEIGHTS["follows_an_unmarked_sum"], 0.3 - move.look.prior) + refund
 
 
 def _habit(move: Move) -> str | None:
