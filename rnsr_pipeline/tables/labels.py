@@ -58,7 +58,9 @@ names_result = _has(
 )
 names_opening, names_closing, names_balance = _has("opening"), _has("closing"), _has("balance")
 names_running_total, names_summary, names_code = _has("running"), _has("summary"), _has("code")
-names_all = re.compile(rf"(?i)(?:^|  |[(,/–-] ?){any_word('all')}(?![\w-])|\ball$").search
+names_all = re.compile(
+    rf"(?i)(?:^|  |[(,/–-] ?){any_word('all')}(?![\w-]| others?\b)|\ball$"
+).search
 is_as_at = re.compile(
     rf"(?i){any_word('as_at')}:? (?:\d|\w{{3,9}}\.? \d|(?:the )?(?:start|end|beginning|year))"
 ).match

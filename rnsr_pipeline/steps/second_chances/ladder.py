@@ -107,10 +107,11 @@ def _climb(table: Table, ladder: dict[str, Candidates], document: Document) -> T
         if repaired:
             return replace(repaired, attempts=attempts)
         if attempt.outcome == "agreed":
-            reason = table.trust_reason + (
-                f"; {name} reads the same figures, so the document's own total is wrong,"
-                " or is not the sum that it seems to be"
-            ) * all(earlier.outcome != "agreed" for earlier in table.attempts)
+            is_proved = all(check.is_meant for check in table.failures)
+            verdict = ", so the document's own total is wrong" * is_proved
+            reason = table.trust_reason + f"; {name} reads the same figures{verdict}" * all(
+                earlier.outcome != "agreed" for earlier in table.attempts
+            )
             return replace(table, attempts=attempts, trust_reason=reason)
     return replace(table, attempts=attempts)
 

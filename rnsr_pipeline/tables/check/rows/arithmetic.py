@@ -42,6 +42,11 @@ class Fit(Struct):
         self.subtracted = [term for term, sign in self.terms if sign < 0]
         self.score = self.score_if(None)
 
+    @property
+    def passes(self) -> bool:
+        """In some column, with a figure other than zero."""
+        return any(outcome.passed and outcome.printed for outcome in self.outcomes)
+
     def score_if(self, slipped: Outcome | None) -> float:
         """Its score if one digit were misread in the column of `slipped`."""
         failed = [slipped] if slipped else self.failed

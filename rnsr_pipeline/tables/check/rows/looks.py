@@ -52,6 +52,8 @@ def looks_of(sheet: Sheet, proved_lines: set[int]) -> list[Look]:
             found.append("is_proved_a_line")
         if row.label and row.label == row.section.rstrip(":"):
             found.append("repeats_its_heading")
+        if "says_all" in said and (place < 2 or index == after):  # a row of codes may be first
+            found.append("says_all_at_an_end")
         if not usual.is_dated and len(row.label) < 25 and read_date(row.label):
             found += ["says_balance", "is_a_balance"]
         features = said.union(found) if found else said

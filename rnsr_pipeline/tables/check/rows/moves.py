@@ -1,7 +1,7 @@
 """What a row may be, other than an item. Each proposer offers its candidates with their scores."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from math import log10
 from typing import Literal
@@ -12,6 +12,14 @@ from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check import sums
 from rnsr_pipeline.tables.check.rows.arithmetic import Arithmetic, Fit
 from rnsr_pipeline.tables.check.rows.looks import Look
+from rnsr_pipeline.tables.check.rows.plausibility import (
+    MAY_SUBTRACT,
+    RESULT,
+    for_failing,
+    for_subtracting,
+    is_unmarked_copy,
+    mixes_precisions,
+)
 from rnsr_pipeline.tables.check.rows.stack import Node
 from rnsr_pipeline.tables.check.rows.weights import WEIGHTS
 from rnsr_pipeline.tables.check.sheet import Sheet
@@ -21,7 +29,6 @@ LONG_TABLE = 150  # rows; in a longer one, an unmarked row is tried only on its 
 UNMARKED_REACH, MARKED_REACH = 40, 150  # open rows
 DEEPEST_FAILURE = 500  # open rows; a sum of more is tried only if it passes, or ends the table
 LEAST_TO_FAIL = 0.0  # a row that looks less like a total is tried only on the group just above
-RESULT = -0.4  # a row whose looks weigh this much may be any combination of the rows before
 
 Role = Literal[
     "sum", "parent", "category", "product", "stated", "restated", "part", "memo", "codes"
@@ -94,7 +101,9 @@ class Proposer:
         def is_proved() -> bool:
             return any(m and m.fit and not m.fit.failed and m.score > 1 for m in seen.values())
 
-        for terms in sums.runs(total, before, leads, signed=look.prior >= -1.7 or self._deducts):
+        for terms in sums.runs(
+            total, before, leads, signed=look.prior >= MAY_SUBTRACT or self._deducts
+        ):
             run = nodes[-len(terms) :]
             is_whole = len(terms) in sizes or run[0].starts_group or run[0].is_total
             shape = 0 if is_whole else WEIGHTS["starts_within_a_group"]
@@ -124,48 +133,16 @@ class Proposer:
     def _scored(
         self, look: Look, fit: Fit, nodes: tuple[Node, ...], shape: float, is_expected: bool
     ) -> Move | None:
-        failed, subtracted = fit.failed, fit.subtracted
-        passes = any(outcome.passed and outcome.printed for outcome in fit.outcomes)
-        if not fit.outcomes or (failed and not (passes or is_expected)):
-            return None
-        if failed and not look.has("says_only_total", "says_carried", "has_sum_formula"):
-            is_slip = len(failed) == 1 and failed[0].is_slip
-            if not all(o.printed and o.computed for o in failed) and not look.has("says_total"):
-                return None
-            if _mixes_precisions(fit) or (len(fit.terms) == 1 and not look.has("says_total")):
-                return None
-            shape += WEIGHTS["fails_unnamed"] * (not (is_slip or look.has("says_total")))
-            is_lone = is_slip and is_expected and len(fit.outcomes) == 1
-            shape += WEIGHTS["slips_in_a_named_result"] * (is_lone and look.has("says_result"))
-            is_last_total = look.has("says_total") and look.has("is_last")
-            shape += WEIGHTS["fails_at_the_end"] * (is_last_total and fit.outweighs)
         if len(fit.terms) == 1 and not (look.is_marked or all(o.is_exact for o in fit.outcomes)):
             return None
-        if unannounced := [term for term in subtracted if not term.deducted]:
-            # "The whole, less all its parts but the last" is the last part, and no total.
-            if len(unannounced) > (0 if look.prior < -1.7 else 3 if look.prior < RESULT else 99):
-                return None
-            if failed and not (len(failed) <= 1 + passes and all(o.is_slip for o in failed)):
-                return None  # nothing shows that it was meant to subtract
-            if (
-                not failed
-                and sum(fit.evidence.values()) < 2
-                and not all(o.is_exact for o in fit.outcomes)
-            ):
-                return None
-            shape += WEIGHTS["subtracts"]
-            shape += WEIGHTS["subtracts_unannounced"] * look.has("says_only_total", "says_total")
-        elif subtracted:
-            shape += WEIGHTS["deducts_as_labelled"]
-        if failed and not passes:
-            if len(fit.terms) == 1 and not look.has("says_only_total", "says_carried"):
-                return None
-            is_cut_off = look.opens_section and not look.has("says_only_total", "says_carried")
-            shape += WEIGHTS["fails_across_a_heading"] * is_cut_off
-        if not look.is_marked and len(fit.terms) == 2:
-            shape += WEIGHTS["is_unmarked_pair"]
+        signs = for_subtracting(look, fit)
+        failure = for_failing(look, fit, nodes, is_expected) if fit.failed else 0.0
+        if not fit.outcomes or signs is None or failure is None:
+            return None
+        shape += WEIGHTS["is_unmarked_pair"] * (not look.is_marked and len(fit.terms) == 2)
         shape += WEIGHTS["is_an_unmarked_copy"] * is_unmarked_copy(look, nodes)
-        return Move("sum", look, look.prior + shape + fit.score, fit, nodes, 0, is_expected)
+        score = look.prior + shape + signs + failure + fit.score
+        return Move("sum", look, score, fit, nodes, 0, is_expected)
 
     def _products(self, look: Look, top: Node) -> Iterator[Move]:
         """Hours, a rate, then the pay. The rate may also be beside the pay, or in its label."""
@@ -207,6 +184,8 @@ class Proposer:
             )
         if look.has("says_only_total"):
             return score + WEIGHTS["is_stated_but_bare"]
+        if look.has("says_all_at_an_end"):
+            return score + WEIGHTS["is_stated_for_all"]
         if top is None or look.opens_section:
             is_plainly_one = look.has("has_sum_formula", "says_all")
             return score + WEIGHTS["is_stated_first_of_its_group"] * (not is_plainly_one)
@@ -234,9 +213,9 @@ class Proposer:
             look, children = parent.look, top.last(top.depth - parent.depth)
             fit = self.arithmetic.fit(look.series, [(child.look.series, 1) for child in children])
             is_inexact_copy = len(children) == 1 and not all(o.is_exact for o in fit.outcomes)
-            if is_inexact_copy or (fit.failed and _mixes_precisions(fit)):
+            if is_inexact_copy or (fit.failed and mixes_precisions(fit)):
                 continue
-            if any(outcome.passed and outcome.printed for outcome in fit.outcomes):
+            if fit.passes:
                 is_whole = parent.starts_group or (parent.below and parent.below.starts_group)
                 score = look.prior + WEIGHTS["stands_above"] + fit.score
                 score += WEIGHTS["starts_within_a_group"] * (not is_whole)
@@ -244,6 +223,17 @@ class Proposer:
                 score += WEIGHTS["is_unmarked_pair"] * (len(children) == 2 and not look.is_marked)
                 score += WEIGHTS["is_an_unmarked_copy"] * is_unmarked_copy(look, children)
                 yield Move("parent", look, score - (parent.stated or 0), fit, (parent, *children))
+
+    def over_all(self, top: Node) -> Iterator[Move]:
+        """A first row that claims to be the whole table's total, although it is not."""
+        first, *rest = top.last(top.depth)
+        look = first.look
+        claims = look.has("says_all_at_an_end", "says_only_total") and not look.has("says_carried")
+        if claims and rest and (first.stated is not None or not first.is_total):
+            fit = self.arithmetic.fit(look.series, [(node.look.series, 1) for node in rest])
+            if fit.failed and not mixes_precisions(fit):
+                score = look.prior + fit.score + WEIGHTS["fails_at_the_end"] - (first.stated or 0)
+                yield Move("parent", look, score, fit, (first, *rest))
 
     def restating(self, top: Node) -> Iterator[Move]:
         """The last group of open rows as the same money as all those before it."""
@@ -267,21 +257,6 @@ class Proposer:
                 if is_summary or first.has("lacks_the_shape"):
                     score += WEIGHTS["is_a_summary"]
                 yield Move("restated", top.look, score, None, tuple(nodes))
-
-
-def is_unmarked_copy(look: Look, terms: Sequence[Node]) -> bool:
-    """Two like items are common. Only the rest of the table can show that one is a subtotal."""
-    return len(terms) == 1 and not terms[0].is_total and look.prior < WEIGHTS["any_row"] + 0.6
-
-
-def _mixes_precisions(fit: Fit) -> bool:
-    """Whether amounts per share would be added to whole millions."""
-    col = fit.failed[0].position
-    rows = (fit.total, *(term for term, _ in fit.terms))
-    values = [row.values[col] for row in rows if row.numbers.get(col)]
-    fine = [abs(value.number or 0) for value in values if value.decimals > 1]
-    coarse = [abs(value.number or 0) for value in values if value.decimals < 2]
-    return bool(fine and coarse) and 10 * max(fine) < max(coarse)
 
 
 def _signings(run: list[Series]) -> Iterator[Terms]:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.tables.check.rows.asides import asides
 from rnsr_pipeline.tables.check.rows.looks import Look, remainder
-from rnsr_pipeline.tables.check.rows.moves import Move, Proposer, is_unmarked_copy
+from rnsr_pipeline.tables.check.rows.moves import Move, Proposer
+from rnsr_pipeline.tables.check.rows.plausibility import is_unmarked_copy
 from rnsr_pipeline.tables.check.rows.stack import Node, pushed
 from rnsr_pipeline.tables.check.rows.weights import DOUBT, WEIGHTS
 from rnsr_pipeline.tables.check.sums import Series
@@ -83,6 +84,12 @@ def parse_rows(proposer: Proposer, looks: list[Look]) -> list[Parse]:
                 if closing or parse.deferred:
                     _defer(parse, closing, looks[place : place + LONGEST_DEFERRAL], lead)
         parses = _likeliest(following, width) if len(following) > 1 else following
+    parses += [
+        _after(parse, move, lead, looks[-1])
+        for parse in parses
+        if parse.top and looks[0].index not in set_by_hand
+        for move in proposer.over_all(parse.top)
+    ]
     finished = sorted(
         (replace(p, score=p.score + _as_a_whole(p)) for p in parses), key=lambda p: -p.score
     )

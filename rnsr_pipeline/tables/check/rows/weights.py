@@ -14,6 +14,7 @@ WEIGHTS = {
     "says_total": 3.5,
     "says_running": 2.6,
     "says_all": 2.6,
+    "says_all_at_an_end": 4.0,
     "says_closing": 3.0,
     "says_result": 2.4,
     "is_a_balance": 1.4,
@@ -57,6 +58,7 @@ WEIGHTS = {
     "fails_unnamed": -1.5,
     "slips_in_a_named_result": 2.4,
     "fails_at_the_end": 0.6,
+    "closes_an_opening_balance": 1.5,
     "misses_narrowly": 0.6,
     "outweighs_its_terms": 0.2,
     "is_below_a_term": -0.5,
@@ -70,6 +72,7 @@ WEIGHTS = {
     "is_stated_in_a_priced_list": -1.0,
     "is_stated_first_of_its_group": -2.2,
     "is_stated_but_bare": -2.4,
+    "is_stated_for_all": -1.6,
     "follows_a_stated_total": 0.5,
     # Rows that are neither items nor totals.
     "says_of_which": 3.0,
