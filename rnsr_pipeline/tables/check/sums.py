@@ -44,6 +44,11 @@ class Outcome(Struct, gc=False):
         return abs(self.printed - self.computed) < 10.0**-self.decimals / 2
 
     @property
+    def is_exact_slip(self) -> bool:
+        """Whether it is a slip with no allowance for rounding."""
+        return Outcome(0, self.printed, self.computed, 0, self.decimals).is_slip
+
+    @property
     def is_slip(self) -> bool:
         """Whether it is out by as much as one misread digit would make it."""
         unit = 10.0**-self.decimals

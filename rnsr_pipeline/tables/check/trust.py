@@ -1,5 +1,6 @@
 """Run every check on a table, and say how far it can be trusted."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Document, Grid
@@ -12,7 +13,7 @@ from rnsr_pipeline.tables.check.rows.looks import looks_of
 from rnsr_pipeline.tables.check.rows.moves import LONG_TABLE, Proposer
 from rnsr_pipeline.tables.check.rows.notes import notes_on, totalled
 from rnsr_pipeline.tables.check.rows.parse import parse_rows
-from rnsr_pipeline.tables.check.rows.proofs import checks_of, sums_of
+from rnsr_pipeline.tables.check.rows.proofs import checks_of, sums_of, suspicion_in
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.signs import apply_signs
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
@@ -48,25 +49,34 @@ def check_table(typed: Table, following: str = "") -> Table:
         rows[row].kind = "memo"
         del sheet.values[row]
     balances = [] if derived.intersection(sheet.amounts[-1:]) else check_running_balances(sheet)
-    down, notes, is_priced = _check_down(sheet, _proved_lines(sheet, [*products, *balances]))
-    with_totals = {check.target[1] for check in down if check.target}
+    down = _check_down(sheet, _proved_lines(sheet, [*products, *balances]))
+    with_totals = {check.target[1] for check in down.checks if check.target}
     aside = {index for index, row in enumerate(rows) if row.kind in ("memo", "header")}
     across = [c for c in across if c.passed or not (c.target and c.target[0] in aside)]
-    table.checks = [*down, *products, *balances, *_unless_proven(across, down)]
+    table.checks = [*down.checks, *products, *balances, *_unless_proven(across, down.checks)]
     table.checks += check_shares(sheet, with_totals)
     if not balances:
-        table.checks += check_total_apart(sheet, following, is_priced)
+        table.checks += check_total_apart(sheet, following, down.is_priced)
     table.checks += check_structure(sheet, with_totals)
     _mark_totalled(sheet, balances)
-    table.notes += [*doubts, *notes, *_on_balances(sheet, balances)]
-    _give_trust(table)
+    table.notes += [*doubts, *down.notes, *_on_balances(sheet, balances)]
+    _give_trust(table, down.suspicion)
     return table
 
 
-def _check_down(sheet: Sheet, proved_lines: set[int]) -> tuple[list[Check], list[Note], bool]:
-    """Gives each row its kind. Returns the checks, the notes, and whether the lines are priced."""
+class _Down(Struct):
+    """What the sums down the columns show."""
+
+    checks: list[Check] = []
+    notes: list[Note] = []
+    is_priced: bool = False  # the lines have quantities and prices
+    suspicion: str = ""
+
+
+def _check_down(sheet: Sheet, proved_lines: set[int]) -> _Down:
+    """Also gives each row its kind."""
     if not sheet.values:
-        return [], [], False
+        return _Down()
     looks = looks_of(sheet, proved_lines)
     proposer = Proposer(sheet, looks)
     best, *close = parse_rows(proposer, looks)
@@ -76,14 +86,13 @@ def _check_down(sheet: Sheet, proved_lines: set[int]) -> tuple[list[Check], list
     sums = sums_of(best, sheet, proposer.arithmetic)
     for col in totalled(best, sums, sheet):
         sheet.table.columns[col].totalled = True
-    rivals = [
-        other for parse in close if (other := kinds_of(parse, sheet, looks)).keys() != kinds.keys()
-    ]
-    is_priced = any(look.has("has_quantity_and_price") for look in looks)
-    return (
+    others = (kinds_of(parse, sheet, looks) for parse in close)
+    rivals = [other for other in others if other.keys() != kinds.keys()]
+    return _Down(
         checks_of(sums, sheet, proposer.arithmetic),
         notes_on(best, sums, kinds, rivals, sheet),
-        is_priced,
+        any(look.has("has_quantity_and_price") for look in looks),
+        suspicion_in(close, sheet),
     )
 
 
@@ -122,12 +131,14 @@ def _on_balances(sheet: Sheet, balances: list[Check]) -> list[Note]:
     ]
 
 
-def _give_trust(table: Table) -> None:
+def _give_trust(table: Table, suspicion: str) -> None:
     if len(table.checks) == 1 and abs(table.checks[0].printed or 0) >= 100:
         table.checks[0].covers = True  # without it the table is not trusted, so it hides nothing
     if failures := table.failures:
         more = f" (and {len(failures) - 1} more)" if failures[1:] else ""
         table.trust, table.trust_reason = "untrusted", failures[0].detail + more
+    elif suspicion:
+        table.trust, table.trust_reason = "unchecked", f"it is in doubt: {suspicion}"
     elif table.checks:
         count = sum(1 + len(check.likewise) for check in table.checks)
         table.trust, table.trust_reason = "trusted", f"{count:,} check{'s' * (count > 1)} passed"
@@ -139,7 +150,7 @@ def _give_trust(table: Table) -> None:
 
 def _unless_proven(across: list[Check], down: list[Check]) -> list[Check]:
     """A row that breaks its table's pattern is no fault if the columns' sums prove its figures."""
-    sound = [check for check in down if check.computed == check.printed and check.covers]
+    sound = [check for check in down if check.computed == check.printed and len(check.terms) > 1]
     proven = {check.target for check in sound} | {
         term[:2] for check in sound for term in check.terms
     }

@@ -20,6 +20,8 @@ from rnsr_pipeline.tables.check.sums import (
 
 NEAR = 0.1  # a total so close to the sum of its rows was probably meant to be that sum
 LIKE_RATES_EVIDENCE = 3.2  # digits by which like rates must add up before each of them has to
+SHORT_FIGURE = 3.0  # digits of agreement; below it, many a true rate is one digit from the sum
+COARSEST_ROUNDING = 0.06  # of a figure; any number is a quotient of 3 and 4, within their rounding
 HIGHEST_RATE = 1_000  # a price, a term or an amount per share is seldom more
 WIDEST_SEARCH = 16  # columns, among which a quotient is looked for
 _QUOTIENT_FORMS = (1, 0), (100, 0), (100, 1), (1000, 0)  # a ratio, a share, a change, per thousand
@@ -36,6 +38,7 @@ class Fit(Struct):
     failed: list[Outcome] = []
     subtracted: list[Series] = []
     score: float = 0.0
+    is_excused: bool = False  # it failed, in a column that other sums show to be of rates
 
     def __post_init__(self) -> None:
         self.failed = [outcome for outcome in self.outcomes if not outcome.passed]
@@ -89,8 +92,7 @@ class Fit(Struct):
 def _slip_evidence(outcome: Outcome, is_clean: bool) -> float:
     """A miss by one digit is telling, but less so if rounding is needed to make it one."""
     rounding = 2 * outcome.tolerance * 10**outcome.decimals
-    exactly = Outcome(0, outcome.printed, outcome.computed, 0, outcome.decimals)
-    allowance = 0 if is_clean or exactly.is_slip else log10(1 + rounding)
+    allowance = 0 if is_clean or outcome.is_exact_slip else log10(1 + rounding)
     return max(0.0, outcome.agreement - SLIP_DIGITS - allowance)
 
 
@@ -130,7 +132,11 @@ class Arithmetic:
 
     def is_enforced(self, outcome: Outcome, fit: Fit) -> bool:
         """Whether it would fail, and not be taken for a rate, if a digit were misread."""
-        return outcome.position not in self._percentages or self._must_add_up(outcome, fit.outcomes)
+        if outcome.position in self._percentages:
+            return self._must_add_up(outcome, fit.outcomes)
+        others = [other for other in fit.outcomes if other is not outcome and other.printed]
+        is_finer = all(outcome.decimals > other.decimals for other in others)
+        return not (others and is_finer)
 
     def _evidence(self, outcomes: list[Outcome], terms: Terms) -> dict[int, float]:
         """A column that is a row total, or in proportion to another, adds nothing."""
@@ -155,6 +161,10 @@ class Arithmetic:
             is_alone = len(found) == 1 and not outcome.is_among_terms and len(terms) > 1
             return not (is_wrong or (is_alone and outcome.is_slip))
         passing = [o for o in found if o.passed and o.printed]
+        # One misread digit can make any figure look like a mean or a ratio of small numbers.
+        if outcome.is_slip and _is_like(outcome, passing):
+            is_short = outcome.agreement < SHORT_FIGURE and outcome.parts > 1
+            return bool(passing) and is_short and self._is_quotient(col, total, terms)
         says_so = outcome.is_among_terms and labels.names_average(
             self._sheet.table.rows[total.index].label
         )
@@ -169,7 +179,12 @@ class Arithmetic:
         is_level = all(
             term.numbers.get(col, outcome.printed) == outcome.printed for term, _ in terms
         )
-        if is_level or (is_finer and not outcome.is_slip) or _is_latest(outcome, terms):
+        if (
+            is_level
+            or not outcome.parts
+            or (is_finer and not outcome.is_slip)
+            or _is_latest(outcome, terms)
+        ):
             return True
         is_left_blank = outcome.parts == 1 < len(terms) - 1 and not outcome.is_slip
         if is_left_blank and sum(col in term.values for term, _ in terms) == 1:
@@ -177,14 +192,17 @@ class Arithmetic:
         return (outcome.is_among_terms and is_finer) or self._is_quotient(col, total, terms)
 
     def _is_quotient(self, col: int, total: Series, terms: Terms) -> bool:
-        """Whether the total's row and its largest term both have one column over another there."""
+        """Whether the total's row and its largest terms all have one column over another there."""
         if (total, col) not in self._quotients:
             self._quotients[total, col] = _quotients(total, col)
         ways, rated = self._quotients[total, col], [t for t, _ in terms if t.numbers.get(col)]
         if not (ways and rated):
             return False
-        largest = max(rated, key=lambda term: abs(term.numbers.get(ways[0][1], 0)))
-        return bool(_quotients(largest, col, ways))
+        divisor = ways[0][1]
+        rated.sort(key=lambda term: -abs(term.numbers.get(divisor, 0)))
+        for term in rated[:2]:
+            ways = _quotients(term, col, ways)
+        return bool(ways)
 
     def _must_add_up(self, outcome: Outcome, found: list[Outcome]) -> bool:
         """Percentages must if they are shares of 100, or if their like do."""
@@ -205,6 +223,12 @@ class Arithmetic:
 def _prints_percent(sheet: Sheet, col: int) -> bool:
     return any(
         cell.col == col and "%" in cell.text for row in sheet.values for cell in sheet.cells[row]
+    )
+
+
+def _is_like(outcome: Outcome, others: list[Outcome]) -> bool:
+    return any(outcome.decimals <= other.decimals for other in others) or (
+        outcome.is_exact_slip and not outcome.is_among_terms
     )
 
 
@@ -242,6 +266,7 @@ def _quotients(row: Series, col: int, among: Iterable[Quotient] | None = None) -
         pairs = permutations(others, 2) if len(others) <= WIDEST_SEARCH else ()
         among = ((a, b, factor, less) for a, b in pairs for factor, less in _QUOTIENT_FORMS)
     rounding = {other: half_unit(values[other]) / abs(numbers[other]) for other in others}
+    rounding = {other: share for other, share in rounding.items() if share < COARSEST_ROUNDING}
     wanted, margin = abs(numbers[col]), 0.5 * 10.0 ** -values[col].decimals
     return [
         (a, b, factor, less)

@@ -41,7 +41,8 @@ def kinds_of(parse: Parse, sheet: Sheet, looks: list[Look]) -> Kinds:
 
 def _added_like_items(moves: list[Move]) -> list[int]:
     """Rows named as totals, with no parts shown, that a later total adds like any item."""
-    stated = {m.look for m in moves if m.role == "stated" and not m.look.has("says_carried")}
+    stated = {move.look for move in moves if move.role == "stated"}
+    stated = {look for look in stated if not look.has("says_carried", "says_only_total")}
     return [
         node.look.index
         for move in moves

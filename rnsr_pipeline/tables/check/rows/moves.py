@@ -28,7 +28,6 @@ from rnsr_pipeline.tables.check.sums import Outcome, Series, Terms, half_unit
 LONG_TABLE = 150  # rows; in a longer one, an unmarked row is tried only on its whole group
 UNMARKED_REACH, MARKED_REACH = 40, 150  # open rows
 DEEPEST_FAILURE = 500  # open rows; a sum of more is tried only if it passes, or ends the table
-LEAST_TO_FAIL = 0.0  # a row that looks less like a total is tried only on the group just above
 
 Role = Literal[
     "sum", "parent", "category", "product", "stated", "restated", "part", "memo", "codes"
@@ -110,9 +109,14 @@ class Proposer:
             if not is_whole and len(total.values) == 1 and self.sheet.is_final_total(look.index):
                 shape += WEIGHTS["final_total_leaves_out_rows"]
             yield from offer(terms, shape, len(terms) in sizes)
-        if not look.is_marked or is_proved():
+        if not look.is_marked:
             return
-        for run in expected if look.prior > LEAST_TO_FAIL else expected[:1]:
+        if is_proved():
+            # Another sum that happens to pass must not hide one wrong digit in the expected one.
+            if look.prior > 0 and expected and expected[0][1:]:
+                yield from offer([(node.look.series, 1) for node in expected[0]], 0, True)
+            return
+        for run in expected:
             for terms in _signings([node.look.series for node in run]):
                 yield from offer(terms, 0, is_expected=True)
         if self.is_long:

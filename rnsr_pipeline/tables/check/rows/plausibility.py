@@ -36,9 +36,14 @@ def for_failing(look: Look, fit: Fit, nodes: Sequence[Node], is_expected: bool) 
     if not (fit.passes or is_expected):
         return None
     is_cut_off = look.opens_section and not fit.passes
-    if look.has(*_PLAINLY):
-        return 0.0
     is_named, is_slip = look.has(*_NAMED), len(fit.failed) == 1 and fit.failed[0].is_slip
+    is_just_out = is_slip and is_expected and fit.failed[0].is_exact_slip and len(fit.terms) > 1
+    if look.has(*_PLAINLY):
+        ends_a_list = is_expected and len(fit.terms) > 1 and not is_just_out
+        return (
+            WEIGHTS["slips_in_its_own_group"] * is_just_out
+            + WEIGHTS["fails_as_a_plain_total"] * ends_a_list
+        )
     if mixes_precisions(fit) or not (is_named or all(o.printed and o.computed for o in fit.failed)):
         return None
     if len(fit.terms) == 1 and not (look.has("says_all_at_an_end") or (is_named and fit.passes)):
@@ -48,6 +53,7 @@ def for_failing(look: Look, fit: Fit, nodes: Sequence[Node], is_expected: bool) 
     features = {
         "fails_unnamed": not (is_slip or is_named),
         "slips_in_a_named_result": is_lone and is_slip and look.has("says_result"),
+        "slips_in_its_own_group": is_just_out and (is_named or fit.passes),
         "fails_at_the_end": is_named and look.has("is_last") and fit.outweighs,
         "fails_across_a_heading": is_cut_off,
         "closes_an_opening_balance": closes and is_expected and look.has("is_last"),

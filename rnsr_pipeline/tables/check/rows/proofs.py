@@ -7,10 +7,11 @@ from rnsr_pipeline.tables.check.rows.arithmetic import Arithmetic, Fit
 from rnsr_pipeline.tables.check.rows.moves import Move
 from rnsr_pipeline.tables.check.rows.parse import Parse
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.sums import Outcome
+from rnsr_pipeline.tables.check.sums import SLIP_DIGITS, Outcome
 from rnsr_query.values.currencies import is_currency
 
-FIRM_MARGIN = 0.3  # by which a sum with a misread digit must still beat being no sum
+FIRM_MARGIN = 0.6  # by which a sum with a misread digit must still beat being no sum
+FIRM_MARGIN_UNNAMED = 1.0  # a row that is not called a total has more other readings
 
 
 def sums_of(parse: Parse, sheet: Sheet, arithmetic: Arithmetic) -> list[Move]:
@@ -51,6 +52,7 @@ def _excuse_rates(fits: list[Fit], sheet: Sheet) -> None:
         and not any(is_currency(v[col].unit) for v in sheet.values.values() if col in v)
     }
     for fit in shown if rates else ():
+        fit.is_excused = any(outcome.position in rates for outcome in fit.failed)
         fit.averaged += [outcome for outcome in fit.outcomes if outcome.position in rates]
         fit.outcomes = [outcome for outcome in fit.outcomes if outcome.position not in rates]
         fit.failed = [outcome for outcome in fit.failed if outcome.position not in rates]
@@ -104,20 +106,36 @@ def _described(move: Move, fit: Fit, sheet: Sheet) -> tuple[str, str]:
 def _firm_columns(move: Move, arithmetic: Arithmetic) -> set[int]:
     """Those in which one misread digit would fail the sum, and not hide it."""
     fit = move.fit
-    if move.role != "sum" or not fit or fit.failed:
+    if move.role != "sum" or not fit or fit.failed or (fit.is_excused and not move.look.is_marked):
+        return set()
+    if len(fit.terms) == 1 and not move.look.has("says_only_total", "says_total", "says_carried"):
         return set()
     leads = arithmetic.leads(fit.total)
     is_tried = (
         move.is_expected and move.look.is_marked and len(fit.subtracted) in (0, len(fit.terms) - 1)
     )
+    is_named = move.look.has("says_only_total", "says_total", "says_closing", "says_carried")
     rest = move.score - fit.score - move.floor
     return {
         outcome.position
         for outcome in fit.outcomes
-        if (is_tried or len(leads) > 1)
-        and rest + fit.score_if(outcome) > FIRM_MARGIN
+        if (is_tried or len(fit.evidence) > 2 or (move.look.is_marked and len(leads) > 1))
+        and rest + fit.score_if(outcome) > (FIRM_MARGIN if is_named else FIRM_MARGIN_UNNAMED)
         and arithmetic.is_enforced(outcome, fit)
     }
+
+
+def suspicion_in(rivals: list[Parse], sheet: Sheet) -> str:
+    """A figure that is out by just one digit, if a reading that is nearly as likely is right."""
+    for move in (move for rival in rivals for move in rival.moves()):
+        fit = move.fit
+        if fit and len(fit.failed) == 1 < len(fit.terms) and fit.failed[0].is_exact_slip:
+            outcome = fit.failed[0]
+            if outcome.agreement > SLIP_DIGITS:
+                row, col = sheet.printed_at(move.look.index, outcome.position)
+                due, printed = (sheet.shown(col, n) for n in (outcome.computed, outcome.printed))
+                return f"if {sheet.named([row])} is a total, it should be {due}, not {printed}"
+    return ""
 
 
 def _is_meant(move: Move, fit: Fit, outcome: Outcome) -> bool:

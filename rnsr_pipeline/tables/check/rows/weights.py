@@ -59,6 +59,8 @@ WEIGHTS = {
     "slips_in_a_named_result": 2.4,
     "fails_at_the_end": 0.6,
     "closes_an_opening_balance": 1.5,
+    "slips_in_its_own_group": 1.5,
+    "fails_as_a_plain_total": 1.2,
     "misses_narrowly": 0.6,
     "outweighs_its_terms": 0.2,
     "is_below_a_term": -0.5,
