@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
+from rnsr_query import open_corpus
 from tests.conftest import ROOT, shared_corpus
 from tests.generator import report
 from tests.generator.samples import make_sample
@@ -50,9 +51,7 @@ for name in SETS:
 
 @pytest.fixture(scope="module")
 def scores(tmp_path_factory):
-    samples = [make_sample("plain", seed) for seed in SEEDS]
-    files = {sample.name: sample.content for sample in samples}
-    return score_corpus(shared_corpus(tmp_path_factory, files), samples)
+    return scored(tmp_path_factory, [make_sample("plain", seed) for seed in SEEDS])[1]
 
 
 @pytest.mark.parametrize("group", FLOORS)
@@ -62,6 +61,29 @@ def test_plain_tables_are_read_no_worse(scores, group):
     assert count(scores, "right") >= floor.right_sums, misses
     assert count(scores, "silent") <= floor.most_silent, misses
     assert cell_share(scores) >= floor.cell_share, misses
+
+
+def scored(tmp_path_factory, samples):
+    files = {sample.name: sample.content for sample in samples}
+    path = shared_corpus(tmp_path_factory, files)
+    return path, score_corpus(path, samples)
+
+
+def test_no_sum_tree_is_silently_wrong(tmp_path_factory):
+    _, scores = scored(tmp_path_factory, [make_sample("sum_trees", seed) for seed in SEEDS])
+    assert count(scores, "right") == len(SEEDS), report.misses(scores)
+
+
+def test_a_heading_changes_no_verdict_on_a_misprinted_total(tmp_path_factory):
+    verdicts = []
+    for heading in (None, "Term loans", "Average price"):
+        samples = [make_sample("sum_trees", seed, True, heading) for seed in range(80)]
+        path, scores = scored(tmp_path_factory, [s for s in samples if "misprint" in s.features])
+        assert count(scores, "silent") == 0, report.misses(scores)
+        with open_corpus(path) as corpus:
+            verdicts.append(corpus.sql("SELECT table_name, trust FROM source_tables").rows)
+    assert verdicts[0] == verdicts[1] == verdicts[2]
+    assert sum(trust == "untrusted" for _, trust in verdicts[0]) > 0.9 * len(verdicts[0])
 
 
 def test_a_seed_gives_the_same_file_and_truth_in_any_process():

@@ -35,7 +35,10 @@ def apply_signs(sheet: Sheet) -> tuple[list[Note], set[int]]:
     notes: list[Note] = []
     void: set[int] = set()
     rows = sheet.table.rows
-    totals = [row for row in sheet.values if _is_total(sheet, row)]
+    last = max(sheet.values, default=0)
+    full = max(3, len(sheet.table.columns))
+    sparse = (row for row in sheet.values if len(sheet.cells[row]) < full or not rows[row].label)
+    totals = [row for row in sparse if _is_total(sheet, row, last)]
     lines = sorted(sheet.values.keys() - totals)
     columns = dict(_type_columns(sheet, lines))
     for col in sheet.amounts:
@@ -71,18 +74,13 @@ def _is_one_side(sheet: Sheet, col: int, lines: list[int]) -> bool:
     return any(rows and rows.isdisjoint(own) for rows in others)
 
 
-def _is_total(sheet: Sheet, row: int) -> bool:
+def _is_total(sheet: Sheet, row: int, last: int) -> bool:
+    """Of a row that lacks a cell."""
     label = sheet.table.rows[row].label
-    if not label or (
-        row == next(reversed(sheet.values)) and len(sheet.cells[row]) < len(sheet.table.columns)
-    ):
+    if not label or (row == last and len(sheet.cells[row]) < len(sheet.table.columns)):
         return True
     is_closing = labels.names_balance(label) and not labels.names_opening(label)
-    return (
-        bool(labels.may_tell_its_kind(label))
-        and bool(labels.names_total(label) or is_closing)
-        and len(sheet.cells[row]) < max(3, len(sheet.table.columns))
-    )
+    return bool(labels.names_total(label) or is_closing)
 
 
 def _type_columns(sheet: Sheet, lines: list[int]) -> Iterator[tuple[int, Types]]:
@@ -214,6 +212,8 @@ def _by_total(sheet: Sheet, col: int, types: Types, totals: list[int]) -> Signs 
 
 
 def _sign(sheet: Sheet, col: int, types: Types, signs: Signs) -> None:
+    if min(signs.values()) >= 0 and not sheet.table.columns[col].sides:
+        return
     signed = {
         row: abs(sheet.number(row, col)) * (signs.get(kind, 1) or 1) for row, kind in types.items()
     }

@@ -9,7 +9,7 @@ from statistics import fmean
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.rows.arithmetic import Arithmetic
 from rnsr_pipeline.tables.check.rows.looks import Look
-from rnsr_pipeline.tables.check.rows.moves import Move
+from rnsr_pipeline.tables.check.rows.moves import LONG_TABLE, Move
 from rnsr_pipeline.tables.check.rows.weights import WEIGHTS
 from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SPREAD, half_unit
@@ -73,10 +73,13 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
         look: name
         for look in looks
         if (label := rows[look.index].label)
-        and labels.may_tell_its_kind(label)
+        and look.has("may_tell_its_kind")
         and (name := labels.statistic_in(label))
     }
-    tried = [*named, *(look for look in looks[-FOOT_ROWS:] if look not in named)]
+    foot = [look for look in looks[-FOOT_ROWS:] if look not in named]
+    if len(looks) > LONG_TABLE:  # one of so many like rows is near the mean by chance
+        foot = [look for look in foot if look.is_marked and not look.has("says_only_total")]
+    tried = [*named, *foot]
     tried += [look for look in looks if look.has("has_statistic_formula") and look not in tried]
     plain = [look for look in looks if look.prior < 0 and look not in named]
     for look in tried if len(named) <= MOST_CATEGORY_ROWS else tried[-2 * FOOT_ROWS :]:

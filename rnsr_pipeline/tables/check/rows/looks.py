@@ -122,7 +122,9 @@ def _said(label: str) -> frozenset[str]:
         "says_ending": labels.names_closing(label),
     }
     strongest = [name for name, holds in total.items() if holds][:1]
-    return frozenset([*strongest, *(name for name, holds in others.items() if holds)])
+    return frozenset(
+        ["may_tell_its_kind", *strongest, *(name for name, holds in others.items() if holds)]
+    )
 
 
 class _Usual:

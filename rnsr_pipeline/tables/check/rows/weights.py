@@ -1,7 +1,7 @@
 """What each feature adds to a reading of the rows, in powers of ten.
 
 A reading in which every row is an item scores nothing. Arithmetic adds its digits of agreement, so
-words and styles decide only where it is weak. `python -m benchmarks.fit_rows` fits these again.
+words and styles decide only where it is weak. `benchmarks/fit_rows.py` fits these again.
 """
 
 DOUBT = 1.3  # a reading within this of the best is over a twentieth as likely, and is mentioned
