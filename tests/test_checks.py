@@ -168,7 +168,9 @@ def test_any_list_of_amounts_sums_to_its_total_and_no_change_passes(cents, chang
     assert (table(cents).trust, column(table(cents))) == ("trusted", [c / 100 for c in cents])
     changed = list(cents)
     changed[data.draw(st.integers(0, len(cents) - 1))] += change
-    assert table(changed).trust == "untrusted"
+    # By chance, the first amount less the others may now be the total. A sum then says so.
+    is_a_difference = abs(2 * changed[0] - sum(changed) - sum(cents)) <= len(cents)
+    assert table(changed).trust == "untrusted" or (is_a_difference and table(changed).notes)
 
 
 PRICED = "Item|Qty|Price|Amount\nSand|3|10.10|30.30\nLime|2|35.25|70.50\n"

@@ -60,6 +60,10 @@ CLEAR = {
         "Item|Fee\nRoom|240.00\nIncluding parking fee|35.50\nDinner|61.20\nTotal|336.70",
         336.7,
     ),
+    "hours, then a rate and the pay": (
+        "Day|Hours\nMon|8\nTue|8\nWed|7\nThu|8\nTotal hours|31\nRate|20\nPay|620",
+        31,
+    ),
     "a customer called Total": (
         "Customer|Owes\nAbbey|1,540.50\nTotal Fitness|860.00\nBirch|2,215.80",
         4616.3,
@@ -85,7 +89,7 @@ def test_a_clear_table_sums_rightly_with_no_note(text, wanted):
 
 
 SOUND = {
-    "a VAT return": "Box|Description|Amount\n1|VAT due on sales|5,200.00\n2|VAT due on acquisitions|"
+    "a VAT return": "Box|Description|Amount\n1|VAT due on sales|5,200.00\n2|VAT due on imports|"
     "455.00\n3|Total VAT due|5,655.00\n4|VAT reclaimed|1,710.00\n5|Net VAT to pay|3,945.00\n"
     "6|Total value of sales|26,000.00\n7|Total value of purchases|8,550.00",
     "a total and an average": "Lot|Units|Price\nA|120|4.10\nB|310|5.20\nC|75|6.30\n"

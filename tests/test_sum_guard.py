@@ -119,7 +119,7 @@ BILLS = "f_item_amount"
     ("sql", "why"),
     [
         (f"SELECT {USD} + {EUR}", "add EUR to USD; select the figures side by side"),
-        (f"SELECT round(abs({USD}) - coalesce({EUR}, 0), 2)", "subtract between EUR and USD"),
+        (f"SELECT round(abs({USD}) - coalesce({EUR}, 0), 2)", "mix EUR and USD in a subtraction"),
         (f"SELECT max({USD}, {EUR})", "compare EUR with USD"),
         (f"SELECT 2 * {USD} + 2 * {EUR}", "EUR to USD"),
         (f"SELECT {MILLIONS} + {THOUSANDS}", "x1000 to x1000000"),

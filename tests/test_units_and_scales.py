@@ -33,6 +33,11 @@ UNITS = {
     "labels": ("Measure|2024\nOutput (tonnes)|120\nSales (EUR)|800", ["t", "EUR"]),
     "a fraction among percentages": ("Fund|Share\nA|55%\nB|0.3\nC|15%", ["%", "", "%"]),
     "a rate in a heading": ("Item|VAT 20%\nA|10\nB|12", ["", ""]),
+    "two dollars": ("Client|Fee\nA|$100.00\nB|C$830.10", ["USD", "CAD"]),
+    "codes in labels": ("Account|Balance\nNorth GBP|10.00\nSouth EUR|12.00", ["GBP", "EUR"]),
+    "initials": ("Fee earner|Fee\nAMD|10\nJMD|12\nRJH|9", ["", "", ""]),
+    "minutes": ("Task|Minutes\nA|90\nB|1h 30m", ["min", "min"]),
+    "a note's currency": ("(in thousands of euros)|2024\nSales|120\nWages|80", ["EUR", "EUR"]),
     "flats": ("Unit|Rent\n1A|900\n2B|950", ["", ""]),
     "goods named like codes": ("Item|Amount\nPen|2\nCup|3\nTop|9", ["", "", ""]),
 }
@@ -63,9 +68,18 @@ def test_a_sheets_negative_time_keeps_its_size():
     assert of_items(workbook(lines, "[h]:mm"), "number") == [-1.5, 2]
 
 
-def test_a_cell_format_gives_a_unit():
-    table = workbook([["Goods", "Weight"], ["Sand", 12], ["Lime", 8]], '0 "kg"')
-    assert of_items(table, "unit") == ["kg", "kg"]
+@pytest.mark.parametrize(
+    ("number_format", "unit", "scale"),
+    [
+        ('0 "kg"', "kg", 1),
+        ('0.0" t"', "t", 1),
+        ("[$$-1009]#,##0", "CAD", 1),
+        ('£0"k"', "GBP", 1000),
+    ],
+)
+def test_a_cell_format_gives_a_unit_and_a_scale(number_format, unit, scale):
+    table = workbook([["Goods", "Sold"], ["Sand", 12], ["Lime", 8]], number_format)
+    assert (of_items(table, "unit"), of_items(table, "scale")) == ([unit] * 2, [scale] * 2)
 
 
 @pytest.mark.parametrize(("number_format", "scale"), [("#,##0,", 1), ("#,##0", 1000)])
@@ -94,6 +108,23 @@ REPORTS = {
         1000,
         "All amounts",
     ),
+    "a table that says it is in full": (
+        "All amounts are in thousands.\n\n"
+        + "Fine.\n\n" * 60
+        + f"These are in whole pounds.\n{STORES}",
+        1,
+        "whole pounds",
+    ),
+    **{
+        wording: (f"{wording}.\n\n" + "The leases are short.\n\n" * 20 + STORES, scale, wording)
+        for wording, scale in {
+            "Values are rounded to the nearest thousand dollars": 1000,
+            "Figures are stated in $m throughout": 10**6,
+            "All amounts are in EUR million": 10**6,
+            "The accounts are presented in thousands of Canadian dollars": 1000,
+            "All amounts are in €000": 1000,
+        }.items()
+    },
     "nothing says": (f"# Results\n\n{INCOME}\n# Other\n\n{STORES}", None, None),
     "prose nearby": (f"Sales rose to $2.1\nbillion, from just\n$2 billion.\n{STORES}", 1, None),
 }

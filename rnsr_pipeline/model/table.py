@@ -100,6 +100,18 @@ class Table(Struct):
     def failures(self) -> list[Check]:
         return [check for check in self.checks if not check.passed]
 
+    def numbers_its_rows(self) -> bool:
+        """Whether its first column counts 1, 2, 3 and on, as the boxes of a tax return do."""
+        types = [column.type for column in self.columns]
+        if types[0] != "number" or "number" not in types[1:]:
+            return False
+        cells = zip(self.grid.cells, self.values, strict=True)
+        count = 0
+        for count, number in enumerate((v.number for c, v in cells if v and not c.col), 1):
+            if number != count:
+                return False
+        return count > 3
+
     def item_rows(self) -> set[int]:
         return {index for index, row in enumerate(self.rows) if row.kind == "item"}
 

@@ -84,18 +84,21 @@ class MixesUnits(Refusal):
     columns: set[FigureColumn]
 
     def __post_init__(self) -> None:
-        self.subject = "comparison" if self.operation is Operation.EXTREME else "sum"
+        self.subject = "MAX or MIN" if self.operation is Operation.EXTREME else "sum"
 
     def reason(self, read: Sequence[TypedColumn]) -> str:
         names = self.names[:UNITS_NAMED]
+        if self.are_scales:
+            names = [f"figures of scale {name}" for name in names[:1]] + names[1:]
         if self.operation is Operation.EXTREME:
             return f"it would compare {' with '.join(names)}; {self._advice()}"
         if self.operation is Operation.DIFFERENCE:
-            return f"it would subtract between {' and '.join(names)}; {self._advice()}"
+            return f"it would mix {' and '.join(names)} in a subtraction; {self._advice()}"
         return f"it would add {' to '.join(names)}; {self._advice()}"
 
     def _advice(self) -> str:
-        convert = "multiply each by its scale" if self.are_scales else "multiply by a rate first"
+        by_scale = "multiply each by its scale, as in SUM(value * scale) FROM facts"
+        convert = by_scale if self.are_scales else "multiply by a rate first"
         groupings = {column.described_by for column in self.columns} - {()}
         relations = {column.relation for column in self.columns}
         if self.operation in (Operation.ADDITION, Operation.DIFFERENCE):

@@ -10,6 +10,7 @@ ANY_DOLLAR, ANY_CROWN = "$", "kr"
 _SIGNS: dict[str, str] = locale_data()["currency_signs"] | glossary("currency_sign")
 _COMMON = frozenset(words("common_currency_code"))
 _NAMES: dict[str, str] = locale_data()["currency_names"] | glossary("currency_name")
+CURRENCY_NAMES = tuple(_NAMES)
 DOLLARS = frozenset(code for sign, code in _SIGNS.items() if "$" in sign)
 CURRENCY = any_of([*_SIGNS, *CODES])
 """A pattern for a sign or a code, as printed beside a figure."""

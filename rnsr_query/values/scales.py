@@ -3,17 +3,22 @@
 import re
 from functools import lru_cache
 
+from rnsr_query.values.currencies import CURRENCY_NAMES
 from rnsr_query.values.vocabulary import any_of, any_word, words
 
 _SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _LETTERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "MM": 10**6, "b": 10**9, "B": 10**9}
 _WORDS = {word: size for name, size in _SIZES.items() for word in words(name)}
-_PLURALS = [*{*words("thousands", "millions", "billions")} - _WORDS.keys(), "'000", "’000", "£000"]
+_STEMS = {word[:7] for word in words("thousands", "millions", "billions")}
+_STEMS |= {sign + size for sign in "$€£" for size in ("m", "k", "bn")} | {"000"}
 SCALE_WORD = f"(?i:{any_of(_WORDS)})"
 SCALE_SUFFIX = f"(?:{SCALE_WORD}|{any_of(_LETTERS)})"
 """Patterns for what may follow a figure."""
 
-_OF_THINGS = r"(?! of (?!u\.?s|dollars|euros|pounds|shares|[a-z]{3}\b))"  # "in thousands of homes"
+_MONEY = any_of(name.split()[-1].removesuffix("s") for name in CURRENCY_NAMES)
+_OF_THINGS = (  # "in thousands of homes"
+    rf"(?! of (?!u\.?s|shares|[a-z]{{3}}\b|(?:[\w.]+ ){{0,2}}{_MONEY}s?\b))"
+)
 _LEAD = rf"(?:\b{any_word('scale_preposition')} (?:[^\s\d]{{1,3}} ?)?|\( ?\W? ?|[$€£] ?)"
 # A line of prose may begin with the end of "$2 billion". A heading is short, or has a capital.
 _OPENING = r"^\W*(?:[a-z]{3} )?(?=(?-i:[A-Z])|\w+\W*(?:\w+\W*)?$)(?!.*\w{4}\.$)"
@@ -54,8 +59,9 @@ def scale_of_shares(note: str) -> int | None:
 def places_of_scale_words(text: str) -> list[int]:
     """A quick search for where a long text may state a scale."""
     text = text.lower()
-    found = (m.start() for word in _PLURALS if word in text for m in re.finditer(word, text))
-    return sorted(found)
+    stems = (re.escape(stem) for stem in _STEMS if stem in text)
+    found = (match.start() for stem in stems for match in re.finditer(stem, text))
+    return sorted(at for at in found if not text[max(0, at - 2) : at].strip(" \n,.").isdigit())
 
 
 def is_scale_note(text: str) -> bool:

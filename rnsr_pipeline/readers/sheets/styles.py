@@ -5,10 +5,17 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from rnsr_query.values.currencies import currencies_in, currency_named
+from rnsr_query.values.currencies import currencies_in, currency_named, is_currency
 from rnsr_query.values.measures import measure_named
 
 IN_FULL = ","  # opens the meaning of a format that only displays its number in thousands
+SCALED = "*"  # stands before a scale that the format writes after its number
+_SCALE_WORDS = {"k": "thousand", "m": "million", "bn": "billion"}
+# By Windows language code, as [MS-LCID] lists them.
+_DOLLARS_BY_LOCALE = {
+    0x1009: "CAD", 0x0C0C: "CAD", 0x0C09: "AUD", 0x1409: "NZD", 0x4809: "SGD", 0x1004: "SGD",
+    0x3C09: "HKD", 0x0C04: "HKD", 0x080A: "MXN", 0x2C0A: "ARS", 0x340A: "CLP", 0x240A: "COP",
+}  # fmt: skip
 BUILT_IN_FORMATS = {9: "%", 10: "%"} | dict.fromkeys((5, 6, 7, 8, 42, 44), "$")
 
 
@@ -39,7 +46,12 @@ def meaning_of(code: str) -> str:
     """The part of a number format that changes what a figure says."""
     positive = code.split(";")[0]
     is_divided = re.search(r"[0#],+(?![0#,])", re.sub(r'"[^"]*"', "", positive))
-    return IN_FULL * bool(is_divided) + _unit_of(positive)
+    unit = _unit_of(positive)
+    if is_divided:
+        return IN_FULL + unit
+    suffix = re.search(r'[0#]\)?(?: |\\ )?(?:"|\\) ?(k|K|m|M|bn)"?(?:_.)?$', positive)
+    is_scale = suffix and (is_currency(unit) or suffix[1] in "kK")
+    return f"{unit}{SCALED}{_SCALE_WORDS[suffix[1].lower()]}" if suffix and is_scale else unit
 
 
 def _unit_of(positive: str) -> str:
@@ -47,6 +59,10 @@ def _unit_of(positive: str) -> str:
         return positive
     if "%" in re.sub(r'"[^"]*"|\\.', "", positive):
         return "%"
+    if (dollar := re.search(r"\[\$\$-([0-9A-Fa-f]+)\]", positive)) and (
+        code := _DOLLARS_BY_LOCALE.get(int(dollar[1], 16) & 0xFFFF)
+    ):
+        return code
     shown = re.sub(
         r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", lambda match: f" {match[1] or ''} ", positive
     )
@@ -54,7 +70,7 @@ def _unit_of(positive: str) -> str:
     if codes := currencies_in(shown):
         return "$" if codes == ["USD"] else codes[0]
     word = re.sub(r"[^\w²³]|(?<![a-z])\d", "", shown)
-    is_written_out = '"' in positive and len(word) > 1  # "m" and "k" stand for scales
+    is_written_out = '"' in positive and word.lower() != "m"  # metres, or millions
     return (measure_named(word) or currency_named(word) or "") if is_written_out else ""
 
 

@@ -20,7 +20,7 @@ from rnsr_pipeline.readers.office.ole import OLE
 from rnsr_pipeline.readers.office.package import open_package
 from rnsr_pipeline.readers.sheets.limits import require_within_limit
 from rnsr_pipeline.readers.sheets.ods import ods_styles
-from rnsr_pipeline.readers.sheets.styles import IN_FULL, SheetStyles, column_letters
+from rnsr_pipeline.readers.sheets.styles import IN_FULL, SCALED, SheetStyles, column_letters
 from rnsr_pipeline.readers.sheets.xls import xls_styles
 from rnsr_pipeline.readers.sheets.xlsb import xlsb_styles
 from rnsr_pipeline.readers.sheets.xlsx import XlsxStyles
@@ -118,6 +118,9 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[list[Cell]
 
 def _figure(value: float, shown: str) -> str:
     """A number in full, with the unit that its format shows."""
+    if SCALED in shown:
+        shown, _, scale = shown.partition(SCALED)
+        return f"{_figure(value, shown)} {scale}"
     digits = f"{value * 100 if shown == '%' else value:.15g}"
     if "e" in digits:
         digits = f"{Decimal(digits):f}"

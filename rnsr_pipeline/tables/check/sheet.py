@@ -18,6 +18,8 @@ class Sheet:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.numeric = [col for col, column in enumerate(table.columns) if column.type == "number"]
+        if table.numbers_its_rows():
+            del self.numeric[0]
         self.values: dict[int, dict[int, Value]] = {}
         self.cells: dict[int, list[Cell]] = defaultdict(list)
         numeric, values = set(self.numeric), iter(table.values)
@@ -27,23 +29,12 @@ class Sheet:
             figures = {c.col: value for c, value in pairs if value and c.col in numeric}
             if figures:
                 self.values[row] = figures
-        self._drop_row_numbers()
         self.bare_totals = {row for row in self.values if is_bare_total(table.rows[row].label)}
         self.ratio_columns = {
             col: group for col in self.numeric if (group := self._rate_group(col))
         }
 
         self.outer = dict(filter(self._is_inner_and_outer, pairwise(self.amounts)))
-
-    def _drop_row_numbers(self) -> None:
-        """A first column that counts the rows, as the boxes of a tax return are, is no amount."""
-        if self.numeric[:1] == [0] and self.numeric[1:] and len(self.values) > 3:
-            numbers = [row[0].number for row in self.values.values() if 0 in row]
-            if len(numbers) > 3 and all(n == place for place, n in enumerate(numbers, 1)):
-                del self.numeric[0]
-                for figures in self.values.values():
-                    figures.pop(0, None)
-                self.values = {row: figures for row, figures in self.values.items() if figures}
 
     def _is_inner_and_outer(self, pair: tuple[int, int]) -> bool:
         """Accounts often print items in one column and their subtotals in the next."""

@@ -294,7 +294,10 @@ def _rows(table: Table, headers: set[int], cells_in_row: Counter[int]) -> list[R
     height = table.grid.height
     labels: list[list[str]] = [[] for _ in range(height)]
     has_number = [False] * height
+    is_numbered = table.numbers_its_rows()
     for cell, value in zip(table.grid.cells, table.values, strict=True):
+        if is_numbered and value and not cell.col:
+            continue
         if value and value.number is not None:
             has_number[cell.row] = True
         elif not has_number[cell.row] and not is_nil(text := cell.plain):

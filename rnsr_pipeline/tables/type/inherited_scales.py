@@ -54,18 +54,36 @@ def inherit_scales(tables: list[Table], document: Document, sections: list[Span]
     for table, columns in waiting:
         place = table.grid.regions[0].page, table.grid.regions[0].char_start
         covering = [s for s in statements if s.place < place < s.end]
-        stated = covering[-1].text if covering else ""
-        if same := _by_same_figures(table, columns, known):
-            scale, source = same[0], f"that of the same figures on page {same[1]}"
-        elif covering:
-            scale, source = covering[-1].scale, source_of(covering[-1].place[0], stated)
-        else:
-            scale, source = 0, ""
-        for col, found in columns.items():
-            is_count = _is_count(table, col) and not any(_is_known(v, known) for _, v in found)
-            if scale and not is_count:
-                table.columns[col].scale_source = source
-            give_scale(table, found, scale if scale and not is_count else None, stated)
+        _inherit(table, columns, known, covering[-1] if covering else None)
+
+
+def _inherit(
+    table: Table, columns: dict[int, Figures], known: Known, statement: _Statement | None
+) -> None:
+    above = "\n".join(table.grid.preamble.split("\n")[-2:])
+    if labels.says_unscaled(above):
+        for col in columns:
+            table.columns[col].scale_source = source_of(table.grid.regions[0].page, above)
+        return
+    same = _by_same_figures(table, columns, known)
+    for col, found in columns.items():
+        column, scale = table.columns[col], None
+        if same and (not _is_count(table, col) or any(_is_known(v, known) for _, v in found)):
+            scale, column.scale_source = same[0], f"that of the same figures on page {same[1]}"
+        elif statement and _may_be_scaled(table, col, found, statement.scale):
+            scale = statement.scale
+            column.scale_source = source_of(statement.place[0], statement.text)
+        counts = {c.row for c, _ in found if labels.counts_things(table.rows[c.row].label)}
+        stated = statement.text if statement else ""
+        give_scale(table, [f for f in found if f[0].row not in counts], scale, stated)
+        give_scale(table, [f for f in found if f[0].row in counts], None)
+
+
+def _may_be_scaled(table: Table, col: int, figures: Figures, scale: int) -> bool:
+    """Not counts, nor a column under a bare "(£)", nor figures that are rounded but in full."""
+    is_in_full = all((value.number or 0) % scale == 0 for _, value in figures)
+    has_own_unit = re.search(r"\((?:in )?[$€£¥]\)", table.columns[col].heading)
+    return not (_is_count(table, col) or is_in_full or has_own_unit)
 
 
 def _figures(table: Table) -> dict[int, Figures]:
@@ -143,8 +161,10 @@ def _statements(
     for page in document.pages:
         for at, line in _lines_with_scales(page, regions[page.number]):
             place, scale = (page.number, at), scale_in(line)
-            is_general = labels.speaks_for_all_amounts(line)
             is_a_tables = any(0 <= start - at < NEAR_LINES for start, _ in regions[page.number])
+            is_general = labels.speaks_for_all_amounts(line) or (
+                labels.says_stated_in(line) and not is_a_tables
+            )
             is_aside = line.startswith("(") and len(line) < 120
             if scale and (is_general or (is_aside and not is_a_tables)):
                 around = [span.end for span in sections if span.start <= place < span.end]

@@ -59,9 +59,9 @@ def _takes_scale(cell: Cell, value: Value) -> bool:
 def _is_per_unit(row: Row, value: Value, among_coarser: bool) -> bool:
     """Cents among whole millions are per share, whatever their label."""
     if value.decimals < 2:
-        return bool(re.search(r"(?i)\bper (?:\w+ )?share\W*$", row.label)) and not re.search(
-            r"(?i)shares\b|used", row.label
-        )
+        return bool(
+            re.search(r"(?i)\bper (?:\w+ )?share(?: \(.*\))?\W*$", row.label)
+        ) and not re.search(r"(?i)shares\b|used", row.label)
     return among_coarser or bool(labels.names_per_unit(f"{row.section} {row.label}"))
 
 

@@ -10,6 +10,7 @@ from rnsr_pipeline.tables.type.conventions import Conventions
 from rnsr_query.values.currencies import (
     ANY_DOLLAR,
     DOLLARS,
+    currencies_in,
     currency_named,
     currency_stated,
     is_currency,
@@ -23,6 +24,7 @@ LONGEST_UNIT = 30  # characters
 MOST_UNITS = 200  # different ones in a column; there are about 180 currencies
 MOST_LABELS = 2_000  # rows; the labels of a longer list are descriptions, and state no units
 _PERCENT = re.compile(r"(?i)(?<!\d)(?<!\d )%|\bper ?cent(?:age)?\b")
+_CODE = re.compile(r"\b[A-Z]{3}\b")
 _ASIDE = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W*$")
 
 Entries = list[tuple[int, Cell]]
@@ -38,6 +40,7 @@ class Units:
         stating = [note for note in notes if scale_in(note)] or notes
         stated = currency_stated(stating[0])
         self.currency = stated or conventions.currency
+        self.is_of_money = bool(stated and scale_in(stating[0]))
         self.currency_columns: dict[int, ByRow] = {}
         self.measure_columns: dict[int, ByRow] = {}
         for col, entries in enumerate(body):
@@ -47,6 +50,10 @@ class Units:
         is_short = len(table.rows) <= MOST_LABELS
         asides = enumerate(_unit_aside(row.label) for row in table.rows) if is_short else ()
         self.by_label: ByRow = {index: unit for index, unit in asides if unit}
+        self.by_mention = ByRow()
+        for column, entries in zip(table.columns, body, strict=True):
+            if column.type == "text" and is_short and not stated:
+                self.by_mention |= _mentioned(entries)
 
     def _read_unit_column(self, col: int, entries: Entries) -> None:
         """If some of a column's texts are known units, its other texts are units too."""
@@ -59,9 +66,10 @@ class Units:
         leaf = self.table.columns[col].leaf
         currencies = [text for text in texts if currency_named(text)]
         measures = [text for text in texts if measure_named(text) or text == "%"]
+        plain = sum(map(is_plainly_currency, currencies))
         named: Callable[[str], str]
         if labels.names_currency(leaf) or (
-            2 * len(currencies) > len(texts) and any(map(is_plainly_currency, currencies))
+            2 * plain > len(texts) or (plain and len(currencies) == len(texts))
         ):
             found, named = self.currency_columns, lambda text: currency_named(text) or text.upper()
         elif (labels.names_unit(leaf) and (measures or currencies)) or (
@@ -87,7 +95,9 @@ class Units:
         own = _of_column(column, note, printed, values[0][1])
         in_cents = all(value.decimals == 2 for _, value in values if value.number)
         is_count = bool(labels.names_quantity(column.leaf) or labels.names_count(column.leaf))
-        is_money = not is_count and bool(in_cents or labels.names_money(column.leaf))
+        is_money = not is_count and bool(
+            in_cents or self.is_of_money or labels.names_money(column.leaf)
+        )
         default = own or (self.currency if is_money and not printed else "")
         by_row = self._by_row(col, is_money, is_count) if printed or not own else {}
         if not (printed or default or by_row):
@@ -102,7 +112,7 @@ class Units:
                 value.unit = "%"  # the sign is printed only on the first of a run
             elif not (own == "%" and printed and _may_be_a_fraction(value, last)):
                 value.unit = of_row or default
-            if value.unit in ("USD", ANY_DOLLAR):
+            if value.unit == ANY_DOLLAR or (value.unit == "USD" and len(printed & DOLLARS) < 2):
                 value.unit = self._dollar(of_row, f"{column.heading} {note}")
 
     def _dollar(self, of_row: str | None, heading: str) -> str:
@@ -117,7 +127,9 @@ class Units:
             return {}
         numeric = [n for n, column in enumerate(columns) if column.type == "number"]
         counts = [n for n in numeric if labels.names_quantity(columns[n].leaf)]
-        found = ByRow() if is_count else self.by_section | self.by_label
+        found = self.by_mention | self.by_section | self.by_label
+        if is_count:
+            found = {row: unit for row, unit in found.items() if not is_currency(unit)}
         if not is_count and self.currency_columns:
             found |= self.currency_columns[min(self.currency_columns, key=lambda n: abs(n - col))]
         for units in self.measure_columns.values():
@@ -134,6 +146,18 @@ def _of_column(column: Column, note: str, printed: set[str], first: Value) -> st
         return measure_named(first.unit) or first.unit if len(printed) == 1 else ""
     stated = currency_stated(f"{column.heading} {note}".strip()) or _unit_aside(column.leaf)
     return stated or "%" * bool(_PERCENT.search(column.leaf))
+
+
+def _mentioned(entries: Entries) -> ByRow:
+    """Currencies within texts, as in "Wise EUR", if there are several and most rows have one."""
+    found = ByRow()
+    for _, cell in entries:
+        codes = set(currencies_in(cell.plain)) if _CODE.search(cell.plain) else set()
+        if cell.plain.startswith("in "):
+            codes = {currency_named(cell.plain[3:]) or ""} - {""}
+        if len(codes) == 1:
+            found[cell.row] = codes.pop()
+    return found if len(set(found.values())) > 1 and 2 * len(found) > len(entries) else {}
 
 
 def _may_be_a_fraction(value: Value, last: Value | None) -> bool:

@@ -156,6 +156,7 @@ class _Usual:
             common, key=lambda s: (len(s) * (shapes[s] > 1), shapes[s]), default=_NO_COLUMNS
         )
         self.shares = [col for col in sheet.numeric if _holds_shares(sheet, col, sample)]
+        self.states_indents = any(cell.indent for row in cells for cell in row[:2])
         self.depths = self._depths(sample)
 
     def _filled(self, row: int) -> set[int]:
@@ -164,7 +165,7 @@ class _Usual:
     def _depths(self, sample: list[int]) -> dict[int, float]:
         """How far each row is indented: by its place, its style or its outline number."""
         cells = self.sheet.cells
-        if any(cell.indent for row in sample for cell in cells[row][:2]):
+        if self.states_indents:
             return {
                 r: LEAST_INDENT * max(c.indent for c in cells[r][:2]) for r in self.sheet.values
             }
@@ -206,6 +207,10 @@ class _Usual:
             ]
             deepest = max((self.depths.get(other, 0) for other in beside), default=0)
             found += ["is_outdented"] * (deepest - self.depths[row] >= LEAST_INDENT)
+        if self.states_indents and after == row + 1 and self.depths[after] > self.depths[row]:
+            found += ["heads_indented_rows"] * (
+                not labels.is_part_of(sheet.table.rows[after].label)
+            )
         if sheet.outer and sheet.steps_out(before, row):
             found.append("is_in_outer_column")
         if self.shares and any(sheet.number(row, col) == 100 for col in self.shares):

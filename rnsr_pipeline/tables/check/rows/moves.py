@@ -17,6 +17,7 @@ from rnsr_pipeline.tables.check.rows.plausibility import (
     RESULT,
     for_failing,
     for_subtracting,
+    is_only_rounding,
     is_unmarked_copy,
     mixes_precisions,
 )
@@ -59,7 +60,8 @@ class Proposer:
             return []
         expected = self._expected(look, top) if top else []
         moves = list(self._sums(look, top, expected, totals)) if top else []
-        if look.prior >= RESULT and not any(m.fit and not m.fit.failed for m in moves):
+        may_multiply = look.prior >= RESULT or bool(top and top.below and top.below.is_total)
+        if may_multiply and not any(m.fit and not m.fit.failed for m in moves):
             moves += self._products(look, top) if top else []
         floor = self._stated(look, top) if look.prior > 0 else None
         for move in moves:
@@ -137,7 +139,7 @@ class Proposer:
     def _scored(
         self, look: Look, fit: Fit, nodes: tuple[Node, ...], shape: float, is_expected: bool
     ) -> Move | None:
-        if len(fit.terms) == 1 and not (look.is_marked or all(o.is_exact for o in fit.outcomes)):
+        if is_only_rounding(look, fit):
             return None
         signs = for_subtracting(look, fit)
         failure = for_failing(look, fit, nodes, is_expected) if fit.failed else 0.0
@@ -175,6 +177,10 @@ class Proposer:
                     fit = Fit(look.series, [(n.look.series, 1) for n in nodes], [outcome], [], {})
                     score = look.prior + WEIGHTS["is_a_product"] + min(digits, 2.5)
                     kept = nodes if nodes[0].is_total and not nodes[-1].is_total else nodes[-1:]
+                    is_total_by_rate = len(kept) == 2 and {a, b} == {
+                        node.look.series.numbers.get(col) for node in kept
+                    }
+                    score += WEIGHTS["multiplies_the_total_above"] * is_total_by_rate
                     yield Move("product", look, score, fit, tuple(kept))
                     return
 
@@ -188,6 +194,9 @@ class Proposer:
             )
         if look.has("says_only_total"):
             return score + WEIGHTS["is_stated_but_bare"]
+        is_a_final_balance = all(map(look.has, ("says_balance", "is_last", "lacks_the_shape")))
+        if is_a_final_balance or look.has("heads_indented_rows"):
+            return score
         if look.has("says_all_at_an_end"):
             return score + WEIGHTS["is_stated_for_all"]
         if top is None or look.opens_section:
@@ -217,7 +226,11 @@ class Proposer:
             look, children = parent.look, top.last(top.depth - parent.depth)
             fit = self.arithmetic.fit(look.series, [(child.look.series, 1) for child in children])
             is_inexact_copy = len(children) == 1 and not all(o.is_exact for o in fit.outcomes)
-            if is_inexact_copy or (fit.failed and mixes_precisions(fit)):
+            if (
+                is_inexact_copy
+                or is_only_rounding(look, fit)
+                or (fit.failed and mixes_precisions(fit))
+            ):
                 continue
             if fit.passes:
                 is_whole = parent.starts_group or (parent.below and parent.below.starts_group)

@@ -104,7 +104,7 @@ def _left_out(parse: Parse, plain: Sums) -> Iterator[tuple[int, str, str]]:
     ]
     is_totalled = any(move.role in ("sum", "parent") for move in moves)
     causes = {
-        "which is named as a total but is no sum of its rows": [
+        "which looks like a total but is no sum of its rows": [
             m.look.index
             for m in moves
             if m.role == "stated" and plain.kinds.get(m.look.index) == "total"
@@ -158,10 +158,12 @@ def _differences(parse: Parse, sums: list[Move], plain: Sums) -> Iterator[tuple[
     aside = [row for row, kind in kinds.items() if kind == "adjustment"]
     finals = [root for root in roots if root.is_total and sheet.is_final_total(root.look.index)]
     spans = [(root.first_row.index, root.look.index) for root in roots if root.is_total]
+    ends_the_list = len(spans) == 1 and roots[0].is_total and spans[0][0] < spans[0][1]
     loose = [
         row
         for row in (root.look.index for root in roots if not root.is_total)
-        if row not in kinds and (finals or any(first < row < last for first, last in spans))
+        if row not in kinds
+        and (finals or ends_the_list or any(first < row < last for first, last in spans))
     ]
     opening = [
         t.index

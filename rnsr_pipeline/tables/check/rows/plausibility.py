@@ -10,7 +10,7 @@ from rnsr_pipeline.tables.check.rows.weights import WEIGHTS
 MAY_SUBTRACT = -1.7  # a row whose looks weigh this much may subtract a few rows
 RESULT = -0.4  # and one that weighs this much may be any combination of the rows before
 MOST_SUBTRACTED = 3
-ROUNDED_EVIDENCE = 2.0  # digits that a difference needs, if it holds only within rounding
+ROUNDED_EVIDENCE = 2.0  # digits that a doubtful sum needs, if it holds only within rounding
 _PLAINLY = ("says_only_total", "says_carried", "has_sum_formula")
 _NAMED = ("says_total", "says_all_at_an_end")
 
@@ -59,6 +59,13 @@ def for_failing(look: Look, fit: Fit, nodes: Sequence[Node], is_expected: bool) 
         "closes_an_opening_balance": closes and is_expected and look.has("is_last"),
     }
     return sum(WEIGHTS[name] for name, holds in features.items() if holds)
+
+
+def is_only_rounding(look: Look, fit: Fit) -> bool:
+    """Whether an unmarked row agrees with a few small figures just because they are rounded."""
+    if look.is_marked or all(outcome.is_exact for outcome in fit.outcomes):
+        return False
+    return len(fit.terms) == 1 or sum(fit.evidence.values()) < ROUNDED_EVIDENCE
 
 
 def is_unmarked_copy(look: Look, terms: Sequence[Node]) -> bool:

@@ -25,6 +25,7 @@ WEIGHTS = {
     "is_bold": 1.6,
     "is_under_a_rule": 0.9,
     "is_outdented": 1.4,
+    "heads_indented_rows": 3.0,
     "is_in_outer_column": 1.5,
     "lacks_a_cell": 0.8,
     "lacks_the_shape": 2.4,
@@ -47,6 +48,7 @@ WEIGHTS = {
     "follows_an_unmarked_sum": 1.7,
     "shares_a_category": 2.0,
     "is_a_product": -1.0,
+    "multiplies_the_total_above": 2.5,
     "most_for_one_term": 1.3,  # two items in a row are often equal
     "most_for_a_difference": 4.5,
     "is_an_unmarked_copy": -0.9,
