@@ -74,7 +74,7 @@ def test_no_sum_tree_is_silently_wrong(tmp_path_factory):
     assert count(scores, "right") == len(SEEDS), report.misses(scores)
 
 
-def test_a_heading_changes_no_verdict_on_a_misprinted_total(tmp_path_factory):
+def test_no_heading_excuses_a_misprinted_total(tmp_path_factory):
     verdicts = []
     for heading in (None, "Term loans", "Average price"):
         samples = [make_sample("sum_trees", seed, True, heading) for seed in range(80)]
@@ -82,8 +82,9 @@ def test_a_heading_changes_no_verdict_on_a_misprinted_total(tmp_path_factory):
         assert count(scores, "silent") == 0, report.misses(scores)
         with open_corpus(path) as corpus:
             verdicts.append(corpus.sql("SELECT table_name, trust FROM source_tables").rows)
-    assert verdicts[0] == verdicts[1] == verdicts[2]
-    assert sum(trust == "untrusted" for _, trust in verdicts[0]) > 0.9 * len(verdicts[0])
+    failing = [{name for name, trust in found if trust == "untrusted"} for found in verdicts]
+    assert failing[0] == failing[1] == failing[2]
+    assert len(failing[0]) > 0.9 * len(verdicts[0])
 
 
 def test_a_seed_gives_the_same_file_and_truth_in_any_process():

@@ -47,6 +47,16 @@ CLEAR = {
         "At 31 December|1,955.63",
         262.43,
     ),
+    "balances in other words": (
+        "Entry|Amount\nFunds held at start|12,500.00\nTop-up|5,010.20\nReport|-3,850.75\n"
+        "Funds held at end|13,659.45",
+        1159.45,
+    ),
+    "a median": (
+        "Name|Fee\nA|1840\nB|2275\nC|960\nMedian fee|1840\nMean fee|1691.67",
+        5075,
+    ),
+    "cereal": ("Goods|Value\nPaste|134.40\nAll Bran|35.88\nGel|80.91", 251.19),
     "averages and extremes": (
         "Site|Rent\nA|410.00\nB|655.50\nC|301.25\nTotal|1,366.75\nAverage|455.58\nHighest|655.50",
         1366.75,
@@ -104,6 +114,11 @@ SOUND = {
 @pytest.mark.parametrize("text", SOUND.values(), ids=SOUND)
 def test_a_sound_table_is_not_untrusted(text):
     assert table_of(text).trust != "untrusted"
+
+
+def test_a_sum_of_a_tax_return_says_what_the_return_subtracts():
+    _, notes = plain_sum(table_of("\n".join(SOUND["a VAT return"].split("\n")[:6])))
+    assert 'subtracts "VAT reclaimed"' in notes[0]
 
 
 def test_the_revenue_that_opens_each_year_is_an_item():

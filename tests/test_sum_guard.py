@@ -134,7 +134,7 @@ BILLS = "f_item_amount"
         ("SELECT job FROM t_both_001 WHERE home - away > 1", "EUR and USD"),
         ("SELECT SUM(iif(job = 'A', home, away)) FROM t_both_001", "EUR to USD"),
         ("SELECT qty + amount - 1 FROM t_usd_001, t_millions_001 WHERE qty - budget", "x1000000"),
-        (f"SELECT MAX(amount) FROM {BILLS}", "comparison: it would compare EUR with GBP with USD"),
+        (f"SELECT MAX(amount) FROM {BILLS}", "MAX or MIN: it would compare EUR with GBP with USD"),
         (f"SELECT item, min(amount) FROM {BILLS}", "use GROUP BY _currency, _scale"),
         (f"SELECT max(amount) OVER () FROM {BILLS}", "compare"),
         (f"SELECT SUM(amount) OVER w FROM {BILLS} WINDOW w AS (ORDER BY qty)", "PARTITION BY"),
@@ -249,7 +249,7 @@ FACTS = "SELECT SUM(value) FROM facts WHERE doc_id = 'usd' AND col = 2"
             + ["doubt about budget"] * 3
             + ["1 more table(s)"],
         ),
-        (f"SELECT {EUR} + 2 * (SELECT max(home) FROM t_both_001)", ["rates between EUR, USD"]),
+        (f"SELECT {EUR} + 2 * (SELECT max(home) FROM t_both_001)", ["mixes EUR, USD"]),
         ("SELECT SUM(due) FROM t_orders_001", ["not numbers: TBD"]),
         ("SELECT SUM(miles) FROM t_trips_a_001", ["hidden rows, columns or sheets of t_trips_a"]),
         ("SELECT SUM(miles) FROM t_trips_a_001 WHERE trip != 'B'", []),

@@ -80,6 +80,7 @@ names_currency = re.compile(rf"(?i)(?:\w+ )?{any_word('currency')}(?: code)?\W*$
 names_unit, names_exchange_rate = _has("unit"), _has("exchange_rate")
 names_time, names_duration, names_time_of_day = _has("time"), _has("duration"), _has("time_of_day")
 counts_things = _opens_with("things_counted")
+names_start = _has("opening", "time_of_start")
 names_minutes = _has("minutes")
 says_unscaled, says_stated_in = _has("unscaled"), _has("stated_in")
 speaks_for_all_amounts = _has("all_amounts")
@@ -93,7 +94,9 @@ names_identifier = re.compile(
 ).search
 
 
-_STATISTICS = {name: _has(name) for name in ("average", "least", "most", "count", "statistic")}
+_STATISTICS = {
+    name: _has(name) for name in ("median", "average", "least", "most", "count", "statistic")
+}
 _TELLING = (
     *("total", "result", "result_noun", "result_hint", "balance", "opening", "closing", "carried"),
     *("all", "running", "part", "maybe_part", "deduction", "discount", *_STATISTICS),
@@ -103,5 +106,5 @@ may_tell_its_kind = lru_cache(maxsize=20_000)(_has(*_TELLING))
 
 
 def statistic_in(label: str) -> str | None:
-    """ "average", "least", "most", "count", or "statistic" for any other."""
+    """ "median", "average", "least", "most", "count", or "statistic" for any other."""
     return next((name for name, has in _STATISTICS.items() if has(label)), None)

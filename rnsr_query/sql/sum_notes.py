@@ -26,7 +26,7 @@ def sum_notes(db: sqlite3.Connection, found: Findings) -> list[str]:
     named: dict[str, Collection[str]] = {
         "the sum leaves out cells that are not numbers: {}": found.unread_cells,
         "the sum adds figures with no stated unit to ones in {}": found.units_beside_none,
-        "the sum mixes {}, and is right only if its multipliers convert them": found.units_converted,
+        "the sum mixes {}, which its multipliers must convert": found.units_converted,
         "it takes tables whose scale is unknown to have the same one: {}": (
             found.tables_of_unknown_scale
         ),

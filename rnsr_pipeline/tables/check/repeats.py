@@ -28,7 +28,10 @@ def mark_repeats(sheet: Sheet) -> list[Note]:
                 sheet, groups := _groups(sheet, rows, key), col
             ):
                 continue
-            if any(_add_up(sheet, groups, col, lines) for lines in _line_amounts(sheet, col)):
+            is_proved = any(_add_up(sheet, groups, col, n) for n in _line_amounts(sheet, col))
+            # "Order value" beside "Order no", level in several orders and not the same in all.
+            levels = {sheet.number(group[0], col) for group in groups}
+            if is_proved or (len(levels) > 2 and _shares_a_word(sheet, col, key)):
                 repeats = (row for group in groups for row in group[1:])
                 sheet.change(
                     {(r, col): replace(sheet.values[r][col], repeated=True) for r in repeats}
@@ -38,6 +41,7 @@ def mark_repeats(sheet: Sheet) -> list[Note]:
                 )
                 amounts.remove(col)
                 notes.pop(col, None)
+                notes |= {} if is_proved else {col: _counted_once(sheet, rows, col, key)}
             elif _names_the_whole(sheet, col, key):
                 notes.setdefault(col, _doubt(sheet, rows, groups, col, key))
     return list(notes.values())
@@ -75,17 +79,31 @@ def _add_up(sheet: Sheet, groups: list[list[int]], col: int, factors: tuple[int,
     return sum(map(agrees, groups)) >= LEAST_PROVED * len(groups)
 
 
+def _shares_a_word(sheet: Sheet, col: int, key: int) -> bool:
+    heading, of_key = (set(slug(sheet.table.columns[c].heading).split("_")) for c in (col, key))
+    is_price = labels.names_price(sheet.table.columns[col].heading)
+    return not is_price and any(len(word) > 1 and word != "no" for word in heading & of_key)
+
+
 def _names_the_whole(sheet: Sheet, col: int, key: int) -> bool:
     """As "Order value" does beside "Order no", and "Total" or "Shipping" beside any reference."""
     heading, of_key = (sheet.table.columns[c].heading for c in (col, key))
-    shares_a_word = not set(slug(heading).split("_")).isdisjoint(
-        w for w in slug(of_key).split("_") if w[2:]
-    )
     is_reference = labels.names_identifier(of_key)
     return bool(
-        shares_a_word
+        _shares_a_word(sheet, col, key)
         or labels.names_total(heading)
         or (is_reference and (labels.names_surcharge(heading) or len(sheet.amounts) > 1))
+    )
+
+
+def _counted_once(sheet: Sheet, rows: list[int], col: int, key: int) -> Note:
+    every = sheet.shown(col, sum(sheet.number(row, col) for row in rows))
+    name, of_key = (sheet.table.columns[c].name for c in (col, key))
+    return Note(
+        "doubt",
+        f"has the same {name} on every line of one {of_key}, and it is counted once for each;"
+        f" counted on every line, the sum is {every}",
+        col,
     )
 
 

@@ -37,7 +37,7 @@ def apply_signs(sheet: Sheet) -> tuple[list[Note], set[int]]:
     rows = sheet.table.rows
     last = max(sheet.values, default=0)
     full = max(3, len(sheet.table.columns))
-    sparse = (row for row in sheet.values if len(sheet.cells[row]) < full or not rows[row].label)
+    sparse = (row for row in sheet.values if len(sheet.cells[row]) < full)
     totals = [row for row in sparse if _is_total(sheet, row, last)]
     lines = sorted(sheet.values.keys() - totals)
     columns = dict(_type_columns(sheet, lines))
@@ -140,9 +140,9 @@ def _says(kind: str) -> int | None:
 def _are_debits_and_credits(types: Types) -> bool:
     """Not "D" and "C", which may be grades, nor "Debit" and "Credit", which may be cards."""
     kinds = set(types.values())
-    return len(kinds) == 2 and all(
-        len(k.rstrip(".")) == 2 and (_DEBIT(k) or _CREDIT(k)) for k in kinds
-    )
+    is_pair = len(kinds) == 2 and {_says(kind) for kind in kinds} == {1, -1}
+    is_plain = all(len(kind) > 1 and (_DEBIT(kind) or _CREDIT(kind)) for kind in kinds)
+    return is_pair and is_plain and kinds != {"debit", "credit"}
 
 
 def _by_balance(sheet: Sheet, col: int, types: Types) -> Signs | None:

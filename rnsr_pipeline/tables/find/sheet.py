@@ -60,6 +60,8 @@ def _blocks(rows: list[Row]) -> list[list[Row]]:
         if place is None or not _is_heading_row(rows[place]):
             continue
         before = rows[max(starts[-1], index - LOOK_AHEAD) : index]
+        if _is_an_amount_like_a_year(rows[place], rows[starts[-1] : starts[-1] + 3]):
+            continue
         own = {cell.col for cell in rows[place]}
         has_data = any(_is_datum(cell) for earlier in before for cell in earlier)
         heads_data = any(
@@ -70,6 +72,18 @@ def _blocks(rows: list[Row]) -> list[list[Row]]:
         if (has_data and heads_data) or (is_apart and (is_wider or (is_titled and not has_data))):
             starts.append(index)
     return [rows[start:end] for start, end in pairwise([*starts, len(rows)]) if start < end]
+
+
+def _is_an_amount_like_a_year(row: Row, top: list[Row]) -> bool:
+    """ "Laptops, 2000" in a list whose own heading is no year, and has another first word."""
+    header = next((found for found in top if len(found) == len(row) == 2), None)
+    return bool(
+        header
+        and is_year(row[1].text)
+        and not is_year(header[1].text)
+        and header[0].text != row[0].text
+        and not row[1].bold
+    )
 
 
 def _side_by_side(rows: list[Row]) -> list[list[Row]]:

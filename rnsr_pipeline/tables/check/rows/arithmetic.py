@@ -241,8 +241,7 @@ def _is_small(outcome: Outcome, others: list[Outcome]) -> bool:
 def _is_latest(outcome: Outcome, terms: Terms) -> bool:
     """A balance, such as what is left to spend, is totalled by its last figure."""
     numbers = [term.numbers.get(outcome.position, 0) for term, _ in terms]
-    is_ordered = numbers in (sorted(numbers), sorted(numbers, reverse=True))
-    return len(numbers) > 1 and all(numbers) and is_ordered and numbers[-1] == outcome.printed
+    return len(numbers) > 1 and all(numbers) and numbers[-1] == outcome.printed
 
 
 def _is_mean(outcome: Outcome, total: Series, terms: Terms) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from math import log10
-from statistics import fmean
+from statistics import fmean, median
 
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.rows.arithmetic import Arithmetic
@@ -18,7 +18,7 @@ from rnsr_query.values.vocabulary import any_word
 FOOT_ROWS = 8  # at either end of a table, where its statistics stand
 MOST_CATEGORY_ROWS = 300  # that are tried as a category's total
 _FUNCTIONS: dict[str, Callable[[list[float]], float]] = {
-    "average": fmean, "least": min, "most": max, "count": len,
+    "average": fmean, "median": median, "least": min, "most": max, "count": len,
 }  # fmt: skip
 _NOT_A_CATEGORY = re.compile(rf"(?i)\b{any_word('total', 'all')}\b")
 
@@ -107,6 +107,12 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
             is_bare = len(re.findall(r"\w+", label)) == 1 or look.has("lacks_the_shape")
             score = WEIGHTS["says_only_a_statistic" if is_bare else "says_a_statistic"]
             score += (WEIGHTS["is_a_true_statistic"] + min(digits, 2)) * bool(digits)
+            beside = [other for other in named if 0 < abs(other.index - look.index) < 2]
+            is_amid_items = not (
+                digits or beside or look in (looks[0], looks[-1]) or look.is_marked
+            )
+            score += WEIGHTS["is_beside_a_statistic"] * bool(beside)
+            score += WEIGHTS["is_a_false_statistic_amid_items"] * is_amid_items
             score += look.has("is_last", "is_bold") + min(0, look.prior + 2.3)
             yield Move("memo", look, score + max(0, look.prior) * bool(digits))
 

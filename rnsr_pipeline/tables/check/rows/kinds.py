@@ -1,5 +1,7 @@
 """The kind of each row, as its place in a tree of sums gives it."""
 
+import re
+
 from rnsr_pipeline.model.document import RowKind
 from rnsr_pipeline.tables import labels
 from rnsr_pipeline.tables.check.rows.looks import Look
@@ -30,7 +32,7 @@ def kinds_of(parse: Parse, sheet: Sheet, looks: list[Look]) -> Kinds:
         if move.role == "product":
             kinds |= {node.look.index: "memo" for node in move.nodes if not node.is_total}
         elif move.role == "sum" and move.nodes:
-            kinds |= _opening_balance(move) | _adjustments(move, sheet, is_priced)
+            kinds |= _opening_balance(move, sheet) | _adjustments(move, sheet, is_priced)
     kinds |= {
         look.index: "carried" for look in looks if _is_opening(look) and look.index not in kinds
     }
@@ -58,7 +60,7 @@ def _is_opening(look: Look) -> bool:
     )
 
 
-def _opening_balance(move: Move) -> Kinds:
+def _opening_balance(move: Move, sheet: Sheet) -> Kinds:
     """What a closing balance starts from is no movement."""
     closes = move.look.has("says_balance", "says_ending", "says_carried")
     leaves = [node.look for node in move.nodes if not node.is_total]
@@ -67,7 +69,17 @@ def _opening_balance(move: Move) -> Kinds:
         look for look in leaves if look.has("says_opening") and (look is first or len(leaves) < 3)
     ]
     opening = opening or [first] * (first in leaves and first.has("says_balance"))
+    if first in leaves and _is_named_alike(first, move.look, sheet):
+        closes, opening = True, [first]
     return {look.index: "carried" for look in opening[:1] if closes and len(move.nodes) > 1}
+
+
+def _is_named_alike(first: Look, last: Look, sheet: Sheet) -> bool:
+    """As "Funds held at start" and "Funds held at end" are: one thing, at two times."""
+    labels_of = [sheet.table.rows[look.index].label.lower() for look in (first, last)]
+    before, after = (set(re.findall(r"[^\W\d]+", label)) for label in labels_of)
+    is_at_a_start = any(labels.names_start(word) for word in before - after)
+    return is_at_a_start and bool(before & after) and not last.has("says_total")
 
 
 def _adjustments(move: Move, sheet: Sheet, is_priced: bool) -> Kinds:
@@ -78,6 +90,9 @@ def _adjustments(move: Move, sheet: Sheet, is_priced: bool) -> Kinds:
         look = node.look
         if node.is_total or look.has("has_quantity_and_price", "is_proved_a_line", "is_dated"):
             return False
+        is_subtracted = bool(move.fit and look.series in move.fit.subtracted)
+        if is_subtracted and not (look.series.deducted or is_priced or look.has("lacks_the_shape")):
+            return False  # as on a tax return, where it is as much a line as the others
         is_named = labels.names_surcharge(rows[look.index].label) or look.series.deducted
         is_owed = move.look.has("says_only_total") or "%" in rows[look.index].label
         is_lone = len(look.series.values) < 3 and is_owed

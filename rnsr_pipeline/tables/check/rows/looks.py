@@ -52,7 +52,8 @@ def looks_of(sheet: Sheet, proved_lines: set[int]) -> list[Look]:
             found.append("is_proved_a_line")
         if row.label and row.label == row.section.rstrip(":"):
             found.append("repeats_its_heading")
-        if "says_all" in said and (place < 2 or index == after):  # a row of codes may be first
+        is_first = place == 0 or (place == 1 and _may_hold_codes(rows[before].label))
+        if "says_all" in said and (is_first or index == after):
             found.append("says_all_at_an_end")
         if not usual.is_dated and len(row.label) < 25 and read_date(row.label):
             found += ["says_balance", "is_a_balance"]
@@ -74,6 +75,10 @@ def looks_of(sheet: Sheet, proved_lines: set[int]) -> list[Look]:
             look.totalled_later = frozenset(later - look.series.values.keys())
             later |= amounts & look.series.values.keys() if look.prior > 0 else set()
     return looks
+
+
+def _may_hold_codes(label: str) -> bool:
+    return not label or bool(labels.names_code(label) or labels.names_identifier(label))
 
 
 def remainder(look: Look, cols: frozenset[int]) -> Look:

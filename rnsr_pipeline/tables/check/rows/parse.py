@@ -209,6 +209,7 @@ def _as_a_whole(parse: Parse) -> float:
     lone = unmarked[0]
     if len(sums) == 1 and lone.fit and len(lone.fit.evidence) < 2:
         loose = WEIGHTS["leaves_items_loose"] * (len(roots) > 1)
+        loose += WEIGHTS["is_a_lone_pair"] * (len(lone.fit.terms) == 2)
         return min(lone.score + loose, WEIGHTS["most_for_a_lone_sum"]) - lone.score
     if all(root.is_total for root in roots):
         return WEIGHTS["every_item_is_in_a_group"] * (len(sums) > 1)

@@ -22,7 +22,9 @@ def sums_of(parse: Parse, sheet: Sheet, arithmetic: Arithmetic) -> list[Move]:
         move = moves.get(root.look)
         if move is None or not sheet.is_final_total(root.look.index):
             continue
-        group = root.last(root.group_size)[:-1]
+        since = move.nodes[0].look.index if move.nodes else root.look.index
+        skipped = [n for n in roots[:place] if n.look.index > since and not n.is_total]
+        group = skipped or root.last(root.group_size)[:-1]
         if move.role == "stated" and place == 0 and roots[2:]:
             nodes = roots[1:]
         elif move.role == "sum" and move.fit and group and len(move.fit.outcomes) == 1:

@@ -18,6 +18,7 @@ WEIGHTS = {
     "says_closing": 3.0,
     "says_result": 2.4,
     "is_a_balance": 1.4,
+    "says_ending": 1.4,
     "hints_at_result": 0.7,
     "has_no_label": 2.8,
     "repeats_its_heading": 2.8,
@@ -86,6 +87,8 @@ WEIGHTS = {
     "says_only_a_statistic": 1.5,
     "says_a_statistic": -1.5,
     "is_a_true_statistic": 2.2,
+    "is_beside_a_statistic": 1.0,
+    "is_a_false_statistic_amid_items": -2.0,
     "is_an_unnamed_mean": -3.2,
     "numbers_the_columns": 4.0,
     "holds_codes": -0.4,
@@ -97,5 +100,6 @@ WEIGHTS = {
     "is_a_summary": 2.6,
     # The whole reading.
     "every_item_is_in_a_group": 1.3,
+    "is_a_lone_pair": -0.4,
     "leaves_items_loose": -0.4,
 }
