@@ -77,6 +77,7 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
         and (name := labels.statistic_in(label))
     }
     foot = [look for look in looks[-FOOT_ROWS:] if look not in named]
+    foot = [look for look in foot if look.is_marked or look in looks[-2:]]
     if len(looks) > LONG_TABLE:  # one of so many like rows is near the mean by chance
         foot = [look for look in foot if look.is_marked and not look.has("says_only_total")]
     tried = [*named, *foot]
@@ -111,7 +112,7 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
             is_amid_items = not (
                 digits or beside or look in (looks[0], looks[-1]) or look.is_marked
             )
-            score += WEIGHTS["is_beside_a_statistic"] * bool(beside)
+            score += WEIGHTS["is_beside_a_statistic"] * bool(beside and digits)
             score += WEIGHTS["is_a_false_statistic_amid_items"] * is_amid_items
             score += look.has("is_last", "is_bold") + min(0, look.prior + 2.3)
             yield Move("memo", look, score + max(0, look.prior) * bool(digits))

@@ -248,7 +248,11 @@ class Proposer:
         claims = look.has("says_all_at_an_end", "says_only_total") and not look.has("says_carried")
         if claims and rest and (first.stated is not None or not first.is_total):
             fit = self.arithmetic.fit(look.series, [(node.look.series, 1) for node in rest])
-            if fit.failed and not mixes_precisions(fit):
+            # Over rates, or over groups that overlap, it is rightly no sum in any column.
+            is_no_sum = not fit.passes and (
+                fit.failed[1:] or any(o.is_among_terms for o in fit.failed)
+            )
+            if fit.failed and not (is_no_sum or mixes_precisions(fit)):
                 score = look.prior + fit.score + WEIGHTS["fails_at_the_end"] - (first.stated or 0)
                 yield Move("parent", look, score, fit, (first, *rest))
 
