@@ -56,6 +56,15 @@ CLEAR = {
         "Name|Fee\nA|1840\nB|2275\nC|960\nMedian fee|1840\nMean fee|1691.67",
         5075,
     ),
+    "an extreme in other words": (
+        "Month|Litres\nJan|84,210\nFeb|77,935\nMar|91,480\nMean|84,542\nLeanest month|77,935",
+        253625,
+    ),
+    "a refund that the total adds": (
+        "Asset|Kind|Value\nHouse|Land|41,200.50\nTax|Refund|312.45\nBank|Cash|907.10\n"
+        "Total||42,420.05",
+        42420.05,
+    ),
     "cereal": ("Goods|Value\nPaste|134.40\nAll Bran|35.88\nGel|80.91", 251.19),
     "averages and extremes": (
         "Site|Rent\nA|410.00\nB|655.50\nC|301.25\nTotal|1,366.75\nAverage|455.58\nHighest|655.50",
@@ -136,6 +145,14 @@ def test_a_close_second_reading_names_its_rows_and_its_total():
     table = table_of("Item|Cost\nPegs|100\nPaint|200\nTotal station hire|950\nLabour|70")
     total, [note] = plain_sum(table)
     assert (total, '"Total station hire"' in note, "370" in note) == (1320, True, True)
+
+
+def test_a_total_of_the_whole_list_outweighs_a_chance_subtotal():
+    table = table_of(
+        "Claim|Paid\nVan|11,400.00\nStorage|786.55\nAdjuster|2,650.00\nSolicitor|475.00\n"
+        "Total loss, trailer|3,125.00\nPaid in period|18,436.55"
+    )
+    assert plain_sum(table)[0] == 18436.55
 
 
 def test_a_type_that_nothing_proves_is_a_doubt():

@@ -31,8 +31,8 @@ def mark_repeats(sheet: Sheet) -> list[Note]:
             is_proved = any(_add_up(sheet, groups, col, n) for n in _line_amounts(sheet, col))
             # "Order value" beside "Order no", level in several orders and not the same in all.
             levels = {sheet.number(group[0], col) for group in groups}
+            repeats = {row for group in groups for row in group[1:]}
             if is_proved or (len(levels) > 2 and _shares_a_word(sheet, col, key)):
-                repeats = (row for group in groups for row in group[1:])
                 sheet.change(
                     {(r, col): replace(sheet.values[r][col], repeated=True) for r in repeats}
                 )
@@ -41,9 +41,11 @@ def mark_repeats(sheet: Sheet) -> list[Note]:
                 )
                 amounts.remove(col)
                 notes.pop(col, None)
-                notes |= {} if is_proved else {col: _counted_once(sheet, rows, col, key)}
+                if not is_proved:
+                    notes[col] = _doubt(sheet, rows, col, key, "if every line counts")
             elif _names_the_whole(sheet, col, key):
-                notes.setdefault(col, _doubt(sheet, rows, groups, col, key))
+                firsts = [row for row in rows if row not in repeats]
+                notes.setdefault(col, _doubt(sheet, firsts, col, key, "counted once for each"))
     return list(notes.values())
 
 
@@ -96,24 +98,9 @@ def _names_the_whole(sheet: Sheet, col: int, key: int) -> bool:
     )
 
 
-def _counted_once(sheet: Sheet, rows: list[int], col: int, key: int) -> Note:
-    every = sheet.shown(col, sum(sheet.number(row, col) for row in rows))
+def _doubt(sheet: Sheet, rows: list[int], col: int, key: int, other_way: str) -> Note:
+    """`rows` are those that the other way would add up."""
+    other = sheet.shown(col, sum(sheet.number(row, col) for row in rows))
     name, of_key = (sheet.table.columns[c].name for c in (col, key))
-    return Note(
-        "doubt",
-        f"has the same {name} on every line of one {of_key}, and it is counted once for each;"
-        f" counted on every line, the sum is {every}",
-        col,
-    )
-
-
-def _doubt(sheet: Sheet, rows: list[int], groups: list[list[int]], col: int, key: int) -> Note:
-    repeats = {row for group in groups for row in group[1:]}
-    once = sheet.shown(col, sum(sheet.number(row, col) for row in rows if row not in repeats))
-    name, of_key = (sheet.table.columns[c].name for c in (col, key))
-    return Note(
-        "doubt",
-        f"has the same {name} on every line of one {of_key};"
-        f" counted once for each, the sum is {once}",
-        col,
-    )
+    text = f"has the same {name} on every line of one {of_key}; {other_way}, the sum is {other}"
+    return Note("doubt", text, col)

@@ -30,9 +30,9 @@ Types = dict[int, str]  # by row
 Signs = dict[str, int]  # by type; 0 for one that does not count
 
 
-def apply_signs(sheet: Sheet) -> tuple[list[Note], set[int]]:
-    """Give amounts their proved signs. Returns the doubts, and the rows that do not count."""
-    notes: list[Note] = []
+def apply_signs(sheet: Sheet) -> tuple[list[tuple[int, Types]], set[int]]:
+    """Give amounts their proved signs. Returns the unproved types, and rows that do not count."""
+    unproved: list[tuple[int, Types]] = []
     void: set[int] = set()
     rows = sheet.table.rows
     last = max(sheet.values, default=0)
@@ -44,26 +44,35 @@ def apply_signs(sheet: Sheet) -> tuple[list[Note], set[int]]:
     for col in sheet.amounts:
         if labels.names_balance(sheet.table.columns[col].leaf) or _is_one_side(sheet, col, lines):
             continue
-        doubt = None
+        tried: list[tuple[int, Types]] = []
         for types in _typings(sheet, col, lines, columns):
             signs = _by_balance(sheet, col, types) or _by_total(sheet, col, types, totals)
-            if signs and (1 in signs.values() or sheet.table.columns[col].sides):
+            column = sheet.table.columns[col]
+            if signs and (1 in signs.values() or column.sides):
                 void |= {row for row, kind in types.items() if not signs.get(kind, 1)}
                 _sign(sheet, col, types, signs)
+                tried = []
                 break
-            if not sheet.table.columns[col].sides and _are_debits_and_credits(types):
+            if not column.sides and _are_debits_and_credits(types):
                 _sign(sheet, col, types, {kind: _says(kind) or 1 for kind in types.values()})
-                sheet.table.columns[col].rule = "number; a credit is negative"
-                sheet.table.columns[col].sides = ["CR", "DR"]
-                doubt = _doubt(sheet, col, types)
-                notes += [doubt] if doubt else []
+                column.rule, column.sides = "number; a credit is negative", ["CR", "DR"]
+                tried = [(col, types)]
                 break
-            doubt = doubt or _doubt(sheet, col, types)
-        else:
-            notes += [doubt] if doubt else []
-    return notes, {
-        row for row in void if rows[row].kind == "item" and row not in sheet.table.grid.kinds
-    }
+            tried.append((col, types))
+        unproved += tried
+    by_hand = sheet.table.grid.kinds
+    return unproved, {row for row in void if rows[row].kind == "item" and row not in by_hand}
+
+
+def doubts_on_signs(sheet: Sheet, unproved: list[tuple[int, Types]]) -> list[Note]:
+    """Once the items are known. A total that they add up to settles their signs."""
+    notes: dict[int, Note] = {}
+    items = set(sheet.items()) if unproved else set()
+    for col, types in unproved:
+        if col not in notes and not sheet.table.columns[col].totalled:
+            note = _doubt(sheet, col, {row: kind for row, kind in types.items() if row in items})
+            notes |= {col: note} if note else {}
+    return list(notes.values())
 
 
 def _is_one_side(sheet: Sheet, col: int, lines: list[int]) -> bool:

@@ -12,10 +12,10 @@ from rnsr_pipeline.tables.check.rows.kinds import kinds_of
 from rnsr_pipeline.tables.check.rows.looks import looks_of
 from rnsr_pipeline.tables.check.rows.moves import LONG_TABLE, Proposer
 from rnsr_pipeline.tables.check.rows.notes import notes_on, totalled
-from rnsr_pipeline.tables.check.rows.parse import parse_rows
+from rnsr_pipeline.tables.check.rows.parse import lone_sum_in, parse_rows
 from rnsr_pipeline.tables.check.rows.proofs import checks_of, sums_of, suspicion_in
 from rnsr_pipeline.tables.check.sheet import Sheet
-from rnsr_pipeline.tables.check.signs import apply_signs
+from rnsr_pipeline.tables.check.signs import apply_signs, doubts_on_signs
 from rnsr_pipeline.tables.check.whole import check_shares, check_structure, check_total_apart
 
 FOLLOWING_TEXT = 3_000  # characters after a table in which its total may stand
@@ -38,8 +38,8 @@ def check_table(typed: Table, following: str = "") -> Table:
         typed, rows=rows, columns=list(map(replace, typed.columns)), notes=list(typed.notes)
     )
     sheet = Sheet(table)
-    doubts, void = apply_signs(sheet)
-    doubts += mark_repeats(sheet)
+    unproved_signs, void = apply_signs(sheet)
+    doubts = mark_repeats(sheet)
     products, across = check_products(sheet), check_row_sums(sheet)
     derived = {check.target[1] for check in across if check.target}
     for col in set(sheet.amounts) - derived:
@@ -59,7 +59,12 @@ def check_table(typed: Table, following: str = "") -> Table:
         table.checks += check_total_apart(sheet, following, down.is_priced)
     table.checks += check_structure(sheet, with_totals)
     _mark_totalled(sheet, balances)
-    table.notes += [*doubts, *down.notes, *_on_balances(sheet, balances)]
+    table.notes += [
+        *doubts_on_signs(sheet, unproved_signs),
+        *doubts,
+        *down.notes,
+        *_on_balances(sheet, balances),
+    ]
     _give_trust(table, down.suspicion)
     return table
 
@@ -88,6 +93,8 @@ def _check_down(sheet: Sheet, proved_lines: set[int]) -> _Down:
         sheet.table.columns[col].totalled = True
     others = (kinds_of(parse, sheet, looks) for parse in close)
     rivals = [other for other in others if other.keys() != kinds.keys()]
+    if lone := lone_sum_in(best):
+        rivals.append({row: kind for row, kind in kinds.items() if row != lone.look.index})
     return _Down(
         checks_of(sums, sheet, proposer.arithmetic),
         notes_on(best, sums, kinds, rivals, sheet),

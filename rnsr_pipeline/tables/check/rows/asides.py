@@ -82,10 +82,21 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
         foot = [look for look in foot if look.is_marked and not look.has("says_only_total")]
     tried = [*named, *foot]
     tried += [look for look in looks if look.has("has_statistic_formula") and look not in tried]
+    # What follows a named statistic at the foot is probably another, whatever it is called.
+    after = [
+        look
+        for look in looks[-FOOT_ROWS:]
+        if any(n.index < look.index for n in named if n in looks[-FOOT_ROWS:])
+    ]
+    others = [look for look in after if look not in named and not look.is_marked]
     plain = [look for look in looks if look.prior < 0 and look not in named]
+    listed = [look for look in plain if look not in others]
+    for look in others:
+        if digits := max(_agreement(look, listed, function) for function in (min, max, fmean)):
+            yield Move("memo", look, WEIGHTS["follows_a_statistic"] + min(digits, 3.6))
     for look in tried if len(named) <= MOST_CATEGORY_ROWS else tried[-2 * FOOT_ROWS :]:
         name, label = named.get(look), rows[look.index].label
-        lists = list(_lists_around(look, plain, looks))
+        lists = [*_lists_around(look, plain, looks), *[listed] * bool(others)]
         if look.has("has_statistic_formula"):
             yield Move("memo", look, WEIGHTS["has_sum_formula"])
         elif name is None:

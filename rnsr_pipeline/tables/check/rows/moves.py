@@ -275,7 +275,8 @@ class Proposer:
                 first = nodes[0].first_row
                 is_summary = labels.names_summary(self.sheet.table.rows[first.index].section)
                 score = WEIGHTS["restates"] + min(digits - 1.5, WEIGHTS["most_for_restating"])
-                if is_summary or first.has("lacks_the_shape"):
+                follows_the_total = len(earlier) == 1 and first.has("lacks_a_cell")
+                if is_summary or follows_the_total or first.has("lacks_the_shape"):
                     score += WEIGHTS["is_a_summary"]
                 yield Move("restated", top.look, score, None, tuple(nodes))
 

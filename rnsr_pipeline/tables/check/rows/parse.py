@@ -200,17 +200,23 @@ def _likeliest(parses: list[Parse], most: int) -> list[Parse]:
     return list(distinct.values())
 
 
+def lone_sum_in(parse: Parse) -> Move | None:
+    """Its only sum, if that is unmarked and in one column. It may be a matching gift."""
+    sums = [move for move in parse.moves() if move.role in ("sum", "parent")]
+    is_lone = len(sums) == 1 and not sums[0].look.is_marked
+    return sums[0] if is_lone and sums[0].fit and len(sums[0].fit.evidence) < 2 else None
+
+
 def _as_a_whole(parse: Parse) -> float:
     sums = [move for move in parse.moves() if move.role in ("sum", "parent")]
-    unmarked = [move for move in sums if not move.look.is_marked]
-    if not unmarked:
+    if all(move.look.is_marked for move in sums):
         return 0.0
     roots = parse.roots()
-    lone = unmarked[0]
-    if len(sums) == 1 and lone.fit and len(lone.fit.evidence) < 2:
-        loose = WEIGHTS["leaves_items_loose"] * (len(roots) > 1)
-        loose += WEIGHTS["is_a_lone_pair"] * (len(lone.fit.terms) == 2)
-        return min(lone.score + loose, WEIGHTS["most_for_a_lone_sum"]) - lone.score
+    if (lone := lone_sum_in(parse)) and lone.fit:
+        is_a_pair = len(lone.fit.terms) == 2
+        return (
+            WEIGHTS["leaves_items_loose"] * (len(roots) > 1) + WEIGHTS["is_a_lone_pair"] * is_a_pair
+        )
     if all(root.is_total for root in roots):
         return WEIGHTS["every_item_is_in_a_group"] * (len(sums) > 1)
     return WEIGHTS["leaves_items_loose"]

@@ -53,7 +53,6 @@ WEIGHTS = {
     "most_for_one_term": 1.3,  # two items in a row are often equal
     "most_for_a_difference": 4.5,
     "is_an_unmarked_copy": -0.9,
-    "most_for_a_lone_sum": 0.9,  # unmarked and in one column, it may be a matching gift
     # A sum that fails.
     "fails": -1.7,
     "fails_again": -0.4,
@@ -89,6 +88,7 @@ WEIGHTS = {
     "is_a_true_statistic": 2.2,
     "is_beside_a_statistic": 1.0,
     "is_a_false_statistic_amid_items": -2.0,
+    "follows_a_statistic": -1.0,
     "is_an_unnamed_mean": -3.2,
     "numbers_the_columns": 4.0,
     "holds_codes": -0.4,
