@@ -28,13 +28,13 @@ class Floor(NamedTuple):
 
 # Of the 240 tables, 90 are in PDF and 30 in each other format.
 FLOORS = {
-    "overall": Floor(right_sums=233, most_silent=1, cell_share=0.99191),
-    "pdf": Floor(right_sums=84, most_silent=1, cell_share=0.9898),
+    "overall": Floor(right_sums=239, most_silent=0, cell_share=0.9993),
+    "pdf": Floor(right_sums=89, most_silent=0, cell_share=0.9982),
     "xlsx": Floor(right_sums=30, most_silent=0, cell_share=1),
     "csv": Floor(right_sums=30, most_silent=0, cell_share=1),
     "docx": Floor(right_sums=30, most_silent=0, cell_share=1),
     "html": Floor(right_sums=30, most_silent=0, cell_share=1),
-    "md": Floor(right_sums=29, most_silent=0, cell_share=0.96341),
+    "md": Floor(right_sums=30, most_silent=0, cell_share=1),
 }
 
 PRINT_DIGESTS = """

@@ -139,7 +139,7 @@ def _on_balances(sheet: Sheet, balances: list[Check]) -> list[Note]:
 
 
 def _give_trust(table: Table, suspicion: str) -> None:
-    if len(table.checks) == 1 and abs(table.checks[0].printed or 0) >= 100:
+    if len(table.checks) == 1 and abs(table.checks[0].printed or 0) > 100:
         table.checks[0].covers = True  # without it the table is not trusted, so it hides nothing
     if failures := table.failures:
         more = f" (and {len(failures) - 1} more)" if failures[1:] else ""

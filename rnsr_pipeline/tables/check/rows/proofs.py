@@ -1,6 +1,7 @@
 """The checks that a reading of the rows amounts to."""
 
 from collections import Counter
+from itertools import islice
 
 from rnsr_pipeline.model.table import Check
 from rnsr_pipeline.tables.check.rows.arithmetic import Arithmetic, Fit
@@ -10,6 +11,7 @@ from rnsr_pipeline.tables.check.sheet import Sheet
 from rnsr_pipeline.tables.check.sums import SLIP_DIGITS, Outcome
 from rnsr_query.values.currencies import is_currency
 
+MOST_COMPARED = 200  # rows or sums
 FIRM_MARGIN = 0.6  # by which a sum with a misread digit must still beat being no sum
 FIRM_MARGIN_UNNAMED = 1.0  # a row that is not called a total has more other readings
 
@@ -62,6 +64,8 @@ def _excuse_rates(fits: list[Fit], sheet: Sheet) -> None:
 
 def checks_of(sums: list[Move], sheet: Sheet, arithmetic: Arithmetic) -> list[Check]:
     firm = {move.look.series: _firm_columns(move, arithmetic) for move in sums}
+    for move in sums if len(sums) < MOST_COMPARED else ():
+        firm[move.look.series] -= _columns_with_a_twin(move, sheet)
     checks = []
     for move in sums:
         assert move.fit
@@ -103,6 +107,20 @@ def _described(move: Move, fit: Fit, sheet: Sheet) -> tuple[str, str]:
         kind,
         f"the {added} rows {side} it{less} give" if added > 1 else f"the row {side} it{less} gives",
     )
+
+
+def _columns_with_a_twin(move: Move, sheet: Sheet) -> set[int]:
+    """Where a short sum's row is printed twice, the other copy can stand in for a misread one."""
+    fit = move.fit
+    if not fit or len(fit.terms) > 2 or move.look.has("says_only_total", "says_total"):
+        return set()
+    own = {series.index: series.numbers for series in (fit.total, *(t for t, _ in fit.terms))}
+    others = [
+        {col: value.number for col, value in values.items()}
+        for row, values in islice(sheet.values.items(), MOST_COMPARED)
+        if row not in own
+    ]
+    return set(fit.total.numbers) if any(row in others for row in own.values()) else set()
 
 
 def _firm_columns(move: Move, arithmetic: Arithmetic) -> set[int]:
