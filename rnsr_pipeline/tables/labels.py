@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rnsr_query.values.vocabulary import any_of, any_word, words
 
@@ -16,14 +16,19 @@ _BARE_TOTAL = re.compile(rf"(?i)\W*(?:{_QUALIFIER}\W+)*{_TOTAL}(?:\W+{_QUALIFIER
 Test = Callable[[str], re.Match[str] | None]
 
 
+def _test(pattern: Callable[[], str]) -> Test:
+    """Compiled on first use, since an ingest of unchanged files needs none."""
+    compiled = cache(lambda: re.compile(pattern(), re.IGNORECASE))
+    return lru_cache(maxsize=20_000)(lambda label: compiled().search(label))
+
+
 def _has(*meanings: str, otherwise: str = "") -> Test:
     """A test for a word of one of the meanings anywhere in a label, or for another pattern."""
-    pattern = rf"(?i)\b{any_word(*meanings)}(?!\w)" + (otherwise and f"|{otherwise}")
-    return re.compile(pattern).search
+    return _test(lambda: rf"\b{any_word(*meanings)}(?!\w)" + (otherwise and f"|{otherwise}"))
 
 
 def _opens_with(*meanings: str) -> Test:
-    return re.compile(rf"(?i)\W*{any_word(*meanings)}(?!\w)").match
+    return _test(lambda: rf"^\W*{any_word(*meanings)}(?!\w)")
 
 
 def _may_name_total(label: str) -> bool:
@@ -101,7 +106,7 @@ _TELLING = (
     *("total", "result", "result_noun", "result_hint", "balance", "opening", "closing", "carried"),
     *("all", "running", "part", "maybe_part", "deduction", "discount", *_STATISTICS),
 )
-may_tell_its_kind = lru_cache(maxsize=20_000)(_has(*_TELLING))
+may_tell_its_kind = _has(*_TELLING)
 """One quick test, so that the many rows of a ledger are spared all the others."""
 
 
