@@ -1,6 +1,7 @@
 """The two stages, kept in the store, from results to a corpus that is ready to swap in."""
 
 import os
+import pickle
 import uuid
 import zlib
 from collections.abc import Callable, Iterator
@@ -124,10 +125,15 @@ def _index_alongside(plan: Plan, empty: bytes) -> Iterator[None]:
         yield
         return
     with closing(LocalPool(1)) as pool:
-        building = pool.submit(build_index, plan, empty)
+        # The pool would pickle it on another thread, while this one fills the plan's caches.
+        building = pool.submit(_build_index_of, pickle.dumps(plan), empty)
         yield
         with suppress(pool.broken):  # it is then built here
             building.result()
+
+
+def _build_index_of(pickled_plan: bytes, empty: bytes) -> Path:
+    return build_index(pickle.loads(pickled_plan), empty)
 
 
 def _stage(

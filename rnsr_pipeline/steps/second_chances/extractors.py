@@ -73,6 +73,7 @@ def by_pdfplumber(page_pdf: bytes) -> Iterator[Rows]:
 def by_camelot(page_pdf: bytes) -> Iterator[Rows]:
     import camelot
 
+    logging.getLogger("playa").setLevel(logging.ERROR)  # its PDF parser
     with closing(pdfium.PdfDocument(page_pdf)) as pdf:
         width, height = pdf[0].get_size()
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
