@@ -17,6 +17,7 @@ from rnsr_query.values.vocabulary import any_word
 
 MOST_TYPES = 5
 SAMPLE_ROWS = 200
+NEAR_COLUMNS = 6  # within which an amount has its other side, or its balance
 NEEDED = 2.0  # digits of agreement, for types whose words say nothing of their sign
 _DEBIT, _CREDIT, _REVERSING, _CANCELLED = (
     re.compile(rf"(?i){any_word(meaning)}s?\.?").fullmatch
@@ -78,8 +79,9 @@ def doubts_on_signs(sheet: Sheet, unproved: list[tuple[int, Types]]) -> list[Not
 def _is_one_side(sheet: Sheet, col: int, lines: list[int]) -> bool:
     """Where debits and credits have a column each, the column is the sign."""
     sample = lines[:SAMPLE_ROWS]
+    near = [other for other in sheet.numeric if abs(other - col) <= NEAR_COLUMNS]
     own = {row for row in sample if sheet.number(row, col)}
-    others = ({row for row in sample if sheet.number(row, other)} for other in sheet.amounts)
+    others = ({row for row in sample if sheet.number(row, other)} for other in near)
     return any(rows and rows.isdisjoint(own) for rows in others)
 
 
@@ -156,7 +158,7 @@ def _are_debits_and_credits(types: Types) -> bool:
 
 def _by_balance(sheet: Sheet, col: int, types: Types) -> Signs | None:
     """Each type moves a later column the same way every time. The newest row may come first."""
-    for balance in (other for other in sheet.amounts if other > col):
+    for balance in (other for other in sheet.amounts if col < other <= col + NEAR_COLUMNS):
         steps = list(pairwise(row for row in sheet.values if balance in sheet.values[row]))
         for ordered in (steps, [(b, a) for a, b in steps]):
             moved: dict[str, set[int]] = defaultdict(set)

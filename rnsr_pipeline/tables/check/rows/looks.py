@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ SAMPLE_ROWS = 300  # by which a table's usual row is known
 LEAST_INDENT = 3.0  # points
 MARKED = -1.0  # a row whose looks weigh this much is marked as a total in some way
 _NOTHING, _NO_COLUMNS = frozenset[str](), frozenset[int]()
+_FIGURES = re.compile(r"\d+")
 _OUTLINE_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?(?: |$)")
 
 
@@ -46,7 +48,7 @@ def looks_of(sheet: Sheet, proved_lines: set[int]) -> list[Look]:
     for place, index in enumerate(indexes):
         row, values = rows[index], sheet.values[index]
         before, after = indexes[max(0, place - 1)], indexes[min(place + 1, len(indexes) - 1)]
-        said = _said(row.label)
+        said = _said(_FIGURES.sub("1", row.label))  # so that "Part 7" and "Part 8" are asked once
         found = usual.features_of(index, before, after)
         if index in proved_lines and "says_only_total" not in said:
             found.append("is_proved_a_line")
@@ -101,6 +103,7 @@ _NAMES = list(WEIGHTS)
 _OF_TOTALS = frozenset(_NAMES[_NAMES.index("any_row") + 1 : _NAMES.index("most_for_looks")])
 
 
+@lru_cache(maxsize=20_000)
 def _said(label: str) -> frozenset[str]:
     if labels.is_as_at(label):
         return frozenset({"says_balance", "is_a_balance"})
