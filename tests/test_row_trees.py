@@ -65,6 +65,11 @@ CLEAR = {
         "Total||42,420.05",
         42420.05,
     ),
+    "numbered columns over round figures": (
+        "Item|Q1|Q2\n1|2|3\nA|6000|23000\nB|29000|15000\nC|7000|29000\nD|29000|9000\n"
+        "E|1000|8000\nF|23000|11000\nAll costs|95000|95000",
+        95000,
+    ),
     "cereal": ("Goods|Value\nPaste|134.40\nAll Bran|35.88\nGel|80.91", 251.19),
     "averages and extremes": (
         "Site|Rent\nA|410.00\nB|655.50\nC|301.25\nTotal|1,366.75\nAverage|455.58\nHighest|655.50",

@@ -105,24 +105,22 @@ def _item_rows(
     own = [places[column.name] for column in columns if column.name in places]
     joined = own[:MOST_JOINS] if tallest == 1 else []  # a join is twice as fast as two look-ups
 
+    fields = {"text": "text", "number": "iif(kind = 'repeated', NULL, value)", "date": "date"}
+
     def cell(column: TypedColumn, field: str) -> str:
         if column.name not in places:
             return "NULL"
         if places[column.name] in joined and field.isalpha():
             return f"c{places[column.name]}.{field}"
+        if places[column.name] in joined and field == fields["number"]:
+            return "iif(c{0}.kind = 'repeated', NULL, c{0}.value)".format(places[column.name])
         return (
             f"(SELECT {field} {of_row} AND col = {places[column.name]} AND {row} ORDER BY row DESC)"
         )
 
-    fields = {"text": "text", "date": "date"}
     scale = "CASE WHEN scale > 1 THEN ' x' || scale WHEN scale IS NULL AND value THEN ' x?' END"
     unit = f"nullif(trim(coalesce(unit, '') || coalesce({scale}, '')), '')"
-    selected = [
-        f"iif({cell(column, 'kind')} = 'repeated', NULL, {cell(column, 'value')})"
-        if column.type == "number"
-        else cell(column, fields[column.type])
-        for column in columns
-    ]
+    selected = [cell(column, fields[column.type]) for column in columns]
     selected += [cell(column, "text") for column in columns if column.type != "text"]
     selected += [cell(column, unit) for column in columns if column.varies == "own"]
     selected += ["r.row", "nullif(r.section, '')", "r.page", "r.bbox"]

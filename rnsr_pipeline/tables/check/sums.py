@@ -96,6 +96,8 @@ def _digits_of_agreement(outcome: Outcome, numbers: list[float]) -> float:
     """How unlikely a match is by chance. Round or repeated terms make it likelier."""
     unit = 10 ** min(outcome.decimals, 6)
     sizes = sorted(size for number in numbers if (size := round(abs(number) * unit)))
+    if outcome.passed and not outcome.is_exact:  # a term that is lost in the rounding shows nothing
+        sizes = [size for size in sizes if size > outcome.tolerance * unit] or sizes
     if not sizes:
         return 0.0
     size = max(abs(outcome.computed) * unit, sizes[-2] if sizes[1:] else 0)
