@@ -96,19 +96,17 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
             yield Move("memo", look, WEIGHTS["follows_a_statistic"] + min(digits, 3.6))
     for look in tried if len(named) <= MOST_CATEGORY_ROWS else tried[-2 * FOOT_ROWS :]:
         name, label = named.get(look), rows[look.index].label
-        lists = [*_lists_around(look, plain, looks), *[listed] * bool(others)]
         if look.has("has_statistic_formula"):
             yield Move("memo", look, WEIGHTS["has_sum_formula"])
-        elif name is None:
+            continue
+        lists = [*_lists_around(look, plain, looks), *[listed] * bool(others)]
+        marks = look.prior - WEIGHTS["any_row"]  # how far it stands out from a plain row
+        if name is None:
             if look.has("says_only_total") and len(look.series.values) == 1:
                 continue
             digits = max((_agreement(look, rest, fmean) for rest in lists if rest[2:]), default=0)
             if digits:
-                yield Move(
-                    "memo",
-                    look,
-                    WEIGHTS["is_an_unnamed_mean"] + look.prior + 2.3 + min(digits, 3.6),
-                )
+                yield Move("memo", look, WEIGHTS["is_an_unnamed_mean"] + marks + min(digits, 3.6))
         else:
             function = _FUNCTIONS.get(name)
             digits = (
@@ -125,7 +123,7 @@ def _statistics(sheet: Sheet, looks: list[Look]) -> Iterator[Move]:
             )
             score += WEIGHTS["is_beside_a_statistic"] * bool(beside and digits)
             score += WEIGHTS["is_a_false_statistic_amid_items"] * is_amid_items
-            score += look.has("is_last", "is_bold") + min(0, look.prior + 2.3)
+            score += look.has("is_last", "is_bold") + min(0, marks)
             yield Move("memo", look, score + max(0, look.prior) * bool(digits))
 
 

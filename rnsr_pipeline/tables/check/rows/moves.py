@@ -102,14 +102,14 @@ class Proposer:
         def is_proved() -> bool:
             return any(m and m.fit and not m.fit.failed and m.score > 1 for m in seen.values())
 
+        is_final = len(total.values) == 1 and self.sheet.is_final_total(look.index)
+        leaves_out = WEIGHTS["final_total_leaves_out_rows"] * is_final
         for terms in sums.runs(
             total, before, leads, signed=look.prior >= MAY_SUBTRACT or self._deducts
         ):
             run = nodes[-len(terms) :]
             is_whole = len(terms) in sizes or run[0].starts_group or run[0].is_total
-            shape = 0 if is_whole else WEIGHTS["starts_within_a_group"]
-            if not is_whole and len(total.values) == 1 and self.sheet.is_final_total(look.index):
-                shape += WEIGHTS["final_total_leaves_out_rows"]
+            shape = 0 if is_whole else WEIGHTS["starts_within_a_group"] + leaves_out
             yield from offer(terms, shape, len(terms) in sizes)
         if not look.is_marked:
             return
@@ -125,9 +125,7 @@ class Proposer:
             by_series |= {node.look.series: node for node in top.last(UNMARKED_REACH)}
             before = sorted(by_series, key=lambda series: series.index)
         for terms in sums.skipping(total, before[-UNMARKED_REACH:], leads):
-            is_final = len(total.values) == 1 and self.sheet.is_final_total(look.index)
-            leaves_out = WEIGHTS["final_total_leaves_out_rows"] * is_final / 2
-            yield from offer(terms, WEIGHTS["skips_rows"] + leaves_out)
+            yield from offer(terms, WEIGHTS["skips_rows"] + leaves_out / 2)
         if look.prior >= RESULT and not is_proved():
             recent = sorted({*totals, *before[-2:]}, key=lambda series: series.index)
             for pool in (before[-sums.SIGNED_REACH :], recent if totals else []):
