@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Cell, Grid, Heading
-from rnsr_pipeline.model.geometry import Strokes, Word, upright
+from rnsr_pipeline.model.geometry import Strokes, Word, displayed
 
 
 class _Block(Struct, array_like=True, tag=True):
@@ -47,9 +47,7 @@ class PlacedWords(_Block):
     corner: tuple[float, float] = (0, 0)  # the displayed page's top left
 
     def displayed(self, box: Box) -> Box:
-        x0, y0, x1, y1 = upright((box[0], -box[1], box[2], -box[3]), self.turns)
-        x, y = self.corner
-        return x0 - x, y0 - y, x1 - x, y1 - y
+        return displayed(box, self.turns, self.corner)
 
 
 class Typewritten(_Block):

@@ -16,6 +16,27 @@ class Unreadable(Exception):
     """A file cannot be read. The message is the cause, in words for the user."""
 
 
+class Piece(Struct, array_like=True, gc=False):
+    """A phrase of a page's text, and where it is printed when the page is turned upright."""
+
+    char_start: int
+    char_end: int
+    x0: float
+    x1: float
+    base: float
+    size: float
+    bold: bool
+
+
+class PrintedPage(Struct):
+    """Where the text of a page with geometry stands. Text that runs another way is left out."""
+
+    number: int
+    pieces: list[Piece]
+    turns: int  # quarter turns from the page as displayed
+    corner: tuple[float, float]  # the displayed page's top left
+
+
 class Cell(Struct, array_like=True, gc=False):
     row: int
     col: int
@@ -36,6 +57,7 @@ class Cell(Struct, array_like=True, gc=False):
     formula: str = ""  # "sum" or "statistic", if it is worked out from its own column alone
     indent: int = 0  # in levels, where the format states them
     in_full: bool = False  # a sheet's number that is only displayed in thousands or millions
+    pieces: tuple[Piece, ...] = ()  # of its own text, until it is written on a page
 
     @property
     def plain(self) -> str:
@@ -100,6 +122,7 @@ class Document(Struct):
     headings: list[Heading] = []
     title: str = ""  # if the format states one
     bookmarks: list[Heading] = []
+    printed: list[PrintedPage] = []
 
     @classmethod
     def joined(cls, parts: list["Document"]) -> "Document":
@@ -109,6 +132,7 @@ class Document(Struct):
             whole.grids += part.grids
             whole.headings += part.headings
             whole.bookmarks += part.bookmarks
+            whole.printed += part.printed
         return whole
 
     def extend(self, other: "Document") -> None:
@@ -117,6 +141,7 @@ class Document(Struct):
         pages = [page for page in self.pages if page.number not in new] + other.pages
         grids = [grid for grid in self.grids if grid.regions[0].page not in new] + other.grids
         headings = [h for h in self.headings if h.page not in new] + other.headings
+        self.printed = [page for page in self.printed if page.number not in new] + other.printed
         self.pages = sorted(pages, key=lambda page: page.number)
         self.grids = sorted(grids, key=lambda grid: grid.regions[0].page)
         self.headings = sorted(headings, key=lambda heading: heading.page)

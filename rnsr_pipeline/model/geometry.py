@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rnsr_pipeline.model.document import Box
+from rnsr_pipeline.model.document import Box, Piece
 
 ASCENT, DESCENT = 0.75, 0.2  # of the type size, above and below the baseline
 SAME_RULING = 1.2  # pieces this close, sideways or end to end, are one line
@@ -154,6 +154,25 @@ def bounds(phrases: Iterable[Phrase]) -> Box:
         x0, x1 = min(x0, p.x0), max(x1, p.x1)
         top, bottom = min(top, p.base - ASCENT * p.size), max(bottom, p.base + DESCENT * p.size)
     return x0, top, x1, bottom
+
+
+def pieces_of(
+    phrases: Iterable[Phrase], start: int, gap: int, leaders: bool = False
+) -> list[Piece]:
+    """For phrases that are written from `start` on, with `gap` characters between them."""
+    pieces = []
+    for p in phrases:
+        end = start + len(p.text)
+        pieces.append(Piece(start, end, p.x0, p.x1, p.base, p.size, p.words[0].bold))
+        start = end + gap + leaders * len(p.leader)
+    return pieces
+
+
+def displayed(box: Box, turns: int, corner: tuple[float, float]) -> Box:
+    """Where a box among upright words is on the page as it is displayed."""
+    x0, y0, x1, y1 = upright((box[0], -box[1], box[2], -box[3]), turns)
+    x, y = corner
+    return x0 - x, y0 - y, x1 - x, y1 - y
 
 
 def union(boxes: Iterable[Box]) -> Box:

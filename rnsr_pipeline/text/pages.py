@@ -8,8 +8,18 @@ from operator import attrgetter
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
 from rnsr_pipeline.model import content
 from rnsr_pipeline.model.content import Content, PageContent
-from rnsr_pipeline.model.document import LONGEST_TITLE, Cell, Document, Grid, Heading, Page, Region
-from rnsr_pipeline.model.geometry import Line, union
+from rnsr_pipeline.model.document import (
+    LONGEST_TITLE,
+    Cell,
+    Document,
+    Grid,
+    Heading,
+    Page,
+    Piece,
+    PrintedPage,
+    Region,
+)
+from rnsr_pipeline.model.geometry import Line, pieces_of, union
 from rnsr_pipeline.tables.find.found import Found
 from rnsr_pipeline.tables.find.header_rows import count_header_rows
 from rnsr_pipeline.tables.find.page import lines_and_tables
@@ -31,6 +41,7 @@ def lay_out(source: Content) -> Document:
         document.pages.append(writer.finish())
         document.grids += writer.grids
         document.headings += writer.headings
+        document.printed += writer.printed[:1]
     return document
 
 
@@ -41,6 +52,8 @@ class _PageWriter:
         self.page = Page(source.number, "", source.extractor, source.gap, source.is_scan)
         self.grids: list[Grid] = []
         self.headings: list[Heading] = []
+        self.printed: list[PrintedPage] = []  # for each direction of text, the main one first
+        self._pieces: list[Piece] = []
         self._parts: list[str] = []
         self._length = self._heading_end = 0
         self._title = ""
@@ -96,6 +109,10 @@ class _PageWriter:
             sizes[round(size, 1)] += count
         body_size = sizes.most_common(1)[0][0]
         self.page.body_size = self.page.body_size or body_size
+        self._pieces = []
+        self.printed.append(
+            PrintedPage(self.page.number, self._pieces, placed.turns, placed.corner)
+        )
         above: list[Line] = []
         for block in lines_and_tables(words, placed.strokes):
             if isinstance(block, Found):
@@ -109,6 +126,7 @@ class _PageWriter:
         text = line.text
         follows = previous is not None and 0 < line.base - previous.base < PARAGRAPH_GAP * line.size
         start = self._append("\n" if follows else "\n\n", text)
+        self._pieces += pieces_of(line.phrases, start, gap=2, leaders=True)
         heading = heading_of(line, text, body_size, is_apart=not follows)
         last, ended = self.headings[-1] if self.headings else None, self._heading_end
         if heading is None:
@@ -139,6 +157,12 @@ class _PageWriter:
         for cell in cells:
             cell.box = cell.box and placed.displayed(cell.box)
         grid = self._write_grid(cells, found.header_rows)
+        for cell in cells:
+            for piece in cell.pieces:
+                piece.char_start += cell.char_start
+                piece.char_end += cell.char_start
+            self._pieces += cell.pieces
+            cell.pieces = ()
         grid.regions[0].box = union(cell.box for cell in cells if cell.box)
         grid.regions[0].turns = placed.turns
         grid.title, grid.preamble = title_above(above), "\n".join(line.text for line in above)

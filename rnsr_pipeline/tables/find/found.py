@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import unmarked_text
 from rnsr_pipeline.model.document import Cell
-from rnsr_pipeline.model.geometry import Kind, Phrase, bounds
+from rnsr_pipeline.model.geometry import Kind, Phrase, bounds, pieces_of
 
 
 class Found(Struct):
@@ -29,6 +29,7 @@ class Placed(Struct, gc=False, eq=False):
         cell = Cell(row, self.first, " ".join([phrase.text for phrase in phrases]), row_span)
         cell.col_span = self.last - self.first + 1
         cell.box = bounds(phrases)
+        cell.pieces = tuple(pieces_of(phrases, 0, gap=1))
         cell.bold = phrases[0].bold
         if any(word.raised for phrase in phrases for word in phrase.words):
             cell.unmarked = " ".join(unmarked_text(phrase.words) for phrase in phrases).strip()

@@ -58,7 +58,7 @@ def typed_grids(page: Page) -> list[Grid]:
                 inside = [(w, at) for n in (first, last) for w, at in ranges[n] if x0 <= w.x0 < x1]
                 cell.char_start = inside[0][1]
                 cell.char_end = inside[-1][1] + len(inside[-1][0].text)
-                cell.page, cell.box = page.number, None
+                cell.page, cell.box, cell.pieces = page.number, None, ()
             region = Region(
                 page.number, min(c.char_start for c in cells), max(c.char_end for c in cells)
             )
