@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rnsr_pipeline.model.document import Unreadable
-from rnsr_pipeline.records.fields import find_fields
+from rnsr_pipeline.records.labelled.fields import find_fields
 from rnsr_pipeline.records.profile import profile_of
 from rnsr_pipeline.steps.table_rows import rows_of
 from rnsr_pipeline.text.outline import build_outline

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rnsr_pipeline.records.fields import find_fields
+from rnsr_pipeline.records.labelled.fields import find_fields
 from rnsr_pipeline.text.chunks import build_chunks, split_text
 from rnsr_pipeline.text.outline import build_outline
 from tests.documents import PROSE, Pdf, read

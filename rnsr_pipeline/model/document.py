@@ -1,5 +1,6 @@
 """A document once it is laid out: the text of its pages, with its grids and headings."""
 
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -57,11 +58,15 @@ class Cell(Struct, array_like=True, gc=False):
     formula: str = ""  # "sum" or "statistic", if it is worked out from its own column alone
     indent: int = 0  # in levels, where the format states them
     in_full: bool = False  # a sheet's number that is only displayed in thousands or millions
+    breaks: tuple[int, ...] = ()  # where its later lines start, in a format with no geometry
     pieces: tuple[Piece, ...] = ()  # of its own text, until it is written on a page
 
     @property
     def plain(self) -> str:
         return self.text if self.unmarked is None else self.unmarked
+
+    def line_ranges(self) -> list[tuple[int, int]]:
+        return list(pairwise([0, *self.breaks, len(self.text)]))
 
 
 class Region(Struct, array_like=True):

@@ -163,7 +163,7 @@ def pieces_of(
     pieces = []
     for p in phrases:
         end = start + len(p.text)
-        pieces.append(Piece(start, end, p.x0, p.x1, p.base, p.size, p.words[0].bold))
+        pieces.append(Piece(start, end, p.x0, p.x1, p.base, p.size, p.bold))
         start = end + gap + leaders * len(p.leader)
     return pieces
 

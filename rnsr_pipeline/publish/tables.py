@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from rnsr_pipeline.publish.families import Member, family_columns, group_families, read_mappings
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.writer import Writer
-from rnsr_pipeline.records.fields import Field
+from rnsr_pipeline.records.labelled.fields import Field
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS, FileTables
 from rnsr_pipeline.steps.text import FIELDS
 from rnsr_query.format.names import slug

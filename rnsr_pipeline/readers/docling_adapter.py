@@ -4,7 +4,9 @@ import io
 from typing import Any
 
 from rnsr_pipeline.model.document import Cell, Unreadable
-from rnsr_pipeline.readers.flow import Flow, cell_text
+from rnsr_pipeline.readers.flow import Flow, cell_of_lines
+
+LINE_END = "\u2063"  # stands for one within a cell, where Docling would put a space
 
 
 def convert(data: bytes, name: str, backend: Any, input_format: str) -> Any:
@@ -57,5 +59,5 @@ def table_cells(table: Any) -> list[Cell]:
     for cell in table.data.table_cells:
         row, col = cell.start_row_offset_idx, cell.start_col_offset_idx
         spans = max(1, cell.end_row_offset_idx - row), max(1, cell.end_col_offset_idx - col)
-        found[row, col] = Cell(row, col, cell_text(cell.text), *spans)
+        found[row, col] = cell_of_lines(row, col, cell.text.replace(LINE_END, "\n"), *spans)
     return [found[place] for place in sorted(found)]

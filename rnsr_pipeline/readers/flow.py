@@ -27,6 +27,17 @@ def cell_text(text: str) -> str:
     return one_line(_STACKED.sub("; ", text) if "\n" in text else text)
 
 
+def cell_of_lines(row: int, col: int, text: str, row_span: int, col_span: int) -> Cell:
+    """A cell is written on one line, but an address in it is read by its lines."""
+    cell = Cell(row, col, cell_text(text), row_span, col_span)
+    start = 0
+    for line in filter(None, map(one_line, text.split("\n") if "\n" in text else ())):
+        start = cell.text.find(line, start)
+        cell.breaks += (start,) * (start > 0)
+        start += len(line)
+    return cell
+
+
 def raised(text: str) -> str:
     """Superscript text, marked so that it cannot join a figure."""
     return f"[^{text.strip()}]" if re.fullmatch(r"\s*[\d(][\w(), ]{0,9}", text) else text
@@ -55,7 +66,11 @@ class Flow:
         self._blocks += map(Deletion, filter(None, map(one_line, texts)))
 
     def table(self, cells: list[Cell]) -> None:
-        if cells := [cell for cell in cells if cell.text]:
+        cells = [cell for cell in cells if cell.text]
+        if any(cell.breaks for cell in cells) and cells[0].row == cells[-1].row:
+            for cell in cells:  # blocks of text that are set side by side
+                self.paragraph("\n".join(cell.text[a:b].strip() for a, b in cell.line_ranges()))
+        elif cells:
             self._blocks.append(Cells(cells))
 
     def sheet(self, rows: list[list[Cell]]) -> None:

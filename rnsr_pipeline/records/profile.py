@@ -7,7 +7,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Document
-from rnsr_pipeline.records.fields import Field
+from rnsr_pipeline.records.labelled.fields import Field
 from rnsr_pipeline.text.terms import count_terms
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.dates_in_text import split_dates

@@ -19,7 +19,7 @@ from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.model.document import MOST_PARTS, Box
 from rnsr_pipeline.model.geometry import union
 from rnsr_pipeline.model.table import Attempt, Correction, Note, Table, Value
-from rnsr_pipeline.records.fields import Field
+from rnsr_pipeline.records.labelled.fields import Field
 from rnsr_pipeline.steps.pages import PARSED
 from rnsr_pipeline.steps.reviews import Review, place_reviews, reviewed, reviews_of
 from rnsr_pipeline.steps.tables import REEXTRACTED, tables_as_read

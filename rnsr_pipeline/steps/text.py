@@ -5,7 +5,7 @@ from msgspec import Struct
 from rnsr_pipeline.engine.job import Job, Step
 from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.model.document import MOST_PARTS, Unreadable
-from rnsr_pipeline.records.fields import Field, find_fields
+from rnsr_pipeline.records.labelled.fields import Field, find_fields
 from rnsr_pipeline.records.profile import Profile, profile_of
 from rnsr_pipeline.steps.pages import PARSED
 from rnsr_pipeline.text.chunks import Chunk, build_chunks

@@ -11,7 +11,7 @@ from rnsr_pipeline.model.content import (
     Content,
 )
 from rnsr_pipeline.model.document import Cell, Unreadable
-from rnsr_pipeline.readers.flow import Flow, cell_text, one_line
+from rnsr_pipeline.readers.flow import Flow, cell_of_lines, one_line
 from rnsr_query.values.numbers import read_figure
 
 TAB = "⇥"  # anydoc turns a tab into a space, so it is given this in its place
@@ -109,8 +109,8 @@ class _Body:
         cells = []
         for row, col, cell in slots:
             runs = [run for block in cell.blocks for run in block.content or () if run.style]
-            text = cell_text(self.text_of(cell.blocks))
-            cells.append(Cell(row, col, text, cell.row_span, cell.col_span))
+            text = self.text_of(cell.blocks)
+            cells.append(cell_of_lines(row, col, text, cell.row_span, cell.col_span))
             cells[-1].bold = bool(runs) and all(run.style.bold for run in runs)
         self.flow.table(cells)
 

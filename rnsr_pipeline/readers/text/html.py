@@ -5,8 +5,8 @@ import re
 from rnsr_pipeline.model.content import (
     Content,
 )
-from rnsr_pipeline.readers.docling_adapter import convert, write_items
-from rnsr_pipeline.readers.flow import Flow, cell_text, raised
+from rnsr_pipeline.readers.docling_adapter import LINE_END, convert, write_items
+from rnsr_pipeline.readers.flow import Flow, one_line, raised
 
 _HIDDEN = re.compile(r"display\s*:\s*none")
 
@@ -41,8 +41,8 @@ def write_html(flow: Flow, markup: bytes | str) -> None:
     for cell in soup.find_all(["td", "th"]):
         if cell.find(["br", "p", "div"]):
             for line_end in cell.find_all(["br", "p", "div"]):
-                line_end.insert_after("\n")
-            cell.string = cell_text(cell.get_text())
+                line_end.insert_after(LINE_END)
+            cell.string = one_line(cell.get_text())
     for inline in soup.find_all(["a", "b", "strong", "i", "em", "u", "span", "font"]):
         inline.unwrap()  # Docling would put a space on each side, even within a word
     if soup.get_text(strip=True):

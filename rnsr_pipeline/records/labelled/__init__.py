@@ -1,0 +1,1 @@
+"""Labelled values: a label beside or above its value, in a box, or in a sentence."""

@@ -1,0 +1,100 @@
+"""The labelled values of a document, such as "Invoice no: 1042", outside its tables of data."""
+
+from collections.abc import Iterable
+from math import exp
+from operator import attrgetter
+
+from msgspec import Struct
+
+from rnsr_pipeline.model.document import Box, Document, Grid
+from rnsr_pipeline.model.table import Value
+from rnsr_pipeline.records.labelled.form import Form, Forms, Span
+from rnsr_pipeline.records.labelled.pairs import LONGEST_LABEL, Pair, pairs_of
+from rnsr_pipeline.tables.type.conventions import Conventions, conventions_of
+from rnsr_query.values.currencies import is_currency
+from rnsr_query.values.dates import read_date
+from rnsr_query.values.numbers import read_figure
+
+LONGEST_VALUE = 200  # characters
+LARGEST_FORM = 20  # rows; more, in two columns, is a list
+
+
+class Field(Struct, array_like=True):
+    key: str
+    text: str
+    value: Value
+    page: int
+    char_start: int
+    char_end: int
+    box: Box | None
+    confidence: float
+
+
+def find_fields(document: Document) -> list[Field]:
+    conventions, forms = conventions_of(document), Forms(document)
+    fields = []
+    for page in document.pages:
+        tables = [grid.regions[0] for grid in forms.grids[page.number] if _holds_data(grid)]
+        form = forms.of(page, without=[(table.char_start, table.char_end) for table in tables])
+        for pair in sorted(_chosen(_proposed(form)), key=lambda pair: pair.value.start):
+            value = pair.value
+            place = page.number, value.start, value.end, form.box(value)
+            confidence = round(1 / (1 + exp(-pair.score)), 2)
+            typed = _value(value.text, conventions)
+            fields.append(
+                Field(pair.label.text.strip("*_ "), value.text, typed, *place, confidence)
+            )
+    return fields
+
+
+def _holds_data(grid: Grid) -> bool:
+    rows = grid.cells[-1].row + 1 - grid.header_rows
+    if rows > LARGEST_FORM or grid.fragment:
+        return not grid.fragment
+    return (grid.header_rows > 0 and rows > 1) or (grid.width > 2 and _is_mostly_figures(grid))
+
+
+def _is_mostly_figures(grid: Grid) -> bool:
+    return 2 * sum(bool(read_figure(cell.plain)) for cell in grid.cells) > len(grid.cells)
+
+
+def _proposed(form: Form) -> list[Pair]:
+    return [
+        pair
+        for row in form.rows
+        for item in row
+        if len(item.text) <= LONGEST_LABEL or ":" in item.text[:LONGEST_LABEL]
+        for pair in pairs_of(form, item)
+        if pair.score > 0 and len(pair.value.text) <= LONGEST_VALUE
+    ]
+
+
+def _chosen(pairs: Iterable[Pair]) -> list[Pair]:
+    """The best first. No text is used twice, as a label or as a value."""
+    used: dict[int, list[Span]] = {}
+    chosen = []
+    for pair in sorted(pairs, key=attrgetter("score"), reverse=True):
+        parts = pair.label, pair.value
+        if not any(a < p.end and p.start < b for p in parts for a, b in used.get(p.row, ())):
+            chosen.append(pair)
+            for part in parts:
+                used.setdefault(part.row, []).append((part.start, part.end))
+    return chosen
+
+
+def _value(text: str, conventions: Conventions) -> Value:
+    if date := read_date(text):
+        return Value(date=date.iso(date.proves or conventions.date_order))
+    figure = read_figure(text)
+    if figure is None or figure.padded:
+        return Value()
+    mark = figure.proves or conventions.decimal_mark
+    groups_by_comma = figure.with_point and figure.with_point.decimals == 0
+    if mark is None and (not figure.ambiguous or (groups_by_comma and not conventions.continental)):
+        mark = "."
+    reading = figure.reading(mark) if mark else None
+    if reading is None or not (figure.unit in ("", "%") or is_currency(figure.unit)):
+        return Value()
+    unit = conventions.dollar if figure.unit == "USD" else figure.unit
+    number = -abs(reading.value) if figure.side == "CR" else reading.value
+    return Value(number * figure.scale, reading.decimals, unit)

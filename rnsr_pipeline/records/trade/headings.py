@@ -1,0 +1,198 @@
+"""What a page says that it is: its kind, and its numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from statistics import median
+
+from rnsr_pipeline.records.labelled.data import data_in, kind_of
+from rnsr_pipeline.records.labelled.form import Form, Item
+from rnsr_pipeline.records.labelled.pairs import Pair, pairs_of
+from rnsr_pipeline.records.trade.model import BILLED, Kind
+from rnsr_pipeline.records.weights import NUMBER, TITLE, best_of, weigh
+from rnsr_query.values.label_meanings import Meaning, meaning_of
+
+LONGEST_TITLE = 90  # characters, with its number and date
+LONGEST_NUMBER = 32
+# The first that a title names is its kind: a "pro forma invoice" is a quotation.
+_KINDS: dict[str, Kind] = {
+    "self_billed": "invoice",
+    "credit_note": "credit_note",
+    "quotation": "quotation",
+    "invoice": "invoice",
+    "statement": "statement",
+    "receipt": "receipt",
+    "order": "order",
+    "contract": "order",
+}
+_SMALL_WORDS = {"from", "to", "dated"}
+_IN_A_TITLE = {*_KINDS, *_SMALL_WORDS, "title_word", "copy", "revised", "tax", "paid", "tendered"}
+_IN_A_NUMBER = {*_IN_A_TITLE - {"tax", "paid", "tendered"}, "number", "document", "reference"}
+_PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?\d{1,3})?")
+_NUMBER = re.compile(
+    r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
+)
+
+
+def kind_named(meaning: Meaning) -> Kind | None:
+    return next((kind for name, kind in _KINDS.items() if name in meaning.concepts), None)
+
+
+@dataclass
+class Title:
+    item: Item
+    meaning: Meaning
+    kind: Kind
+    score: float
+
+
+@dataclass
+class Heading:
+    form: Form
+    known: list[tuple[Item, Meaning]] = field(init=False)  # short phrases with a known word
+
+    def __post_init__(self) -> None:
+        short = (i for row in self.form.rows for i in row if len(i.text) <= 2 * LONGEST_TITLE)
+        meanings = ((item, self.form.meaning(item.text)) for item in short)
+        self.known = [(item, meaning) for item, meaning in meanings if meaning.concepts]
+
+    def pairs(self, *concepts: str) -> Iterator[Pair]:
+        """Those whose label has one of the meanings."""
+        for item, meaning in self.known:
+            if meaning.has(*concepts):
+                yield from (p for p in pairs_of(self.form, item) if p.meaning.has(*concepts))
+
+    @cached_property
+    def titles(self) -> list[Title]:
+        found = (self._as_title(item) for item, meaning in self.known if kind_named(meaning))
+        return [title for title in found if title and title.score > 0]
+
+    @cached_property
+    def title(self) -> Title | None:
+        return max(self.titles, key=lambda title: title.score, default=None)
+
+    @cached_property
+    def body_size(self) -> float:
+        return median(row[0].size for row in self.form.rows)
+
+    def _as_title(self, item: Item) -> Title | None:
+        form, data = self.form, data_in(item.text)
+        lead = item.text[: data[0].start] if data else item.text
+        meaning = form.meaning(lead)
+        if len(item.text) > LONGEST_TITLE or not (kind := kind_named(meaning)):
+            return None
+        row = form.rows[item.row]
+        under = [kind_of(other.text) for other in islice(form.stacked(item, 1, 3), 2)]
+        has_value = not data and any(kind_of(other.text) for other in form.right_of(item)[:1])
+        features = {
+            "title": 1,
+            "larger_type": min(1.0, max(0.0, 2 * (item.size / self.body_size - 1))),
+            "bold": item.bold,
+            "capitals": lead.isupper(),
+            "lower_case": lead[0].islower(),
+            "down_the_page": min(item.row, 40) / 40,
+            "unknown_words": meaning.unknown,
+            "other_words": len(meaning.concepts - _IN_A_TITLE - {"number"}),
+            "labels_a_value": meaning.has("number") or ":" in lead or has_value,
+            "among_other_labels": len(row) > 2,
+            "heads_a_column": len(row) > 1 and len(under) > 1 and all(under),
+            "often_a_reference": kind not in BILLED,
+        }
+        return Title(item, meaning, kind, weigh(features, TITLE))
+
+    @cached_property
+    def kind(self) -> Kind | None:
+        """By its title; or else by labels such as "Invoice date"."""
+        if self.title:
+            return self.title.kind
+        labelled = (p for p in self.pairs(*_KINDS) if p.score > 0 and not p.meaning.unknown)
+        votes = Counter(kind_named(p.meaning) for p in labelled if not p.meaning.has("concerning"))
+        return min(votes, key=lambda kind: (kind not in BILLED, -votes[kind]), default=None)
+
+    @cached_property
+    def _numbers(self) -> list[tuple[Pair, Item]]:
+        pairs = self.pairs("number", "document", "reference", "replaces", *_KINDS)
+        return [(pair, number) for pair in pairs if (number := _number_in(pair))]
+
+    def number_of(self, kind: Kind | None, is_own: bool = True) -> Item | None:
+        """The page's own number, or one of another document that it refers to."""
+        weighed = []
+        for pair, number in self._numbers:
+            meaning, named = pair.meaning, kind_named(pair.meaning)
+            is_alike = is_own and {kind, named} <= {"invoice", "receipt"}
+            if named != kind and not is_alike and (named or not is_own):
+                continue
+            others = (
+                meaning.concepts - _IN_A_NUMBER - (set() if is_own else {"buyer", "concerning"})
+            )
+            features = {
+                "pair": min(pair.score, 4),
+                "names_the_kind": named == kind,
+                "names_a_like_kind": named != kind and is_alike,
+                "says_number": meaning.has("number"),
+                "says_document": meaning.has("document"),
+                "says_reference": meaning.has("reference") and not named,
+                "unknown_words": meaning.unknown,
+                "other_words": len(others - {"tax"} if named else others),
+                "in_the_title": bool(self.title and abs(self.title.item.row - pair.label.row) < 2),
+                "short": len(number.text) < 3,
+                "down_the_page": min(number.row, 40) / 40,
+            }
+            weighed.append((number, features))
+        return best_of(weighed, NUMBER)
+
+    @cached_property
+    def number(self) -> Item | None:
+        return self.number_of(self.kind)
+
+    @property
+    def replaces(self) -> Item | None:
+        for item, meaning in self.known:
+            if meaning.has("replaces"):
+                codes = [d for d in data_in(item.text) if d.kind in ("code", "figure")]
+                found = [item.part(d.start, d.end) for d in codes]
+                found += [n for pair, n in self._numbers if pair.label.start == item.start]
+                own = self.number and self.number.text
+                return next((number for number in found if number.text != own), None)
+        return None
+
+    def is_marked(self, concept: str) -> bool:
+        """Whether its title, or a stamp, calls it a "copy" or "revised"."""
+        return any(
+            meaning.has(concept)
+            and not meaning.unknown
+            and meaning.concepts <= _IN_A_NUMBER | {"tax"}
+            and (meaning.has(*_KINDS) or not any(p.score > 0 for p in pairs_of(self.form, item)))
+            for item, meaning in self.known
+        )
+
+    @cached_property
+    def page_number(self) -> int | None:
+        """As printed, in "Page 2 of 3"."""
+        for item, meaning in self.known:
+            if meaning.has("page"):
+                text = " ".join([item.text, *(o.text for o in self.form.right_of(item)[:1])])
+                for word in re.finditer(r"[^\W\d_]+\W{0,3}", text):
+                    is_page = meaning_of(word[0]).has("page")
+                    if is_page and (found := _PAGE.match(text, word.end())):
+                        return int(found[1])
+        return None
+
+
+def _number_in(pair: Pair) -> Item | None:
+    value = pair.value
+    found = _NUMBER.match(value.text)
+    if not found or len(found[1]) > LONGEST_NUMBER or kind_of(found[1]) in ("date", "time"):
+        return None
+    is_money = kind_of(found[1]) == "figure" and re.search(r"^\d+[.,]\d\d$|,", found[1])
+    rest = value.text[found.end() :]
+    if (
+        is_money
+        or rest[:1] in (",", ":", "%")
+        or any(d.kind == "date" for d in data_in(value.text)[:1])
+    ):
+        return None
+    return value.part(found.start(1), found.start(1) + len(found[1].rstrip("./-")))

@@ -1,0 +1,80 @@
+"""Whether the best reading of a document's amounts is proved, only read, or in doubt."""
+
+from rnsr_pipeline.records.trade.amounts import Amount
+from rnsr_pipeline.records.trade.columns import Run
+from rnsr_pipeline.records.trade.model import TradeDocument
+from rnsr_pipeline.records.trade.totals import Reading, Totals
+from rnsr_pipeline.records.weights import CLOSE_SECOND
+
+
+def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list[Amount]:
+    """Sets its status, and returns its lines."""
+    if not readings:
+        found.doubt("no total was found")
+        return []
+    best = readings[0]
+    total, run = best.total, best.run
+    is_proved = best.way is not None or totals.is_tendered(abs(total.cents))
+    found.status = "proved" if is_proved else "read"
+    if run and best.way is None and not is_proved:
+        found.doubt(
+            f"its lines add up to {_shown(run.cents)}, and nothing printed leads from that to its"
+            f" total of {_shown(total.cents)}"
+        )
+    elif not run and (listed := _unproved_lines(totals, best)):
+        wanted = total.cents if best.subtotal is None else best.subtotal
+        problem = f"its lines add up to {_shown(listed.cents)}, not {_shown(wanted)}"
+        if total.form.page.is_scan and is_proved:  # OCR has lost a line, more likely than not
+            found.reason = f"as scanned, {problem}"
+        else:
+            found.doubt(problem)
+            run = listed
+    rival = next((other for other in readings if other.total.cents != total.cents), None)
+    later = [amount for amount in best.unexplained if amount.order > total.order]
+    if rival and best.score - rival.score < CLOSE_SECOND:
+        found.doubt(f"its total may be {_shown(rival.total.cents)} instead")
+    elif later and not totals.is_tendered(abs(total.cents)):
+        label = later[0].label.strip(" :") or "a total"
+        found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
+    return run.lines if run else []
+
+
+def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
+    """A column that is plainly the lines, though it adds up to nothing that is printed."""
+    closing = best.printed_subtotal or best.total
+    runs = [
+        run
+        for run in totals.runs
+        if not run.printed
+        and run.heading
+        and run.heading.has("amount", "total")
+        and not run.heading.has("tax", "discount")
+        and not any(line.role and not line.meaning.unknown for line in run.lines)
+        and run.lines[-1].order < closing.order
+    ]
+    return max(runs, key=lambda run: len(run.lines), default=None)
+
+
+def tax_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
+    """In cents, and where it is printed. It may be included in the lines, and not added to them."""
+    added = [term for term in best.way or () if term.role == "tax"]
+    lines = best.run.lines if best.run else []
+    printed = [
+        amount
+        for amount in totals.amounts
+        if amount.role == "tax"
+        and 3 * abs(amount.cents) < abs(best.total.cents)
+        and not any(map(amount.shares_row, lines[:1] + lines[-1:]))
+        and not (lines and lines[0].order < amount.order < lines[-1].order)
+    ]
+    if added:
+        cents = sum(term.cents for term in added)
+    elif parts := sorted({amount.cents for amount in printed}, key=abs):
+        cents = parts[-1] if sum(parts[:-1]) == parts[-1] else sum(parts)
+    else:
+        return None, None
+    return cents, next((amount for amount in printed if abs(amount.cents) == abs(cents)), None)
+
+
+def _shown(cents: int) -> str:
+    return f"{cents / 100:,.2f}"
