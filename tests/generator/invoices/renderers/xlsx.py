@@ -2,6 +2,7 @@
 
 import io
 from datetime import datetime
+from textwrap import wrap
 
 from xlsxwriter import Workbook
 
@@ -10,6 +11,7 @@ from tests.generator.invoices.renderers.sections import Table, sections
 from tests.generator.invoices.spelling import Money
 
 DESCRIPTION_WIDTH, COLUMN_WIDTH = 48, 22
+LINE_HEIGHT = 14
 
 
 def render(text: Printing) -> bytes:
@@ -19,7 +21,8 @@ def render(text: Printing) -> bytes:
     sheet, columns = book.add_worksheet(), text.columns()
     sheet.fit_to_pages(1, 0)
     widths = [DESCRIPTION_WIDTH if name == "description" else COLUMN_WIDTH for name in columns]
-    for col, width in enumerate(widths + [COLUMN_WIDTH] * 3):
+    widths += [COLUMN_WIDTH] * 3
+    for col, width in enumerate(widths):
         sheet.set_column(col, col, width)
     font = {"font_name": text.layout.font, "font_size": min(text.layout.size, 10), "valign": "top"}
     row = 0
@@ -27,6 +30,7 @@ def render(text: Printing) -> bytes:
         if isinstance(part, Table):
             first_col = max(0, columns.index("amount") - 1) if part.on_right else 0
             for n, cells in enumerate(part.rows):
+                sheet.set_row(row, LINE_HEIGHT * line_count(cells, widths[first_col:]))
                 look = font | {"bold": n in part.bold_rows, "border": int(part.ruled)}
                 for col, (cell, align) in enumerate(zip(cells, part.aligns, strict=True)):
                     is_quantity = part.wide_column is not None and n and columns[col] == "quantity"
@@ -44,6 +48,14 @@ def render(text: Printing) -> bytes:
         row += 1
     book.close()
     return buffer.getvalue()
+
+
+def line_count(cells: list[str], widths: list[int]) -> int:
+    """The lines that a row's tallest cell wraps to."""
+    return max(
+        sum(len(wrap(line, width - 2)) or 1 for line in cell.split("\n"))
+        for cell, width in zip(cells, widths, strict=False)
+    )
 
 
 def typed(text: Printing, cell: str) -> tuple[object, str]:
