@@ -1,5 +1,7 @@
 """What a reader takes from a file, before anything is laid out or any table is looked for."""
 
+from itertools import accumulate
+
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Cell, Grid, Heading
@@ -17,6 +19,15 @@ class Title(_Block):
 
 class Paragraph(_Block):
     text: str
+    breaks: tuple[int, ...] = ()  # as a page's
+
+    @classmethod
+    def of_row(cls, cells: list[Cell], mark: str = "") -> "Paragraph":
+        starts = accumulate((len(cell.text) + 2 for cell in cells), initial=0)
+        breaks = [
+            start + at for cell, start in zip(cells, starts, strict=False) for at in cell.breaks
+        ]
+        return cls("  ".join(cell.text for cell in cells) + mark, tuple(breaks))
 
 
 class Deletion(_Block):

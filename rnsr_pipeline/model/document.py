@@ -1,6 +1,5 @@
 """A document once it is laid out: the text of its pages, with its grids and headings."""
 
-from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -27,6 +26,7 @@ class Piece(Struct, array_like=True, gc=False):
     base: float
     size: float
     bold: bool
+    is_struck: bool = False  # a line is drawn through it
 
 
 class PrintedPage(Struct):
@@ -64,9 +64,6 @@ class Cell(Struct, array_like=True, gc=False):
     @property
     def plain(self) -> str:
         return self.text if self.unmarked is None else self.unmarked
-
-    def line_ranges(self) -> list[tuple[int, int]]:
-        return list(pairwise([0, *self.breaks, len(self.text)]))
 
 
 class Region(Struct, array_like=True):
@@ -119,6 +116,7 @@ class Page(Struct):
     is_scan: bool = False  # it has to be, or was, transcribed from a picture
     deleted_from: int | None = None  # where tracked deletions, which come last, begin
     body_size: float = 0.0  # of most of its type, if it has geometry
+    breaks: list[int] = []  # where lines start within cells, which are written on one line
 
 
 class Document(Struct):

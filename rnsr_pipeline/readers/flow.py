@@ -27,15 +27,18 @@ def cell_text(text: str) -> str:
     return one_line(_STACKED.sub("; ", text) if "\n" in text else text)
 
 
-def cell_of_lines(row: int, col: int, text: str, row_span: int, col_span: int) -> Cell:
-    """A cell is written on one line, but an address in it is read by its lines."""
-    cell = Cell(row, col, cell_text(text), row_span, col_span)
-    start = 0
-    for line in filter(None, map(one_line, text.split("\n") if "\n" in text else ())):
-        start = cell.text.find(line, start)
-        cell.breaks += (start,) * (start > 0)
+def line_starts(text: str) -> tuple[int, ...]:
+    """Where the later lines of a cell start, once `cell_text` has put them on one."""
+    joined, start, found = cell_text(text), 0, []
+    for line in filter(None, map(one_line, text.split("\n"))):
+        found.append(start := joined.find(line, start))
         start += len(line)
-    return cell
+    return tuple(found[1:])
+
+
+def cell_of_lines(row: int, col: int, text: str, row_span: int, col_span: int) -> Cell:
+    breaks = line_starts(text) if "\n" in text else ()
+    return Cell(row, col, cell_text(text), row_span, col_span, breaks=breaks)
 
 
 def raised(text: str) -> str:
@@ -66,11 +69,7 @@ class Flow:
         self._blocks += map(Deletion, filter(None, map(one_line, texts)))
 
     def table(self, cells: list[Cell]) -> None:
-        cells = [cell for cell in cells if cell.text]
-        if any(cell.breaks for cell in cells) and cells[0].row == cells[-1].row:
-            for cell in cells:  # blocks of text that are set side by side
-                self.paragraph("\n".join(cell.text[a:b].strip() for a, b in cell.line_ranges()))
-        elif cells:
+        if cells := [cell for cell in cells if cell.text]:
             self._blocks.append(Cells(cells))
 
     def sheet(self, rows: list[list[Cell]]) -> None:

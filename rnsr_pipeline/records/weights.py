@@ -31,6 +31,7 @@ PAIR = {  # a label and a value
     "two_column_box": 1.3,
     "more_figures_beside": -2.0,
     "page_number": -1.5,
+    "far_below": -0.6,
     "out_of_line": -1.0,
     "row_of_labels": 1.6,
     "heads_a_column": -3.0,
@@ -48,7 +49,8 @@ TITLE = {
     "labels_a_value": -1.0,
     "among_other_labels": -0.8,
     "heads_a_column": -4.0,
-    "often_a_reference": -0.6,
+    "often_a_reference": -1.4,
+    "among_the_lines": -2.5,
 }
 NUMBER = {
     "pair": 0.6,
@@ -60,6 +62,9 @@ NUMBER = {
     "unknown_words": -2.6,
     "other_words": -6.0,
     "in_the_title": 0.5,
+    "names_two_kinds": -2.0,
+    "not_an_order": -6.0,
+    "among_the_lines": -2.0,
     "short": -1.2,
     "down_the_page": -0.5,
 }
@@ -70,6 +75,7 @@ DATE = {
     "down_the_page": -0.8,
     "one_of_several_on_its_row": -1.6,
     "in_a_long_row": -0.8,
+    "among_the_lines": -0.6,
     "says_date": 1.6,
     "names_the_kind": 2.0,
     "says_printed": -2.0,
@@ -90,7 +96,9 @@ ISSUER = {
     "for_the_attention_of": -2.0,
     "larger_type": 1.5,
     "value_of_a_label": -1.5,
+    "labels_a_value": -2.0,
     "in_the_footer": 1.2,
+    "is_a_bank": -3.0,
     "in_a_web_address": 1.8,
 }
 RECIPIENT = {
@@ -107,7 +115,9 @@ RECIPIENT = {
     "for_the_attention_of": 1.5,
     "larger_type": -0.8,
     "value_of_a_label": -0.5,
+    "labels_a_value": -2.0,
     "in_the_footer": -2.0,
+    "is_a_bank": -1.0,
     "in_a_web_address": -0.8,
 }
 LINES = {  # a run of amounts in a column
@@ -116,8 +126,11 @@ LINES = {  # a run of amounts in a column
     "how_many": 0.7,
     "sum_has_no_label": -1.5,
     "left_out": -2.5,
+    "listed": 0.8,
     "headed_amount": 0.8,
     "headed_otherwise": -4.0,
+    "goes_past_a_subtotal": -6.0,
+    "after_their_sum": -1.0,
     "called_adjustments": -5.0,
     "called_otherwise": -9.0,
     "whole_numbers": -1.5,
@@ -138,6 +151,8 @@ TOTAL = {  # a total, with the lines and adjustments that lead to it
     "lines": 1.0,
     "adjusted": 3.5,
     "labelled_terms": 0.3,
+    "many_terms": -1.2,
+    "includes_its_tax": 3.2,
     "unlabelled_terms": -1.0,
     "terms_from_rates": -0.8,
     "a_cent_out": -1.5,

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
+from rnsr_pipeline.layout.struck import mark_struck
 from rnsr_pipeline.model import content
 from rnsr_pipeline.model.content import Content, PageContent
 from rnsr_pipeline.model.document import (
@@ -73,8 +74,9 @@ class _PageWriter:
                 start = self._append("\n\n", text)
                 self.headings.append(Heading(text, level, self.page.number, start))
                 self._title, self._above = text, [text]
-            case content.Paragraph(text):
-                self._append("\n\n", text)
+            case content.Paragraph(text, breaks):
+                start = self._append("\n\n", text)
+                self.page.breaks += [start + at for at in breaks]
                 self._above.append(text)
             case content.Deletion(text):
                 start = self._append("\n\n", f"[Deleted] {text}")
@@ -121,6 +123,7 @@ class _PageWriter:
             else:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
+        mark_struck(self._pieces, placed.strokes.horizontal)
 
     def _write_line(self, line: Line, previous: Line | None, body_size: float) -> None:
         text = line.text
@@ -174,7 +177,7 @@ class _PageWriter:
             return
         if cells[-1].row == 0 or (header_rows is None and not any(cell.col for cell in cells)):
             for _, row in groupby(cells, key=attrgetter("row")):
-                self._write(content.Paragraph("  ".join(cell.text for cell in row)))
+                self._write(content.Paragraph.of_row(list(row)))
             return
         for cell in cells:
             if ("[" in cell.text or not cell.text.isascii()) and _ASIDE.search(cell.text):
@@ -193,6 +196,8 @@ class _PageWriter:
             start = self._append(separator, "  ".join([cell.text for cell in found]))
             for cell in found:
                 cell.page, cell.char_start = page, start
+                if cell.breaks:
+                    self.page.breaks += [start + at for at in cell.breaks]
                 cell.char_end = start = start + len(cell.text)
                 start += 2
             if found[0].hidden and all(cell.hidden for cell in found):

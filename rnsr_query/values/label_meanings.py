@@ -1,7 +1,7 @@
 """What the words of a printed label mean, in the main European languages.
 
-`label_words/<language>.toml` lists phrases by meaning, in lower case and without accents. A * stands
-for the rest of a compound word. A phrase may have several meanings.
+`label_words/<language>.toml` lists phrases by meaning, in lower case and without accents. A *
+stands for the rest of a compound word. A phrase may have several meanings.
 """
 
 import re
@@ -18,9 +18,12 @@ from rnsr_query.values.vocabulary import any_of
 LONGEST_PHRASE = 4  # words
 SHORTEST_COMPOUND = 6  # letters
 SHORTEST_MISREAD = 5  # letters; one wrong letter makes a shorter word another word
+LONGEST_ENDING = 3  # letters
+_UNKNOWN = "unknown"
 _WORD = re.compile(r"[^\W\d_]+|#")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _INITIAL_STOP = re.compile(r"(?<=(?<![^\W\d_])[^\W\d_])\.(?=[^\W\d_](?![^\W\d_]))")  # T.V.A.
+_SPACED_OUT = re.compile(r"(?<=\b[^\W\d_]) (?=[^\W\d_]\b)")
 _GLUED = re.compile(r"(?<=[a-z]{2})(?=[A-Z][A-Za-z]{2})")  # IncludingGST
 _DIGIT_FOR_LETTER = re.compile(r"(?<=[^\W\d_])[015](?=[^\W\d_])")  # INV0ICE
 
@@ -72,14 +75,16 @@ def plain_words(text: str) -> list[str]:
         text = _ACCENT.sub("", normalize("NFKD", text.replace("°", "o ").replace("º", "o ")))
     if "." in text:
         text = _INITIAL_STOP.sub("", text)
+    if text[1:8:2] == "    ":  # I N V O I C E
+        text = _SPACED_OUT.sub("", text)
     return _WORD.findall(text.casefold())
 
 
 @lru_cache(maxsize=20_000)
 def meaning_of(label: str, may_be_misread: bool = False) -> Meaning:
     if may_be_misread:
-        label = _DIGIT_FOR_LETTER.sub("o", _GLUED.sub(" ", label))
-    lexicon, said = _lexicon(), plain_words(label)
+        label = _DIGIT_FOR_LETTER.sub("o", label)
+    lexicon, said = _lexicon(), plain_words(_GLUED.sub(" ", label))
     concepts: set[str] = set()
     unknown = at = 0
     while at < len(said):
@@ -90,9 +95,9 @@ def meaning_of(label: str, may_be_misread: bool = False) -> Meaning:
                     break
         found = found or _concepts_of_word(said[at], may_be_misread)
         concepts |= found
-        unknown += not found and len(said[at]) > 1
+        unknown += _UNKNOWN in found or (not found and len(said[at]) > 1)
         at += size
-    return Meaning(frozenset(concepts - {"filler"}), unknown)
+    return Meaning(frozenset(concepts - {"filler", _UNKNOWN}), unknown)
 
 
 @lru_cache(maxsize=20_000)
@@ -111,13 +116,16 @@ def _concepts_of_word(word: str, may_be_misread: bool) -> set[str]:
 
 
 def _concepts_of_compound(word: str) -> set[str]:
-    lexicon, found = _lexicon(), set()
+    """The last part of a compound says what it is, so one that ends in another word is unknown."""
+    lexicon, found, end = _lexicon(), set(), 0
     for stem in lexicon.stem.finditer(word):
         starts = ("", "^") if stem.start() == 0 else ("",)
         ends = ("", "$") if stem.end() == len(word) else ("",)
         if any(start + stem[0] + end in lexicon.bounded for start in starts for end in ends):
-            found |= lexicon.stems[stem[0]]
-    return found | ({"number"} if found and word.endswith("nr") else set())
+            found, end = found | lexicon.stems[stem[0]], stem.end()
+    if found and word.endswith("nr"):
+        return found | {"number"}
+    return found | {_UNKNOWN} if found and len(word) - end > LONGEST_ENDING else found
 
 
 def is_english(text: str) -> bool:

@@ -15,7 +15,7 @@ from rnsr_pipeline.model.content import (
 )
 from rnsr_pipeline.model.document import Cell, Unreadable
 from rnsr_pipeline.readers import by_format
-from rnsr_pipeline.readers.flow import Flow, cell_text
+from rnsr_pipeline.readers.flow import Flow, cell_text, line_starts
 from rnsr_pipeline.readers.office.ole import OLE
 from rnsr_pipeline.readers.office.package import open_package
 from rnsr_pipeline.readers.sheets.limits import require_within_limit
@@ -101,6 +101,8 @@ def _rows(sheet: Any, style: SheetStyles, sheet_hidden: bool) -> list[list[Cell]
                         style.indents.get(address, 0),
                         meaning[:1] == IN_FULL,
                     )
+                if type(value) is str and "\n" in value:
+                    cell.breaks = line_starts(value)
                 if not row and type(value) is str:
                     spaces = len(value) - len(value.lstrip(" "))
                     cell.indent += spaces // 2 + style.row_levels.get(number, 0)

@@ -24,7 +24,8 @@ _DIGITS = (
 )
 _SIGN = r"[-−–]"
 _FIGURE = (
-    rf"(?:(?:\(|{_SIGN} ?|\+ ?)?(?:{CURRENCY}) ?(?:\(|{_SIGN})?|\(|{_SIGN}|\+|^{_SIGN} )?(?:{_DIGITS})"
+    rf"(?:(?:\(|{_SIGN} ?|\+ ?)?(?:{CURRENCY}) ?(?:\(|{_SIGN})?|\(|{_SIGN}|\+|^{_SIGN} )?"
+    rf"(?:{_DIGITS})"
     rf"(?:[.,]-)?(?:{_SIGN}(?!\S))?\)?(?: ?(?:{CURRENCY})(?![^\W\d_]| ?\d)\)?)?(?: ?CR\b)?"
 )
 _DATUM = re.compile(
@@ -32,7 +33,7 @@ _DATUM = re.compile(
     r"|(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]?\b)?)"
     r"|(?P<percent>\d+(?:[.,]\d+)? ?%)"
     # A till prints the letter of a tax rate close after an amount.
-    rf"|(?P<figure>{_FIGURE})(?:(?<=[.,]\d\d)(?=[A-Za-z]{{1,2}}\b)|(?![^\W_]|[-/_.,:]\w))"
+    rf"|(?P<figure>{_FIGURE})(?:(?<=[.,]\d\d)(?=[A-Za-z]{{1,2}}\b)|(?![^\W_]|[-/_.,:]\w| ?%))"
     r"|(?P<code>(?:[A-Z]++[-/_]?+|[A-Za-z]{1,4}[-/_])*+\d(?:[\w/.-]*[^\W_])?))"
 )
 _HAS_DIGIT = re.compile(r"\d")

@@ -13,6 +13,7 @@ from rnsr_pipeline.model.geometry import ASCENT, DESCENT, displayed
 from rnsr_query.values.label_meanings import Meaning, meaning_of
 
 SAME_ROW = 0.45  # of the type size; a scan's rows are never quite level
+NEARLY_LEVEL = 0.7
 # Text with no geometry is laid out as a typewriter would, and a table's columns evenly.
 SIZE, WIDTH, LEADING, COLUMN = 10.0, 6.0, 12.0, 200.0
 _PHRASE = re.compile(r"[^\s|]+(?: [^\s|]+)*")  # two spaces, a tab or a bar end one
@@ -65,7 +66,21 @@ class Form:
         return meaning_of(label, self.page.is_scan)
 
     def right_of(self, item: Item) -> list[Item]:
-        return [o for o in self.rows[item.row] if o.x0 > item.x0 and not _holds(o, item)]
+        """With what is set a little above or below its row, as larger type often is."""
+        found = [o for o in self.rows[item.row] if o.x0 > item.x0 and not _holds(o, item)]
+        for row in (
+            self.rows[max(0, item.row - 1) : item.row] + self.rows[item.row + 1 : item.row + 2]
+        ):
+            if abs(row[0].base - item.base) < 2 * NEARLY_LEVEL * item.size:
+                end = found[0].x0 if found else float("inf")
+                found[:0] = [
+                    other
+                    for other in row
+                    if item.x1 <= other.x0
+                    and other.x1 <= end
+                    and abs(other.base - item.base) < NEARLY_LEVEL * max(item.size, other.size)
+                ]
+        return found
 
     def left_of(self, item: Item) -> list[Item]:
         """The nearest first."""
@@ -83,7 +98,7 @@ class Form:
                 last = max(met, key=lambda o: min(o.x1, x1) - max(o.x0, x0)) if met[1:] else met[0]
                 yield last
 
-    def cut(self, first_row: int, end_row: int | None) -> "Form":
+    def cut(self, first_row: int, end_row: int) -> "Form":
         """Its items are taken over, so this form is of no more use."""
         return Form(
             self.page, [i for row in self.rows[first_row:end_row] for i in row], self.printed
@@ -124,20 +139,20 @@ class Forms:
                     p.bold,
                 )
                 for p in printed.pieces
-                if not edges or bisect_right(edges, p.char_start) % 2 == 0
+                if not p.is_struck and (not edges or bisect_right(edges, p.char_start) % 2 == 0)
             ]
             return Form(page, items, printed)
         end = len(page.text) if page.deleted_from is None else page.deleted_from
         bounds = [0, *(min(edge, end) for edge in edges), end]
-        typist = _Typist(page.text, self.grids[page.number])
+        typist = _Typist(page, self.grids[page.number])
         for start, stop in zip(bounds[::2], bounds[1::2], strict=True):
             typist.write(start, stop)
         return Form(page, typist.items, None)
 
 
 class _Typist:
-    def __init__(self, text: str, grids: list[Grid]) -> None:
-        self.text, self.base = text, 0.0
+    def __init__(self, page: Page, grids: list[Grid]) -> None:
+        self.text, self.breaks, self.base = page.text, page.breaks, 0.0
         self.items: list[Item] = []
         # Typed tables are already in their columns.
         self.grids = [grid for grid in grids if grid.extractor != "text"]
@@ -146,31 +161,33 @@ class _Typist:
         cells = {c.char_start: c for grid in self.grids for c in _cells_between(grid, start, end)}
         for line in self.text[start:end].split("\n"):
             found = list(_PHRASE.finditer(self.text, start, start + len(line)))
-            row = [cells[m.start()] for m in found if m.start() in cells]
-            if row:
-                self._write_cells(row)
-            else:
-                for match in found:
-                    indent = len(line[: match.start() - start].expandtabs())
-                    self._add(*match.span(), WIDTH * indent, WIDTH * (indent + len(match[0])))
-            self.base += LEADING
+            is_spaced = "   " in line or line[:1] == " " or "|" in line
+            height = 1
+            for index, match in enumerate(found):
+                if cell := cells.get(match.start()):
+                    x0, x1 = COLUMN * cell.col, COLUMN * (cell.col + cell.col_span) - SIZE
+                elif is_spaced:
+                    x0 = WIDTH * len(line[: match.start() - start].expandtabs())
+                    x1 = x0 + WIDTH * len(match[0])
+                else:
+                    x0, x1 = COLUMN * index, COLUMN * (index + 1) - SIZE
+                lines = self._lines(*match.span())
+                for depth, span in enumerate(lines):
+                    self._add(span, x0, x1, self.base + LEADING * depth, bool(cell and cell.bold))
+                height = max(height, len(lines))
+            self.base += LEADING * height
             start += len(line) + 1
         self.base += 10 * LEADING
 
-    def _write_cells(self, row: list[Cell]) -> None:
-        top = self.base
-        for cell in row:
-            x0, x1 = COLUMN * cell.col, COLUMN * (cell.col + cell.col_span) - SIZE
-            for line, (start, end) in enumerate(cell.line_ranges()):
-                self.base = top + LEADING * line
-                end = start + len(cell.text[start:end].rstrip("; " if cell.breaks else ""))
-                self._add(cell.char_start + start, cell.char_start + end, x0, x1, cell.bold)
-        self.base = top + LEADING * max(len(cell.breaks) for cell in row)
+    def _lines(self, start: int, end: int) -> list[Span]:
+        inner = self.breaks[bisect_right(self.breaks, start) : bisect_right(self.breaks, end)]
+        ends = [start + len(self.text[start:at].rstrip("; ")) for at in inner]
+        return list(zip([start, *inner], [*ends, end], strict=True))
 
-    def _add(self, start: int, end: int, x0: float, x1: float, bold: bool = False) -> None:
-        plain = _EMPHASIS.fullmatch(self.text, start, end)
+    def _add(self, span: Span, x0: float, x1: float, base: float, bold: bool) -> None:
+        plain = _EMPHASIS.fullmatch(self.text, *span)
         if plain and plain[1]:
-            self.items.append(Item(plain[1], plain.start(1), x0, x1, self.base, SIZE, bold))
+            self.items.append(Item(plain[1], plain.start(1), x0, x1, base, SIZE, bold))
 
 
 def _cells_between(grid: Grid, start: int, end: int) -> list[Cell]:

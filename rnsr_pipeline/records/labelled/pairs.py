@@ -16,7 +16,7 @@ LONGEST_LABEL = 60  # characters
 SENTENCE_WORDS = 9  # a phrase of so many words is running text
 # In type sizes.
 NEAR_BESIDE = 12.0
-FARTHEST_BELOW = 2.8
+NEAR_BELOW, FARTHEST_BELOW = 2.6, 3.8
 IN_LINE = 0.6
 TABLE_ROWS = 3  # a phrase with so many like values under it is a column's heading
 
@@ -194,7 +194,7 @@ def _is_boxed(form: Form, label: Item, value: Item) -> bool:
     """Whether a row nearby has a label and a value in the same places."""
     near = IN_LINE * label.size
     for step in (-1, 1):
-        for other in islice(form.stacked(label, step, FARTHEST_BELOW), 1):
+        for other in islice(form.stacked(label, step, NEAR_BELOW), 1):
             if min(abs(other.x0 - label.x0), abs(other.x1 - label.x1)) < near and any(
                 min(abs(beside.x0 - value.x0), abs(beside.x1 - value.x1)) < near
                 for beside in form.right_of(other)[:1]
@@ -208,7 +208,7 @@ def _below(form: Form, item: Item, label: Item) -> Iterator[tuple[Item, Features
     row, next_row = form.rows[item.row], form.rows[item.row + 1 : item.row + 2]
     is_matched = bool(next_row) and 1 < len(row) == len(next_row[0])
     if is_matched and form.printed is None:  # typed cells keep their order, but not their places
-        under = [next_row[0][row.index(item)]] + under[1:]
+        under[:1] = [next_row[0][row.index(item)]]
     if not under:
         return
     value, kinds = under[0], [kind_of(other.text) for other in under]
@@ -216,6 +216,7 @@ def _below(form: Form, item: Item, label: Item) -> Iterator[tuple[Item, Features
     offsets = value.x0 - item.x0, value.x1 - item.x1, (value.x0 + value.x1 - item.x0 - item.x1) / 2
     features: Features = {
         "above": 1,
+        "far_below": value.base - item.base > NEAR_BELOW * item.size,
         "out_of_line": min(map(abs, offsets)) > 2 * item.size,
         "row_of_labels": len(row) > 1 and all(_may_be_label(o.text.rstrip(": ")) for o in row),
         "heads_a_column": len(under) == TABLE_ROWS and kinds[0] is not None and len({*kinds}) == 1,

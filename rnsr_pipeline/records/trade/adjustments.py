@@ -31,7 +31,7 @@ def ways_from(
     for choices in _choices(direction, after, amounts):
         _extend(ways, choices)
     for role, rate in rates:
-        if share := round(cents * rate / 100):
+        if share := round(cents * rate / 100 * (1 + 1e-12)):  # half a cent goes up
             _extend(ways, [Term(SIGNS[role] * share, role, None)])
     return ways
 
@@ -47,7 +47,7 @@ def _choices(direction: int, after: Amount, amounts: list[Amount]) -> Iterator[l
     for amount in sorted(
         amounts, key=lambda a: (a.order < after.order, abs(a.order - after.order))
     ):
-        if amount.role in SIGNS and amount.cents:
+        if amount.role in SIGNS and amount.cents and not amount.is_in_text:
             labelled.setdefault((amount.role, abs(amount.cents), amount.label), amount)
     for amount in islice(labelled.values(), MOST_LABELLED):
         sign, size = SIGNS[amount.role] * direction, abs(amount.cents)

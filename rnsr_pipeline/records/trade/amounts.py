@@ -2,11 +2,12 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby, islice, permutations
 from typing import Literal
 
 from msgspec import Struct
 
-from rnsr_pipeline.records.labelled.data import data_in
+from rnsr_pipeline.records.labelled.data import data_in, kind_of
 from rnsr_pipeline.records.labelled.form import Form, Item
 from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.label_meanings import Meaning
@@ -14,15 +15,22 @@ from rnsr_query.values.numbers import DecimalMark, read_figure
 
 Role = Literal[
     "total", "due", "net", "gross", "subtotal", "tax", "discount", "charge", "withheld",
-    "rounding", "paid", "tendered", "change", "previous", "carried", "other", "",
+    "rounding", "paid", "tendered", "change", "previous", "carried", "base", "other", "",
 ]  # fmt: skip
 TOTALS = ("total", "due", "net", "gross", "subtotal")
 SIGNS: dict[Role, int] = {"tax": 1, "charge": 1, "discount": -1, "withheld": -1, "rounding": 0}
+
+_HEADINGS = ("amount", "quantity", "price", "description", "total", "subtotal")
+_ADJUSTMENTS: tuple[Role, ...] = ("withheld", "discount", "tax", "charge")
+_STAGES: tuple[Role, ...] = ("subtotal", "net", "gross")
 
 LARGEST_ROUNDING = 100  # cents
 LONGEST_WHOLE_AMOUNT = 9  # digits; more, with no separator, is an account number
 MOST_UNKNOWN_WORDS = 3  # a label with more is a description
 SENTENCE_WORDS = 8
+LONGEST_HEADING = 40  # characters
+MOST_ROWS_OF_TOTALS = 7
+WRAPPED = 1.35  # type sizes between the lines of one heading
 HEADING_REACH = 3.2  # type sizes between the rows of a column
 _NO_MEANING = Meaning(frozenset(), 0)
 _HAS_WORD = re.compile(r"[^\W\d_]{2}")
@@ -69,8 +77,10 @@ def amounts_in(form: Form, mark: DecimalMark | None) -> list[Amount]:
                 done = end
             if _HAS_WORD.search(rest := item.text[done:]) and (not figures or len(rest) > 6):
                 label = _extended(form, label, rest)
-        for amount in on_row:
-            _give_role(amount, is_alone=sum(other.label is amount.label for other in on_row) == 1)
+        for _, sharing in groupby(on_row, lambda amount: id(amount.label)):
+            _give_roles(list(sharing))
+        if on_row[1:] and any(amount.role for amount in on_row):
+            _mark_tax_at_rate(row, on_row)
         found += on_row
     return found
 
@@ -79,7 +89,7 @@ def _extended(form: Form, label: str, words: str) -> str:
     """A currency or a small word between a label and its amount does not replace the label."""
     meaning = form.meaning(words)
     is_slight = not meaning.unknown and meaning.concepts <= {"from", "to", "dated", "base"}
-    return label if is_slight and label else words
+    return label if is_slight and (label or not meaning.concepts) else words
 
 
 @lru_cache(maxsize=20_000)
@@ -107,33 +117,89 @@ def _figures(
     return tuple(found)
 
 
-def _give_role(amount: Amount, is_alone: bool) -> None:
-    form = amount.form
-    meaning = form.meaning(amount.label) if amount.label else _NO_MEANING
-    role = role_of(meaning, amount.cents) if meaning.concepts else ""
-    if not amount.label or (not is_alone and role in (*TOTALS, "tax")):
-        # In a row of totals, or under a row of labels, its column says which it is.
-        heading, rows_up = heading_of(amount)
+def _give_roles(amounts: list[Amount]) -> None:
+    """To amounts that follow the same label, or have none."""
+    form, label = amounts[0].form, amounts[0].label
+    meaning = form.meaning(label) if label else _NO_MEANING
+    if label and (not meaning.concepts or (meaning.unknown and _is_priced(amounts[0]))):
+        return  # a description
+    for amount in amounts:
+        amount.meaning, amount.role = meaning, role_of(meaning, amount.cents)
+    if label and not (amounts[1:] and amounts[0].role in (*TOTALS, "tax", "discount")):
+        return
+    # In a row of totals, or under a row of labels, its column says which each is.
+    unnamed = []
+    for amount in amounts:
+        heading, is_of_lines = _heading_of(amount)
         named = role_of(heading, amount.cents)
-        if heading.has("quantity", "price") and not heading.has("total", "amount") and rows_up:
-            role = "other"
-        elif named and named != "other" and (amount.label or rows_up == 1):
-            is_vague = named == "total" and role in TOTALS
-            meaning, role = (meaning, role) if is_vague else (heading, named)
-        elif role == "tax" and heading.has("base"):
-            role = "other"
-    amount.meaning, amount.role = meaning, role
+        counts = heading.has("quantity") or (heading.has("price") and amount is not amounts[-1])
+        if counts and not heading.has("total", "amount"):
+            amount.role = "other" if label else ""
+        elif named == "total" and amount.role in TOTALS:
+            continue
+        elif named and named != "other" and (label or not is_of_lines):
+            amount.meaning, amount.role = heading, named
+        elif not heading.has("amount"):
+            unnamed.append(amount)
+    if any(amount.meaning is not meaning for amount in amounts):
+        for amount in unnamed:
+            amount.role = ""
 
 
-def heading_of(amount: Amount) -> tuple[Meaning, int]:
-    """The first words over an amount, and how many rows up they are; 0 if there are none."""
-    form = amount.form
-    for rows_up, item in enumerate(form.stacked(amount.item, -1, HEADING_REACH), 1):
+def _mark_tax_at_rate(row: list[Item], amounts: list[Amount]) -> None:
+    """On a row such as "VAT 20% on 50.00  10.00", the rate tells the tax from its base."""
+    form = amounts[0].form
+    for rate in (rate for item in row for rate in rates_in(item.text) if rate):
+        for base, tax in permutations(amounts[-4:], 2):
+            if tax.cents and abs(base.cents * rate / 100 - tax.cents) < 1.5:
+                said = form.meaning(base.label)
+                if said.has("tax") or tax.role == "tax" or (not base.label and base.role in TOTALS):
+                    base.role, tax.role = "base", "tax"
+                elif said.has("discount") and not said.unknown:
+                    base.role, tax.role = "base", tax.role or "discount"
+
+
+def rates_in(text: str) -> list[float]:
+    found = (text[d.start : d.end] for d in data_in(text) if d.kind == "percent")
+    return [float(rate.rstrip("% ").replace(",", ".")) for rate in found]
+
+
+def _is_priced(amount: Amount) -> bool:
+    """Whether its row has the cells of a line: a quantity or a price, as well as an amount."""
+    row = amount.form.rows[amount.item.row]
+    after = [item for item in row if kind_of(item.text) == "figure" and item.x1 >= amount.item.x1]
+    return len(after) > 2 or (len(after) > 1 and _heading_of(amount, far=True)[1])
+
+
+def _heading_of(amount: Amount, far: bool = False) -> tuple[Meaning, bool]:
+    """The first words over an amount, and whether they are among the headings of the lines."""
+    form, reach = amount.form, 10 * HEADING_REACH if far else HEADING_REACH
+    for item in islice(form.stacked(amount.item, -1, reach), None if far else MOST_ROWS_OF_TOTALS):
         if _HAS_WORD.search(item.text) and not _figures(item.text, None, False):
-            return form.meaning(item.text), rows_up
-        if rows_up > 6:
-            break
-    return _NO_MEANING, 0
+            if any(kind_of(other.text) == "figure" for other in form.right_of(item)[:1]):
+                break  # the label of another amount
+            return form.meaning(_with_line_above(form, item)), heads_lines(form, item.row)
+    return _NO_MEANING, False
+
+
+def _with_line_above(form: Form, item: Item) -> str:
+    above = next(form.stacked(item, -1, WRAPPED), None)
+    is_wrapped = above is not None and not data_in(above.text) and above.size == item.size
+    return f"{above.text} {item.text}" if above and is_wrapped and form.printed else item.text
+
+
+def headings_in(form: Form, row: int) -> list[Meaning]:
+    """Those of the kind that a list of amounts has over its columns."""
+    items = form.rows[row] if form.rows[row][1:] else []
+    short = (i.text for i in items if len(i.text) < LONGEST_HEADING and not i.text[-1].isdigit())
+    return [meaning for meaning in map(form.meaning, short) if meaning.has(*_HEADINGS)]
+
+
+def heads_lines(form: Form, row: int) -> bool:
+    found = headings_in(form, row)
+    has_amounts = any(kind_of(item.text) == "figure" for item in form.rows[row] if found)
+    names = (m.has("description", "quantity", "price") and not m.has("tax") for m in found)
+    return len(found) > 1 and not has_amounts and any(names)
 
 
 def role_of(meaning: Meaning, cents: int) -> Role:
@@ -163,14 +229,14 @@ def role_of(meaning: Meaning, cents: int) -> Role:
     if has("base") and not has("gross"):
         return "subtotal"
     if not (sums and has("including")) and not has("subtotal"):
-        for role in ("withheld", "discount", "tax", "charge"):
+        for role in _ADJUSTMENTS:
             if has(role) and not (role == "tax" and has("gross", "net", "invoice") and sums):
                 return role
     if has("due") or (has("balance") and not has("paid", "tendered")):
         return "other" if has("early_payment") else "due"
     if has("tendered", "paid") and not has("including"):
         return "tendered" if has("tendered") else "paid"
-    for role in ("subtotal", "net", "gross"):
+    for role in _STAGES:
         if has(role) and not (has("price") and not sums):
             return role
     return "total" if sums else ""

@@ -8,14 +8,13 @@ from itertools import accumulate, groupby, pairwise
 from msgspec import Struct
 
 from rnsr_pipeline.records.labelled.form import Form, Item
-from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount
+from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount, headings_in, heads_lines
 from rnsr_query.values.label_meanings import Meaning
 
 IN_LINE = 0.7  # of the type size: how far the edges of one column's amounts may differ
 IN_LINE_ON_A_SCAN = 1.5
 FAR_APART = 6.0  # type sizes; a list may end at such a gap
 MOST_BOUNDARIES = 12  # places at each end of a column where its lines may start or stop
-_HEADINGS = ("amount", "quantity", "price", "description", "total")
 
 Row = tuple[Form, int]
 
@@ -27,6 +26,17 @@ class Run(Struct, eq=False):
     left_out: int  # of the column's other amounts that have no role
     heading: Meaning | None
     section_totals: list[Amount]
+    is_listed: bool  # it stands under headings such as "Description" and "Quantity"
+
+    def surrounds(self, amount: Amount) -> bool:
+        """Whether an amount is on the rows of these lines, or between them."""
+        first, last = self.lines[0], self.lines[-1]
+        is_between = first.order <= amount.order <= last.order
+        return (
+            (is_between and amount is not self.printed)
+            or amount.shares_row(first)
+            or amount.shares_row(last)
+        )
 
 
 class Headings:
@@ -34,23 +44,19 @@ class Headings:
 
     def __init__(self, forms: list[Form]) -> None:
         self._pages = {form: index for index, form in enumerate(forms)}
-        self.rows: list[Row] = [
-            (form, index)
-            for form in forms
-            for index, row in enumerate(form.rows)
-            if len(row) > 1
-            and sum(
-                len(item.text) < 40 and not item.text[-1].isdigit() and form.meaning(item.text).has(*_HEADINGS)
-                for item in row
-            ) > 1
-        ]  # fmt: skip
+        rows = ((form, index) for form in forms for index in range(len(form.rows)))
+        self.rows: list[Row] = [row for row in rows if len(headings_in(*row)) > 1]
         self._places = [(self._pages[form], index) for form, index in self.rows]
 
     def count_before(self, amount: Amount) -> int:
         return bisect_left(self._places, (self._pages[amount.form], amount.item.row))
 
+    def lists(self, amount: Amount) -> bool:
+        count = self.count_before(amount)
+        return bool(count) and heads_lines(*self.rows[count - 1])
+
     def over(self, amount: Amount, item: Item | None = None) -> Meaning | None:
-        """The heading that is nearest to it, or to another item of its line, in the last row of headings before it."""
+        """The heading that is over it, or over another item of its line."""
         if not (count := self.count_before(amount)):
             return None
         form, index = self.rows[count - 1]
@@ -139,7 +145,7 @@ def _runs_in(
                 inner = [a for at in range(start + 1, end) for a in skipped.get(at, ())]
                 left_out = plain[-1] - plain[end] + plain[start] - (target in items[end : end + 1])
                 heading = headings.over(first)
-                yield Run(items[start:end], cents, target, max(0, left_out), heading, inner)
+                yield Run(items[start:end], cents, target, max(0, left_out), heading, inner, headings.lists(first))
 
 
 def _items_of(column: list[Amount]) -> tuple[list[Amount], dict[int, list[Amount]]]:
@@ -147,13 +153,15 @@ def _items_of(column: list[Amount]) -> tuple[list[Amount], dict[int, list[Amount
     items: list[Amount] = []
     skipped: dict[int, list[Amount]] = defaultdict(list)
     whole = section = 0
-    for amount in column:
+    for at, amount in enumerate(column):
         is_sum = amount.role in TOTALS and (
             not amount.meaning.unknown or amount.cents in (whole, section)
         )
-        if is_sum or amount.role == "carried":
+        turns_page = any(other.form is not amount.form for other in column[max(0, at - 1) : at + 2])
+        is_carried = amount.role == "carried" or (turns_page and amount.cents == whole and at > 2)
+        if is_sum or is_carried:
             skipped[len(items)].append(amount)
-            section = section if amount.role == "carried" else 0
+            section = section if is_carried else 0
         else:
             items.append(amount)
             whole, section = whole + amount.cents, section + amount.cents

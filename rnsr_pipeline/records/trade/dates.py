@@ -4,6 +4,7 @@ from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Item
 from rnsr_pipeline.records.labelled.pairs import Pair
 from rnsr_pipeline.records.trade.headings import Heading, kind_named
+from rnsr_pipeline.records.trade.model import BILLED
 from rnsr_pipeline.records.weights import DATE, Features, best_of
 
 _LABELS = ("date", "dated", "issued", "due", "other_date", "printed", "from", "to")
@@ -25,6 +26,7 @@ def dates_of(heading: Heading) -> tuple[Item | None, Item | None]:
                 "date": 1,
                 "with_a_time": any(d.kind == "time" for i in row for d in data_in(i.text)),
                 "in_a_sentence": item.text.count(" ") > 9,
+                "among_the_lines": date.row > heading.lines_start and not label,
                 "down_the_page": min(date.row, 40) / 40,
             }
             if label:
@@ -44,11 +46,11 @@ def _label_features(heading: Heading, item: Item, pair: Pair) -> Features:
     if not meaning.has("date") and pair.label.start > item.start:  # as in "Order 12 of 3 May"
         meaning = heading.form.meaning(item.text[: pair.value.start - item.start])
     named = kind_named(meaning)
-    is_own = named == heading.kind or {named, heading.kind} <= {"invoice", "receipt"}
-    others = {concept for concept in meaning.concepts - _HARMLESS - {"printed"}}
+    is_own = named == heading.kind or {named, heading.kind} <= {*BILLED}
+    others = meaning.concepts - _HARMLESS - {"printed"}
     return {
         "says_date": pair.meaning.has("date", "dated", "issued"),
-        "names_the_kind": (named is not None and is_own) or meaning.has("issued", "document"),
+        "names_the_kind": named == heading.kind or meaning.has("issued", "document"),
         "says_printed": meaning.has("printed"),
         "unknown_words": min(meaning.unknown, 2),
         "says_another": len(others) > (named is not None and is_own),

@@ -11,6 +11,7 @@ from statistics import median
 from rnsr_pipeline.records.labelled.data import data_in, kind_of
 from rnsr_pipeline.records.labelled.form import Form, Item
 from rnsr_pipeline.records.labelled.pairs import Pair, pairs_of
+from rnsr_pipeline.records.trade.amounts import heads_lines
 from rnsr_pipeline.records.trade.model import BILLED, Kind
 from rnsr_pipeline.records.weights import NUMBER, TITLE, best_of, weigh
 from rnsr_query.values.label_meanings import Meaning, meaning_of
@@ -27,10 +28,30 @@ _KINDS: dict[str, Kind] = {
     "receipt": "receipt",
     "order": "order",
     "contract": "order",
+    "delivery_note": "order",
 }
 _SMALL_WORDS = {"from", "to", "dated"}
-_IN_A_TITLE = {*_KINDS, *_SMALL_WORDS, "title_word", "copy", "revised", "tax", "paid", "tendered"}
-_IN_A_NUMBER = {*_IN_A_TITLE - {"tax", "paid", "tendered"}, "number", "document", "reference"}
+_IN_A_TITLE = {
+    *_KINDS,
+    *_SMALL_WORDS,
+    "title_word",
+    "copy",
+    "revised",
+    "tax",
+    "paid",
+    "tendered",
+    "buyer",
+}
+_IN_A_NUMBER = {
+    *_KINDS,
+    *_SMALL_WORDS,
+    "title_word",
+    "copy",
+    "revised",
+    "number",
+    "document",
+    "reference",
+}
 _PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?\d{1,3})?")
 _NUMBER = re.compile(
     r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
@@ -78,6 +99,12 @@ class Heading:
     def body_size(self) -> float:
         return median(row[0].size for row in self.form.rows)
 
+    @cached_property
+    def lines_start(self) -> int:
+        """The row of its column headings, or its end."""
+        rows = range(len(self.form.rows))
+        return next((row for row in rows if heads_lines(self.form, row)), len(rows))
+
     def _as_title(self, item: Item) -> Title | None:
         form, data = self.form, data_in(item.text)
         lead = item.text[: data[0].start] if data else item.text
@@ -86,7 +113,8 @@ class Heading:
             return None
         row = form.rows[item.row]
         under = [kind_of(other.text) for other in islice(form.stacked(item, 1, 3), 2)]
-        has_value = not data and any(kind_of(other.text) for other in form.right_of(item)[:1])
+        has_value = any(pair.score > 0 and kind_of(pair.value.text) for pair in pairs_of(form, item))
+        is_label = meaning.has("number") or ":" in lead or has_value or bool(data)
         features = {
             "title": 1,
             "larger_type": min(1.0, max(0.0, 2 * (item.size / self.body_size - 1))),
@@ -96,10 +124,11 @@ class Heading:
             "down_the_page": min(item.row, 40) / 40,
             "unknown_words": meaning.unknown,
             "other_words": len(meaning.concepts - _IN_A_TITLE - {"number"}),
-            "labels_a_value": meaning.has("number") or ":" in lead or has_value,
+            "labels_a_value": is_label,
             "among_other_labels": len(row) > 2,
             "heads_a_column": len(row) > 1 and len(under) > 1 and all(under),
-            "often_a_reference": kind not in BILLED,
+            "often_a_reference": kind not in BILLED and is_label,
+            "among_the_lines": item.row > self.lines_start,
         }
         return Title(item, meaning, kind, weigh(features, TITLE))
 
@@ -122,7 +151,7 @@ class Heading:
         weighed = []
         for pair, number in self._numbers:
             meaning, named = pair.meaning, kind_named(pair.meaning)
-            is_alike = is_own and {kind, named} <= {"invoice", "receipt"}
+            is_alike = is_own and kind in BILLED and named in ("invoice", "receipt")
             if named != kind and not is_alike and (named or not is_own):
                 continue
             others = (
@@ -131,13 +160,16 @@ class Heading:
             features = {
                 "pair": min(pair.score, 4),
                 "names_the_kind": named == kind,
-                "names_a_like_kind": named != kind and is_alike,
+                "names_a_like_kind": named != kind and is_alike and kind != "credit_note",
                 "says_number": meaning.has("number"),
                 "says_document": meaning.has("document"),
                 "says_reference": meaning.has("reference") and not named,
                 "unknown_words": meaning.unknown,
                 "other_words": len(others - {"tax"} if named else others),
                 "in_the_title": bool(self.title and abs(self.title.item.row - pair.label.row) < 2),
+                "names_two_kinds": meaning.has("invoice") and named == "credit_note",
+                "not_an_order": not is_own and meaning.has("delivery_note"),
+                "among_the_lines": number.row > self.lines_start,
                 "short": len(number.text) < 3,
                 "down_the_page": min(number.row, 40) / 40,
             }

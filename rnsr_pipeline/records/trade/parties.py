@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 
 from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Form, Item
+from rnsr_pipeline.records.labelled.pairs import pairs_of
 from rnsr_pipeline.records.trade.headings import Heading
 from rnsr_pipeline.records.weights import ISSUER, RECIPIENT, Features, weigh
 from rnsr_query.values.label_meanings import Meaning, plain_words
@@ -15,7 +16,10 @@ BLOCK_GAP = 2.1  # type sizes between the lines of one address
 LABEL_GAP = 3.2
 ADDRESS_LINES = 5
 _PARTS = re.compile(r" [·•●|–—-] |, (?!(?i:inc|llc|llp|ltd|lp|s\.?[la]\b))| ?[<(]")
-_POSTCODE = re.compile(r"(?<![\d/.-])\d{4,5}(?![\d/.,])|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+_POSTCODE = re.compile(
+    r"(?:^|[,·•●|–-] ?|\b[A-Z]{1,2}[ -])\d{4,5},? (?:[A-Z]{2} )?[^\W\d_a-z][^\W\d_]"
+    r"|\b[A-Z]{2,3},? \d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b|[a-z],? \d{5,6}$"
+)
 _DOMAIN = re.compile(r"(?:@|www\.|https?://)([\w.-]+)")
 _SMALL_WORDS = {"from", "to", "dated"}
 _NO_NAME = ("street", "attention", "contact", "date", "number", "page")
@@ -44,8 +48,9 @@ def parties_of(heading: Heading, line_rows: range) -> tuple[Item | None, Item | 
         first.setdefault(key, name)
         own |= {feature: max(value, own.get(feature, 0)) for feature, value in found.items()}
 
-    for side, name in _labelled(heading):
-        note(name, {f"labelled_{side}": 1, "legal_form": form.meaning(name.text).has("legal_form")})
+    for side, named in _labelled(heading):
+        is_company = form.meaning(named.text).has("legal_form")
+        note(named, {f"labelled_{side}": 1, "legal_form": is_company})
     is_first = True
     for row in form.rows[: line_rows.start] + form.rows[line_rows.stop :]:
         for item in row:
@@ -92,6 +97,10 @@ def _labelled(heading: Heading) -> list[tuple[str, Item]]:
         is_listed = bool(beside) and bool(under) and bool(form.right_of(under[0])) and colon
         near = bool(beside) and beside[0].x0 - item.x1 < 5 * item.size
         options = under + beside if is_block and not (near and is_listed) else beside + under
+        if under and any(
+            p.score > 0 and p.features.get("beside") for p in pairs_of(form, under[0])
+        ):
+            options = beside  # it is one of a column of labels
         names = (_name_in(form, option) for option in inline + options)
         if name := next(filter(None, names), None):
             found.append((side, name))
@@ -106,6 +115,9 @@ def _name_in(form: Form, item: Item) -> Item | None:
     meaning, data = form.meaning(text), data_in(text)
     if not meaning.unknown or text.count(" ") > 7:
         return None
+    rest = item.text[len(text) :]
+    if not meaning.has("legal_form") and _POSTCODE.search(rest) and len(_PARTS.findall(rest)) < 2:
+        return None  # a town
     if not meaning.has("legal_form") and (meaning.has(*_NO_NAME) or data):
         return None
     start = item.text.index(text)
@@ -129,6 +141,7 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
         "name": 1,
         "legal_form": form.meaning(name.text).has("legal_form"),
         "heads_an_address": is_placed and not (is_inside and above and above.size <= item.size),
+        "is_a_bank": form.meaning(name.text).has("contact"),
         "address_on_its_line": bool(_POSTCODE.search(rest)),
         "under_a_return_address": bool(
             above
@@ -141,6 +154,7 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
         ),
         "for_the_attention_of": any(m.has("attention") for m in meanings[:3]),
         "larger_type": min(1.0, max(0.0, 2 * (item.size / heading.body_size - 1))),
+        "labels_a_value": any(pair.score > 0 for pair in pairs_of(form, item)),
         "value_of_a_label": any(o.text.endswith(":") for o in form.left_of(item)[:1]),
     }
 

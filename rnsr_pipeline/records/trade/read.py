@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from rnsr_pipeline.model.document import Document
-from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Item
-from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, Role, role_of
+from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, Role, rates_in, role_of
 from rnsr_pipeline.records.trade.columns import Headings
 from rnsr_pipeline.records.trade.dates import dates_of
 from rnsr_pipeline.records.trade.habits import currency_of, date_order_of, sample_of
@@ -54,8 +53,8 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
 
 
 def _money(figures: list[Amount]) -> list[Amount]:
-    """Where amounts are printed with decimals, a bare whole number is a count or a code."""
-    plainly = [figure for figure in figures if figure.decimals or figure.unit]
+    """Where amounts are printed with decimals, a bare 3 or 3.5 is a count or a code."""
+    plainly = [figure for figure in figures if figure.decimals > 1 or figure.unit]
     is_printed = all(figure.form.printed for figure in figures[:1])
     has_totals = any(figure.role in ("total", "due", "net", "gross") for figure in plainly)
     is_whole = any(figure.unit and not figure.decimals for figure in plainly)
@@ -67,10 +66,7 @@ def _rates(heading: Heading) -> Iterator[tuple[Role, float]]:
     for item, meaning in heading.known:
         if (role := role_of(meaning, 0)) in SIGNS and SIGNS[role] and meaning.unknown < 2:
             for other in (item, *heading.form.right_of(item)[:1]):
-                for datum in data_in(other.text):
-                    if datum.kind == "percent":
-                        digits = other.text[datum.start : datum.end].rstrip("% ")
-                        yield role, float(digits.replace(",", "."))
+                yield from ((role, rate) for rate in rates_in(other.text))
 
 
 def _kind(part: Part, totals: Totals, best: Reading | None) -> Kind | None:
@@ -88,6 +84,8 @@ def _kind(part: Part, totals: Totals, best: Reading | None) -> Kind | None:
     if heading.title:
         return heading.kind if is_proved or heading.number else None
     is_paid = bool(totals.by_role["tendered"] or totals.by_role["change"])
+    if totals.is_tendered(abs(best.total.cents)):
+        return "receipt"
     if heading.form.page.is_scan and len(part.forms) == 1 and heading.kind not in BILLED:
         has_date = dates_of(heading)[0] is not None
         if is_paid or (has_date and is_proved and totals.by_role["tax"]):

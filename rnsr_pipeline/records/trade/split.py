@@ -16,6 +16,8 @@ from rnsr_query.values.numbers import DecimalMark
 from rnsr_query.values.vocabulary import any_of
 
 OPENING = 8_000  # characters of a long sheet or text in which its title must stand
+PLAIN_TITLE = 1.5  # the score of one that could not be a reference to another document
+_FINAL = ("total", "due", "gross")
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Part:
 
     @property
     def has_total(self) -> bool:
-        return any(amount.role in TOTALS for amount in self.amounts)
+        return any(a.role in _FINAL and not a.meaning.unknown for a in self.amounts)
 
 
 def split(document: Document, mark: DecimalMark | None) -> Iterator[Part]:
@@ -45,6 +47,7 @@ def split(document: Document, mark: DecimalMark | None) -> Iterator[Part]:
             if part:
                 yield part
             opens = heading.kind in BILLED or (may_be_bundle and heading.kind) or page.is_scan
+            opens = opens or (may_be_bundle and any(amount.role == "change" for amount in amounts))
             part = Part(heading, [heading.form], amounts) if opens else None
             may_be_bundle &= part is not None or (not amounts and page.number > 1)
     if part:
@@ -74,6 +77,7 @@ def _headings(form: Form) -> list[Heading]:
         title.item.row
         for title in whole.titles
         if title.kind in BILLED
+        and not title.meaning.unknown
         and title.meaning.has("number") == whole.title.meaning.has("number")
         and (title.item.size, title.item.bold) == (first.size, first.bold)
     ]
@@ -85,7 +89,8 @@ def _headings(form: Form) -> list[Heading]:
         between = [row for row in totals if above < row < below]
         if between and totals[-1] > below:  # it leaves the letterhead as long as the first
             cuts.append(max(between[-1] + 1, below - alike[0]))
-    return [Heading(form.cut(*rows)) for rows in pairwise([0, *cuts, None])] if cuts else [whole]
+    edges = pairwise([0, *cuts, len(form.rows)])
+    return [Heading(form.cut(*rows)) for rows in edges] if cuts else [whole]
 
 
 def _continues(part: Part, heading: Heading, amounts: list[Amount]) -> bool:
@@ -107,8 +112,11 @@ def _continues(part: Part, heading: Heading, amounts: list[Amount]) -> bool:
         return not part.has_total  # a second copy
     if ours and theirs and ours.text == theirs.text:
         return not (heading.title and heading.kind in BILLED and heading.kind != first.kind)
-    if not part.has_total:
-        return first.kind is not None and not (heading.title and heading.kind != first.kind)
-    if heading.title or (heading.form.page.is_scan and any(a.role == "tendered" for a in amounts)):
+    is_titled = heading.title is not None and heading.title.score > PLAIN_TITLE
+    if is_titled and heading.kind != first.kind:
         return False
+    if not part.has_total:
+        return first.kind is not None
+    if is_titled or heading.form.page.is_scan:
+        return not any(amount.role in _FINAL for amount in amounts) and first.kind is not None
     return bool(amounts) and first.kind is not None

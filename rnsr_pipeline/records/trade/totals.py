@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from math import log
 
-from rnsr_pipeline.records.trade.adjustments import Way, may_close, ways_from
+from rnsr_pipeline.records.trade.adjustments import MOST_TERMS, Way, may_close, ways_from
 from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount, Role
 from rnsr_pipeline.records.trade.columns import Headings, Run, propose_runs
 from rnsr_pipeline.records.weights import LINES, TOTAL, Features, weigh
 
 MOST_RUNS, MOST_SUBTOTALS, MOST_TOTALS = 6, 6, 12  # of the candidates, the best are combined
+USUAL_TERMS = 3  # the more there are, the likelier that they add up by chance
 LARGEST_UNSTATED_ROUNDING = 2  # cents, between a sum of rounded figures and its printed total
 
 
@@ -60,8 +61,7 @@ class Totals:
 
     def _from(self, run: Run | None, cents: int, printed: Amount | None) -> Iterator[Reading]:
         lines = run.lines if run else []
-        rows = {(id(line.form), line.item.row) for line in lines}
-        others = [a for a in self.amounts if (id(a.form), a.item.row) not in rows]
+        others = [amount for amount in self.amounts if not (run and run.surrounds(amount))]
         outside = set(others)
         ways = ways_from(cents, printed or lines[-1], others, self.rates)
         for reached in ways.keys() & self.by_value.keys():
@@ -69,7 +69,9 @@ class Totals:
             closing = [
                 amount
                 for amount in self.by_value[reached]
-                if amount in outside and (may_close(way, amount) or (not way and amount is printed))
+                if amount in outside
+                and amount.role in (*TOTALS, "")
+                and (may_close(way, amount) or (not way and amount is printed))
             ]
             if closing and (way or (run and printed)):
                 yield Reading(run, cents, printed, way, max(closing, key=self._own_score))
@@ -109,6 +111,12 @@ class Totals:
             "lines": run_score(run) if run else 0,
             "adjusted": bool(terms),
             "labelled_terms": sum(bool(term.role and term.amount) for term in terms),
+            "many_terms": max(0, len(terms) - USUAL_TERMS),
+            "includes_its_tax": run is not None
+            and abs(run.lines[-1].cents) not in self.by_role["tax"]
+            and way is not None
+            and all(term.role != "tax" for term in terms)
+            and self.includes_tax(steps),
             "unlabelled_terms": sum(not term.role for term in terms),
             "terms_from_rates": sum(term.amount is None for term in terms),
             "a_cent_out": way is not None and steps[-1] != total.cents,
@@ -122,6 +130,12 @@ class Totals:
             "later_totals_unexplained": min(2, len({amount.cents for amount in later})),
             "other_totals_unexplained": min(3, len({a.cents for a in reading.unexplained})),
         }
+
+    def includes_tax(self, steps: list[int]) -> bool:
+        """Whether a printed tax and a printed net amount make up one of these."""
+        taxes = {*self.by_role["tax"], sum(self.by_role["tax"])} - {0}
+        nets = self.by_role["net"] | self.by_role["subtotal"] | self.by_role["base"]
+        return any(abs(cents) - tax in nets for cents in steps for tax in taxes)
 
     def is_tendered(self, cents: int) -> bool:
         """Whether what was handed over, less the change, comes to this."""
@@ -143,12 +157,11 @@ class Totals:
             for rounding in (0, *self.by_role["rounding"], *(-r for r in self.by_role["rounding"]))
         }
         known |= {abs(term.cents) for term in terms} | {sum(abs(term.cents) for term in terms)}
-        parts = {*(reading.run.section_totals + reading.run.lines)} if reading.run else set()
         return [
             amount
             for amount in self.called_total
             if abs(amount.cents) not in known
-            and amount not in parts
+            and not (reading.run and reading.run.surrounds(amount))
             and not amount.is_in_text
             and (amount.decimals or amount.unit or not reading.total.decimals)
             and not self._is_balance(amount, total)
@@ -158,6 +171,8 @@ class Totals:
     def _is_balance(self, amount: Amount, total: int) -> bool:
         """Whether it is what is left to pay, after payments and with earlier debts."""
         paid = self.by_role["paid"] | self.by_role["tendered"]
+        if amount.meaning.has("balance") and 0 <= amount.cents < total:
+            return True
         if amount.role == "due":
             paid |= self.by_role[""] | self.by_role["withheld"]
         return any(
@@ -178,7 +193,13 @@ def run_score(run: Run) -> float:
         "headed_amount": names_amount,
         "headed_otherwise": bool(heading and heading.has("quantity", "tax", "discount"))
         and not names_amount,
-        "called_adjustments": sum(line.role in SIGNS for line in run.lines) / len(run.lines),
+        "goes_past_a_subtotal": any(line.role in (*SIGNS, "base") for line in _after_subtotal(run)),
+        "listed": run.is_listed,
+        "after_their_sum": bool(run.printed and run.printed.order < run.lines[0].order)
+        * (1 + 2 * (count < 2 and not run.is_listed)),
+        "called_adjustments": sum(
+            (line.role in SIGNS) / (1 + 2 * line.meaning.unknown) for line in run.lines
+        ) / len(run.lines),
         "called_otherwise": sum(
             bool(line.role) and line.role not in SIGNS and not line.meaning.unknown
             for line in run.lines
@@ -187,3 +208,8 @@ def run_score(run: Run) -> float:
         "no_words": not any(line.label for line in run.lines),
     }  # fmt: skip
     return weigh(features, LINES)
+
+
+def _after_subtotal(run: Run) -> list[Amount]:
+    sums = [amount.order for amount in run.section_totals if amount.role in TOTALS]
+    return [line for line in run.lines[-MOST_TERMS:] if sums and line.order > sums[-1]]

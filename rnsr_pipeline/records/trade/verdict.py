@@ -29,14 +29,27 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
         else:
             found.doubt(problem)
             run = listed
-    rival = next((other for other in readings if other.total.cents != total.cents), None)
+    # What labelled terms lead on from is a step on the way, and no rival.
+    is_led = bool(best.way) and all(term.role for term in best.way or ())
+    settled = {total.cents, best.subtotal if is_led else None}
+    rival = next((other for other in readings if other.total.cents not in settled), None)
     later = [amount for amount in best.unexplained if amount.order > total.order]
     if rival and best.score - rival.score < CLOSE_SECOND:
         found.doubt(f"its total may be {_shown(rival.total.cents)} instead")
     elif later and not totals.is_tendered(abs(total.cents)):
         label = later[0].label.strip(" :") or "a total"
         found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
+    elif total.role in ("subtotal", "net") and _is_taxed_after(best, totals):
+        found.doubt("no total with its tax was found")
     return run.lines if run else []
+
+
+def _is_taxed_after(best: Reading, totals: Totals) -> bool:
+    if any(term.role == "tax" for term in best.way or ()) or best.features["includes_its_tax"]:
+        return False
+    after = totals.amounts[best.total.order + 1 :][:3]
+    is_paid = best.features["tender_less_change"] or best.features["paid_in_full"]
+    return not is_paid and any(amount.role == "tax" and amount.cents for amount in after)
 
 
 def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
@@ -58,14 +71,12 @@ def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
 def tax_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
     """In cents, and where it is printed. It may be included in the lines, and not added to them."""
     added = [term for term in best.way or () if term.role == "tax"]
-    lines = best.run.lines if best.run else []
     printed = [
         amount
         for amount in totals.amounts
         if amount.role == "tax"
         and 3 * abs(amount.cents) < abs(best.total.cents)
-        and not any(map(amount.shares_row, lines[:1] + lines[-1:]))
-        and not (lines and lines[0].order < amount.order < lines[-1].order)
+        and not (best.run and best.run.surrounds(amount))
     ]
     if added:
         cents = sum(term.cents for term in added)

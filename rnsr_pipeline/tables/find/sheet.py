@@ -33,7 +33,7 @@ def find_in_sheet(rows: list[Row]) -> tuple[list[Paragraph | Cells], str | None]
 
 
 def _as_text(row: Row) -> Paragraph:
-    return Paragraph("  ".join(c.text for c in row) + "  [hidden]" * all(c.hidden for c in row))
+    return Paragraph.of_row(row, "  [hidden]" * all(c.hidden for c in row))
 
 
 def _is_datum(cell: Cell) -> bool:
