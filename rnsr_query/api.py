@@ -75,6 +75,13 @@ class Corpus:
         with self._reading() as db:
             return lookups.lineage(db, subject)
 
+    def duplicates(self) -> list[dict[str, Any]]:
+        """Pairs of documents that may be the same thing twice, each with the reason."""
+        from rnsr_query.format.duplicates import list_duplicates
+
+        with self._reading() as db:
+            return list_duplicates(db)
+
     def check(self) -> dict[str, list[str]]:
         """The problems that each check of the file found; none if it is as it was published."""
         from rnsr_query.format.check import check_corpus

@@ -16,6 +16,7 @@ from rnsr_query.errors import RnsrError
 from rnsr_query.format.describe import printable
 
 if TYPE_CHECKING:
+    from rnsr_pipeline.engine.job import Job
     from rnsr_pipeline.publish.plan import Plan
 
 _HOW_TO_CORRECT = (
@@ -59,7 +60,7 @@ def _say(as_json: bool, value: Any, text: str) -> None:
 )
 @json_option
 def report(corpus: str, output: Path, as_json: bool) -> None:
-    """Write one HTML page with each doubtful table beside its picture."""
+    """Write one HTML page with each doubtful table and invoice beside its picture."""
     from rnsr_pipeline.review.report import write_report
     from rnsr_query.format.files import write_atomically
 
@@ -74,14 +75,22 @@ def report(corpus: str, output: Path, as_json: bool) -> None:
 @click.command()
 @click.argument("corpus")
 @click.argument("table")
-@click.option("--accept", is_flag=True, help="The table was read as it is printed.")
+@click.option("--accept", is_flag=True, help="It was read as it is printed.")
+@click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Correct a value of an invoice, such as total=120.00 or line2=45.50. kind=none drops it.",
+)
+@click.option("--nth", type=click.IntRange(1), help="Which invoice, if its file holds several.")
 @click.option("--template", type=Path, metavar="CSV", help="Write its grid here, to be corrected.")
 @click.option("--grid", type=Path, metavar="CSV", help="Use this corrected grid.")
 @click.option("--confirm", is_flag=True, help="Use the grid even if it fails its checks.")
 @click.option(
     "--undo",
     is_flag=True,
-    help="Withdraw its review. With a document for TABLE, withdraw those that no longer fit.",
+    help="Withdraw its review. For a document, also those that no longer fit.",
 )
 @click.option("--by", help="The reviewer. Default: your login name.")
 @click.option("--note", default="", help="Why. Only this corpus's report shows it.")
@@ -90,6 +99,8 @@ def review(
     corpus: str,
     table: str,
     accept: bool,
+    changes: tuple[str, ...],
+    nth: int | None,
     template: Path | None,
     grid: Path | None,
     confirm: bool,
@@ -98,19 +109,27 @@ def review(
     note: str,
     as_json: bool,
 ) -> None:
-    """Accept or correct a table, and publish the corpus again."""
-    from rnsr_pipeline.review.decide import TableUnderReview, withdraw_lapsed
+    """Accept or correct a table or an invoice, and publish the corpus again.
+
+    For an invoice, give its document's id or path in place of TABLE.
+    """
+    from rnsr_pipeline.review.decide import TableUnderReview
+    from rnsr_pipeline.review.invoices import document_job
     from rnsr_pipeline.review.template import read_grid, template_of
     from rnsr_query.format.files import write_new
 
-    if sum(map(bool, (accept, template, grid, undo))) != 1:
-        raise click.UsageError("give one of --accept, --template, --grid and --undo")
+    if sum(map(bool, (accept, changes, template, grid, undo))) != 1:
+        raise click.UsageError("give one of --accept, --set, --template, --grid and --undo")
+    by = by or getpass.getuser()
     with _held(corpus) as plan:
-        if undo and (count := withdraw_lapsed(plan, table)) is not None:
-            _republish(plan)
-            _say(as_json, {"withdrawn": count}, f"Withdrew {count} review(s) that no longer fit.")
+        if job := document_job(plan, table):
+            if template or grid:
+                raise click.UsageError("--template and --grid are for tables; use --set")
+            _say(as_json, *_review_document(plan, job, nth, None if undo else changes, by, note))
             return
-        subject, changes, remarks = TableUnderReview(plan, table), [], []
+        if changes:
+            raise RnsrError(f"there is no document {table}; --set takes an invoice's id or path")
+        subject, changed, remarks = TableUnderReview(plan, table), [], []
         if template:
             write_new(template, template_of(subject.table, subject.stamp))
             _say(as_json, {"template": str(template)}, _HOW_TO_CORRECT.format(template))
@@ -119,23 +138,44 @@ def review(
             subject.withdraw()
         elif grid:
             edited = read_grid(grid)
-            changes = subject.correct(edited, by or getpass.getuser(), note, confirm)
+            changed = subject.correct(edited, by, note, confirm)
             remarks = edited.remarks
         else:
-            subject.accept(by or getpass.getuser(), note)
-        if changes or not grid:
+            subject.accept(by, note)
+        if changed or not grid:
             _republish(plan)
         found = TableUnderReview(_plan(corpus), table).table
     outcome = {"table_name": table, "trust": found.trust, "trust_reason": found.trust_reason}
-    shown = [*changes[:20], *[f"and {len(changes) - 20:,} more"] * (len(changes) > 20)]
+    shown = [*changed[:20], *[f"and {len(changed) - 20:,} more"] * (len(changed) > 20)]
     if remarks:
         shown.append(
             _LEFT_OUT.format(", ".join(map(repr, remarks[:5])) + ", ..." * bool(remarks[5:]))
         )
-    if grid and not changes:
+    if grid and not changed:
         shown.append("The grid changes nothing. To pass the table as it is, use --accept.")
     shown.append(f"{table} is {found.trust}: {found.trust_reason}")
-    _say(as_json, outcome | {"changes": changes, "left_out": remarks}, "\n".join(shown))
+    _say(as_json, outcome | {"changes": changed, "left_out": remarks}, "\n".join(shown))
+
+
+def _review_document(
+    plan: "Plan", job: "Job", nth: int | None, changes: tuple[str, ...] | None, by: str, note: str
+) -> tuple[dict[str, Any], str]:
+    """With None for `changes`, its reviews are withdrawn."""
+    from rnsr_pipeline.review.decide import withdraw_lapsed
+    from rnsr_pipeline.review.invoices import InvoiceUnderReview
+
+    subject = InvoiceUnderReview(plan, job, nth)
+    if changes is None:
+        count = withdraw_lapsed(job) + subject.withdraw()
+        _republish(plan)
+        return {"withdrawn": count}, f"Withdrew {count} review(s)."
+    if bare := next((change for change in changes if "=" not in change), None):
+        raise click.UsageError(f"--set takes NAME=VALUE, not {bare!r}")
+    pairs = (change.split("=", 1) for change in changes)
+    said = subject.decide({name.strip().lower(): text.strip() for name, text in pairs}, by, note)
+    _republish(plan)
+    outcome = {"path": job.file.path, "changes": said}
+    return outcome, "\n".join([*said, f"{job.file.path} is reviewed."])
 
 
 def _republish(plan: "Plan") -> None:

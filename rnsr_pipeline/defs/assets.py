@@ -26,6 +26,7 @@ from rnsr_pipeline.publish.stages import (
 from rnsr_pipeline.publish.swap import publish
 from rnsr_pipeline.steps import pages, reading, tables, text
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS
+from rnsr_pipeline.steps.trade import TRADE
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
     (reading.CONTENT, "What each file holds: words with their boxes and styles, rulings, cells."),
@@ -38,6 +39,7 @@ _PER_FILE: list[tuple[Step[Any], str]] = [
     (text.SUMMARY, "Each file's routing line, if a summary model is set."),
     (text.OUTLINE, "Each document's nested sections."),
     (text.CHUNKS, "Ranges of page text, cut at headings."),
+    (TRADE, "Each file's invoices, receipts, orders and the like, with their lines."),
     (TABLE_ROWS, "Each table as the corpus holds it, with any review applied."),
 ]
 Context = dg.AssetExecutionContext
@@ -88,10 +90,17 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
 
     @asset(publish_version(), check_specs=trust.check_specs(partitions))  # type: ignore[untyped-decorator]
     def manifest(
-        context: Context, corpora: Corpora, fts_index: Drive, table_rows: Drive
+        context: Context,
+        corpora: Corpora,
+        fts_index: Drive,
+        table_rows: Drive,
+        trade_documents: Drive,
     ) -> Iterator[Any]:
         """Tables with their trust, families and the inventory. The gate is its checks."""
-        plan = Plan(merge_failures([fts_index, table_rows]), corpora.target(context.partition_key))
+        plan = Plan(
+            merge_failures([fts_index, table_rows, trade_documents]),
+            corpora.target(context.partition_key),
+        )
         corpora.stop_workers()
         remember(plan)
         reused = is_published(plan)

@@ -30,7 +30,7 @@ class Retry(dg.Config):
 def documents_needing_attention(
     context: dg.AssetExecutionContext, config: Retry, corpora: Corpora
 ) -> Iterator[Any]:
-    """Documents with an untrusted table or an unread page, by the file's hash.
+    """Documents with an untrusted table, a doubtful invoice or an unread page, by the file's hash.
 
     Materializing one sends only those tables and pages to the vision model, and publishes again.
     """

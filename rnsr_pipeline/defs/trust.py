@@ -1,5 +1,6 @@
 """What the UI shows of trust: counts, checks, and the documents that need attention."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -12,30 +13,43 @@ import dagster as dg
 
 from rnsr_pipeline.defs.resources import Corpora
 from rnsr_pipeline.engine.store import Store, key_of
+from rnsr_pipeline.model.files import SourceFile
+from rnsr_pipeline.publish.build_state import last_ingest
 from rnsr_pipeline.publish.gate import CHECKS, judge
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.target import Target
+from rnsr_pipeline.review.invoice_pictures import invoice_pictures
 from rnsr_query.format.connect import connect
 from rnsr_query.format.lookups import records
+from rnsr_query.settings import Settings
 
 ATTENTION = dg.DynamicPartitionsDefinition(name="needs_attention")
 ATTENTION_ASSET = "documents_needing_attention"
 MOST_FLAGGED = 1_000  # documents of a corpus; `rnsr report` and `rnsr retry` take any number
+MOST_PICTURES = 100  # in one run; each takes a tenth of a second
 MOST_SHOWN = 60  # tables of a document or check, and rows of a grid
 
 
 def counts(manifest: dict[str, Any]) -> dict[str, int]:
     """The UI plots each number over the runs."""
     levels = {f"{level} tables": count for level, count in manifest["tables_by_trust"].items()}
-    return levels | {
-        "unread files": len(manifest["unread"]),
-        "documents": manifest["documents"],
-        "pages": manifest["pages"],
-    }
+    invoices = manifest.get("trade", {}).get("billed_by_status", {})
+    return (
+        levels
+        | {f"{status} invoices": count for status, count in invoices.items()}
+        | {
+            "unread files": len(manifest["unread"]),
+            "documents": manifest["documents"],
+            "pages": manifest["pages"],
+        }
+    )
 
 
 def check_specs(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetCheckSpec]:
-    about = CHECKS | {"every_table_adds_up": "Lists each untrusted table. It does not block."}
+    about = CHECKS | {
+        "every_table_adds_up": "Lists each untrusted table. It does not block.",
+        "every_invoice_adds_up": "Lists each doubtful invoice. It does not block.",
+    }
     return [
         dg.AssetCheckSpec(
             name,
@@ -51,7 +65,13 @@ def check_specs(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetCheck
 def check_results(plan: Plan, staged: Path, force: bool) -> Iterator[dg.AssetCheckResult]:
     warn = dg.AssetCheckSeverity.WARN
     with closing(connect(staged)) as db:
-        tables = _untrusted(db)
+        tables, invoices = _untrusted(db), _doubtful_invoices(db)
+    yield dg.AssetCheckResult(
+        check_name="every_invoice_adds_up",
+        passed=not invoices,
+        severity=warn,
+        metadata={"doubtful": len(invoices), "invoices": _table(invoices[:MOST_SHOWN])},
+    )
     listed = {"untrusted": len(tables), "tables": _table(tables[:MOST_SHOWN])}
     yield dg.AssetCheckResult(
         check_name="every_table_adds_up", passed=not tables, severity=warn, metadata=listed
@@ -91,8 +111,14 @@ def flag_documents(
     instance.add_dynamic_partitions(ATTENTION.name or "", sorted(wanted - present))
     for sha256 in present - wanted:
         instance.delete_dynamic_partition(ATTENTION.name or "", sha256)
-    for sha256, metadata in details.items():
-        if sha256 not in present or shown.get(sha256) != keys[sha256]:
+    fresh = [(s, d) for s, d in found if s not in present or shown.get(s) != keys[s]]
+    last = last_ingest(Store(target.settings.cache).of_corpus(target.output)) if fresh else None
+    files = {file.sha256: file for file in last.drive.files} if last else {}
+    with closing(connect(staged)) as db:
+        for number, (sha256, doc_id) in enumerate(dict(fresh).items()):
+            metadata = details[sha256]
+            if number < MOST_PICTURES and sha256 in files:
+                metadata |= _pictures(db, doc_id, files[sha256], target.settings)
             yield dg.AssetMaterialization(ATTENTION_ASSET, partition=sha256, metadata=metadata)
 
 
@@ -108,6 +134,10 @@ def attention_of(db: sqlite3.Connection, doc_id: str) -> dict[str, Any]:
         "SELECT cause FROM lapsed_reviews WHERE doc_id = ?", (doc_id,)
     ).fetchall():
         metadata["lapsed reviews"] = dg.MetadataValue.text("; ".join(cause for (cause,) in lapsed))
+    for number, invoice in enumerate(_doubtful_invoices(db, doc_id)[:MOST_SHOWN], 1):
+        name = f"page {invoice['page']}, invoice {number}"
+        metadata[f"{name}: doubt"] = dg.MetadataValue.text(invoice["reason"])
+        metadata[f"{name}: as read"] = _table([invoice])
     for table in _untrusted(db, doc_id)[:MOST_SHOWN]:
         name = f"page {table['page']}, table {table['table'].rpartition('_')[2]}"
         metadata[f"{name}: failed"] = dg.MetadataValue.text(table["failed"])
@@ -127,6 +157,27 @@ def _untrusted(db: sqlite3.Connection, doc_id: str | None = None) -> list[dict[s
         FROM source_tables t JOIN documents USING (doc_id)
         WHERE trust = 'untrusted' AND """
     return records(db, query + ("doc_id = ?" if doc_id else "? IS NULL"), doc_id)
+
+
+def _doubtful_invoices(db: sqlite3.Connection, doc_id: str | None = None) -> list[dict[str, Any]]:
+    query = """
+        SELECT path AS document, page_start AS page, issuer, number, i.date, total, currency, reason
+        FROM invoices i JOIN documents USING (doc_id) WHERE i.status = 'doubtful' AND """
+    return records(db, query + ("doc_id = ?" if doc_id else "? IS NULL"), doc_id)
+
+
+def _pictures(db: sqlite3.Connection, doc_id: str, file: SourceFile, settings: Settings) -> Any:
+    """Of a document's first doubtful invoice. The Markdown holds nothing but the pictures."""
+    query = "SELECT trade_id, page_start FROM invoices WHERE doc_id = ? AND status = 'doubtful'"
+    for trade_id, page in db.execute(f"{query} LIMIT 1", (doc_id,)).fetchall():
+        places = """
+            SELECT name, page, bbox FROM trade_places WHERE trade_id = ?1
+            UNION ALL SELECT 'line', page, bbox FROM trade_lines WHERE trade_id = ?1"""
+        marks = [(n, p, box and json.loads(box)) for n, p, box in db.execute(places, (trade_id,))]
+        if found := list(invoice_pictures(file, page, marks, settings.passwords)):
+            images = (f"![The invoice](data:image/jpeg;base64,{each})" for each in found)
+            return {"picture": dg.MetadataValue.md("\n\n".join(images))}
+    return {}
 
 
 def _grid(db: sqlite3.Connection, name: str) -> Any:

@@ -37,6 +37,15 @@ def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
         "fields": count("fields"),
         "tables": count("source_tables"),
         "tables_by_trust": trust,
+        "trade": {
+            "by_kind": counts("SELECT kind, count(*) FROM trade_documents GROUP BY 1", ()),
+            "replaced": count("trade_documents WHERE replaced_by NOT NULL"),
+            "billed_by_status": counts(
+                "SELECT status, count(*) FROM invoices GROUP BY 1",
+                ("proved", "read", "doubtful", "reviewed"),
+            ),
+            "suspicious_pairs": count("trade_pairs WHERE both_count"),
+        },
         "unread": records(
             db,
             "SELECT path, status, error AS cause FROM documents WHERE status != 'ok' ORDER BY path",

@@ -16,6 +16,8 @@ from rnsr_pipeline.publish.target import Target
 from rnsr_pipeline.sources.doc_ids import doc_ids
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS
 from rnsr_pipeline.steps.text import CHUNKS, PROFILE, SUMMARY
+from rnsr_pipeline.steps.trade import TRADE
+from rnsr_pipeline.steps.trade_reviews import lapsed_trade_reviews
 
 ID_BLOCKS = 9_000_000_000  # so that every id stays below 2**53, which JSON readers hold exactly
 
@@ -80,12 +82,23 @@ class Plan:
         return edited_lines(self.drive.files, self.settings)
 
     @cached_property
+    def lapsed_trade_reviews(self) -> list[tuple[str, int, str]]:
+        return lapsed_trade_reviews(
+            self.drive, {e.doc_id: e.file for e in self.entries}, self.settings
+        )
+
+    @cached_property
     def index_key(self) -> str:
         return key_of(self.key(CHUNKS, PROFILE, SUMMARY), self.edited_lines)
 
     @cached_property
     def build_key(self) -> str:
-        return key_of(self.index_key, self.key(TABLE_ROWS), self.settings.families)
+        return key_of(
+            self.index_key,
+            self.key(TABLE_ROWS, TRADE),
+            self.settings.families,
+            self.lapsed_trade_reviews,
+        )
 
     def key(self, *steps: Step[Any]) -> str:
         """Changes whenever what is written from these steps could."""

@@ -7,12 +7,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple
 
+from rnsr_pipeline.engine.job import Job
+from rnsr_pipeline.model.files import SourceFile
 from rnsr_pipeline.publish.families import Member, family_columns, group_families, read_mappings
 from rnsr_pipeline.publish.plan import Plan
+from rnsr_pipeline.publish.trade import box_text, write_trade
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.records.labelled.fields import Field
+from rnsr_pipeline.records.versions import name_other_parties
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS, FileTables
-from rnsr_pipeline.steps.text import FIELDS
+from rnsr_pipeline.steps.text import FIELDS, PROFILE
 from rnsr_query.format.names import slug
 from rnsr_query.format.schema import DATA_TABLES, DATA_VIEWS
 
@@ -29,6 +33,7 @@ def write_data(writer: Writer, plan: Plan) -> None:
     members: list[Member] = []
     catalogue: list[list[Any]] = []
     first_copies: dict[str, tuple[str, int, str]] = {}
+    files = {doc_id: job.file for doc_id, job in plan.jobs()}
     for doc_id, job in plan.jobs():
         first_id = plan.first_ids[doc_id]
         writer.insert("fields", [_field_row(doc_id, field) for field in job.run(FIELDS)])
@@ -40,6 +45,12 @@ def write_data(writer: Writer, plan: Plan) -> None:
             writer.insert("table_notes", [(name, n.col, n.kind, n.text) for n in t.notes])
             first = first_copies.setdefault(t.fingerprint or name, (doc_id, t.pages[0], name))
             copy_of = first[2] if first[:2] != (doc_id, t.pages[0]) else None
+            if (
+                copy_of
+                and first[0] != doc_id
+                and _name_other_parties(plan, files[doc_id], files[first[0]])
+            ):
+                copy_of = None
             doubts = t.trust == "untrusted", bool(copy_of)
             members.append(
                 Member(name, doc_id, t.columns, frozenset(t.filled), t.item_rows, *doubts)
@@ -52,6 +63,12 @@ def write_data(writer: Writer, plan: Plan) -> None:
                 ]
             )
     _write_catalogue(writer, plan, members, catalogue)
+    write_trade(writer, plan)
+
+
+def _name_other_parties(plan: Plan, *files: SourceFile) -> bool:
+    first, second = (Job(file, plan.settings, plan.store).run(PROFILE) for file in files)
+    return name_other_parties(first, second)
 
 
 def _write_catalogue(
@@ -87,4 +104,5 @@ def _field_row(doc_id: str, field: Field) -> tuple[Any, ...]:
     name, value = slug(field.key.replace("#", " no ")), field.value
     name = re.sub(r"(?:_number|_nr|(?<=^invoice))$", "_no", name)
     typed = value.number, value.date, value.unit or None
-    return doc_id, field.key, name, field.text, *typed, field.page, field.char_start, field.char_end
+    place = field.page, field.char_start, field.char_end, box_text(field.box)
+    return doc_id, field.key, name, field.text, *typed, *place, field.confidence

@@ -11,6 +11,7 @@ from rnsr_pipeline.sources.formats import EMBEDDING
 _MODULES = {
     "archive": "rnsr_pipeline.readers.archive",
     "delimited": "rnsr_pipeline.readers.sheets.delimited",
+    "einvoice": "rnsr_pipeline.readers.text.einvoice",
     "html": "rnsr_pipeline.readers.text.html",
     "mail": "rnsr_pipeline.readers.mail.message",
     "mailbox": "rnsr_pipeline.readers.mail.mailbox",

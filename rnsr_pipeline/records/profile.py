@@ -9,15 +9,19 @@ from msgspec import Struct
 from rnsr_pipeline.model.document import Document
 from rnsr_pipeline.records.labelled.fields import Field
 from rnsr_pipeline.text.terms import count_terms
-from rnsr_query.values.dates import read_date
+from rnsr_query.values.dates import MONTHS, read_date
 from rnsr_query.values.dates_in_text import split_dates
+from rnsr_query.values.label_meanings import meaning_of
 from rnsr_query.values.periods import periods_in
+from rnsr_query.values.vocabulary import words
 
 SKETCH_SIZE = 64
 SAMPLE = 60_000  # characters
 FEWEST_WORDS = 40
 OPENING = 1_200  # characters
-MOST_TERMS = 60
+MOST_TERMS = MOST_NAMES = 60
+NAMED_WITHIN = 2_500  # characters of either end
+_CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+)+")
 _OWN_DATE = re.compile(
     r"(?i)(?:(?!due|delivery|payment|birth)\w+ )?dated?|date of issue|issued|sent"
     r"|(?:rechnungs|beleg-?)?datum|fecha"
@@ -35,6 +39,7 @@ class Profile(Struct):
     periods: list[str]
     terms: dict[str, int]
     characters: int
+    names: list[str]  # of people and firms, near its start and its end
 
 
 def profile_of(document: Document, fields: list[Field], title: str) -> Profile:
@@ -42,14 +47,14 @@ def profile_of(document: Document, fields: list[Field], title: str) -> Profile:
     opening = [field for field in fields if field.page == 1]
     labelled = (field.value.date for field in opening if _OWN_DATE.fullmatch(field.key))
     written = map(_opening_date, _DATED.findall(text[:1_500]))
-    words = re.findall(r"\w+", text.lower())
-    runs = {crc32(" ".join(words[at : at + 4]).encode()) for at in range(len(words) - 3)}
+    said = re.findall(r"\w+", text.lower())
+    runs = {crc32(" ".join(said[at : at + 4]).encode()) for at in range(len(said) - 3)}
     numbers = {
         f.key.lower(): f.text
         for f in opening
         if re.search(r"(?i)(?:\bno|nr|number|#|^invoice|^ref\w*)\.?$", f.key)
     }
-    sketch = nsmallest(SKETCH_SIZE, runs) if len(words) >= FEWEST_WORDS else []
+    sketch = nsmallest(SKETCH_SIZE, runs) if len(said) >= FEWEST_WORDS else []
     day = next(filter(None, (*labelled, *written)), None)
     # A report's own period is the first that it names, and is earlier than its date.
     named = (
@@ -70,7 +75,21 @@ def profile_of(document: Document, fields: list[Field], title: str) -> Profile:
         sorted(periods),
         terms,
         size,
+        _names(text),
     )
+
+
+def _names(text: str) -> list[str]:
+    """Runs of words with capitals, without those that are also used in lower case or as labels."""
+    ends = (
+        text if len(text) < 2 * NAMED_WITHIN else f"{text[:NAMED_WITHIN]}\n{text[-NAMED_WITHIN:]}"
+    )
+    common = {*re.findall(r"\w+", text), *MONTHS, *words("version_mark")}
+    names = set()
+    for run in set(_CAPITALISED.findall(ends)):
+        own = [word for word in run.lower().split() if word not in common and len(word) > 2]
+        names.add(" ".join(word for word in own if meaning_of(word).unknown))
+    return sorted(names - {""})[:MOST_NAMES]
 
 
 def _opening_date(text: str) -> str | None:

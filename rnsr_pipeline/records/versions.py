@@ -29,5 +29,17 @@ def link_versions(profiles: dict[str, Profile]) -> dict[str, str]:
 def _are_versions(a: Profile, b: Profile) -> bool:
     if any(b.numbers.get(label, number) != number for label, number in a.numbers.items()):
         return False  # two invoices on one template
+    if name_other_parties(a, b):
+        return False
     least = nsmallest(SKETCH_SIZE, {*a.sketch, *b.sketch})
     return len(set(a.sketch).intersection(b.sketch, least)) >= LEAST_SHARED * len(least)
+
+
+def name_other_parties(a: Profile, b: Profile) -> bool:
+    """Whether each has a name that the other lacks, as two people's copies of one form do."""
+
+    def has_own(names: list[str], others: list[str]) -> bool:
+        known = {word for name in others for word in name.split()}
+        return any(not known.issuperset(name.split()) for name in names)
+
+    return has_own(a.names, b.names) and has_own(b.names, a.names)

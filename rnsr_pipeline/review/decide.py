@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from rnsr_pipeline.engine.job import Job
 from rnsr_pipeline.model.document import RowKind, Unreadable
 from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
@@ -143,15 +144,12 @@ class TableUnderReview:
             part_from(old, file, settings)
 
 
-def withdraw_lapsed(plan: Plan, document: str) -> int | None:
-    """How many of a document's reviews fitted no table. None if there is no such document."""
-    for doc_id, job in plan.jobs():
-        if document in (doc_id, job.file.path):
-            lapsed = finished_tables(job)[2]
-            for review in lapsed:
-                withdraw_from(review, job.file, job.settings)
-            return len(lapsed)
-    return None
+def withdraw_lapsed(job: Job) -> int:
+    """Returns how many of a document's reviews fitted no table."""
+    lapsed = finished_tables(job)[2]
+    for review in lapsed:
+        withdraw_from(review, job.file, job.settings)
+    return len(lapsed)
 
 
 def _changed_cells(before: Rows, after: Rows, sources: Sources, columns: Sources) -> Iterator[str]:

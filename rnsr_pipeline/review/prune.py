@@ -13,6 +13,7 @@ from rnsr_pipeline.publish.build_state import last_ingest, lock_of
 from rnsr_pipeline.publish.edited_lines import forget_edits, path_of
 from rnsr_pipeline.steps.reviews import Review, load_reviews, reviews_folder
 from rnsr_pipeline.steps.store_migrations import upgrade_store
+from rnsr_pipeline.steps.trade_reviews import SUFFIX, TradeReview, load_trade_reviews
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.connect import connect
 from rnsr_query.format.lookups import read_manifest
@@ -93,7 +94,7 @@ def prune(
             "reviews of gone files": [
                 p
                 for p in reviews_folder(settings).glob("*.json")
-                if not any(_is_still_there(r, in_use) for r in load_reviews(p.name[:64], settings))
+                if not any(_is_still_there(r, in_use) for r in _reviews_in(p, settings))
             ],
         }
         for kind, paths in kept.items():
@@ -129,7 +130,12 @@ def _hashes_in(corpus: Path) -> set[str | None]:
     return set()
 
 
-def _is_still_there(review: Review, in_use: set[str | None]) -> bool:
+def _reviews_in(path: Path, settings: Settings) -> Sequence[Review | TradeReview]:
+    load = load_trade_reviews if path.name.endswith(SUFFIX) else load_reviews
+    return load(path.name[:64], settings)
+
+
+def _is_still_there(review: Review | TradeReview, in_use: set[str | None]) -> bool:
     """Whether its file, as it was or as it became, is in a corpus or where it was last seen."""
     if in_use.intersection(review.contents):
         return True

@@ -13,12 +13,15 @@ from rnsr_pipeline.engine.job import Job
 from rnsr_pipeline.model.document import Pages, Unreadable
 from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.publish.plan import Plan
+from rnsr_pipeline.publish.trade import ledger_of
 from rnsr_pipeline.review.draw import draw_region
+from rnsr_pipeline.review.invoice_pictures import invoice_pictures
 from rnsr_pipeline.steps.pages import PARSED
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS, finished_tables
+from rnsr_pipeline.steps.trade_reviews import VALUES, load_trade_reviews
 from rnsr_query.format.html_pages import render_page
 
-MOST_CROPS = 400
+MOST_CROPS, MOST_INVOICE_PICTURES = 400, 150
 MOST_ROWS = 120  # of a grid; a longer one shows its ends and the rows around each failure
 
 
@@ -54,9 +57,37 @@ def write_report(plan: Plan, label: str) -> tuple[str, dict[str, int]]:
                 shown = {"table": table, "rows": list(_rows(table)), "crops": crops, "note": note}
                 doubtful.append(about | shown)
     found = {**counts, "unread": len(unread)}
+    invoices = list(_invoices(plan))
+    found |= {"invoices": len(invoices)} if invoices else {}
+    unread += [(doc_id, cause) for doc_id, _, cause in plan.lapsed_trade_reviews]
     found |= {"lapsed": len(lapsed)} if lapsed else {}
     lists = {"doubtful": doubtful, "unchecked": unchecked, "unread": unread, "lapsed": lapsed}
-    return render_page(__package__, "report.html", label=label, counts=found, **lists), found
+    return render_page(
+        __package__, "report.html", label=label, counts=found, invoices=invoices, **lists
+    ), found
+
+
+def _invoices(plan: Plan) -> Iterator[dict[str, Any]]:
+    """Those that count, and are doubtful or have been reviewed."""
+    files = {entry.doc_id: entry.file for entry in plan.entries}
+    entries, own = ledger_of(plan)[0], plan.target.output.resolve().as_uri()
+    in_file = Counter(entry.doc_id for entry in entries)
+    shown = [e for e in entries if e.counts and e.found.status in ("doubtful", "reviewed")]
+    for number, entry in enumerate(sorted(shown, key=lambda entry: entry.found.status)):
+        found, file = entry.found, files[entry.doc_id]
+        places = [*found.places.items(), *(("line", line.place) for line in found.lines)]
+        marks = [(name, place.page, place.box) for name, place in places]
+        pictures = invoice_pictures(file, found.page_start, marks, plan.settings.passwords)
+        reviews = load_trade_reviews(file.sha256 or "", plan.settings)
+        nth = entry.trade_id - plan.first_ids[entry.doc_id] + 1
+        yield {
+            "path": file.path,
+            "subject": entry.doc_id + f" --nth {nth}" * (in_file[entry.doc_id] > 1),
+            "found": found,
+            "stated": [(name, getattr(found, name)) for name in VALUES],
+            "pictures": list(pictures) if number < MOST_INVOICE_PICTURES else [],
+            "notes": [r.note for r in reviews if r.corpus == own and r.page == found.page_start],
+        }
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any] | None]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rnsr_pipeline.engine.store import Store
 from rnsr_pipeline.model.document import Member
-from rnsr_pipeline.sources.formats import no_reader, reader_for
+from rnsr_pipeline.sources.formats import is_invoice_xml, no_reader, reader_for
 from rnsr_query.format.files import write_atomically
 
 
@@ -28,7 +28,9 @@ def store_members(members: Iterable[Member], store: Store) -> list[Packed]:
     packed = []
     for member in members:
         digest = None
-        skipped = member.skipped or (None if reader_for(member.name) else no_reader(member.name))
+        reader = reader_for(member.name)
+        is_read = is_invoice_xml(member.data) if reader == "einvoice" else bool(reader)
+        skipped = member.skipped or (None if is_read else no_reader(member.name))
         if not (member.error or skipped):
             digest = hashlib.sha256(member.data).hexdigest()
             write_atomically(location_of(digest, store), member.data)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.model.files import Drive, SourceFile
-from rnsr_pipeline.sources.formats import no_reader, reader_for
+from rnsr_pipeline.sources.formats import XML_OPENING, is_invoice_xml, no_reader, reader_for
 from rnsr_pipeline.sources.patterns import wanted_in
 from rnsr_query.errors import RnsrError
 
@@ -112,7 +112,9 @@ def _examine(file: SourceFile, root: Path | None, hasher: Hasher) -> None:
             file.status, file.error = "skipped", "a link that leaves the folder"
         elif not stat.S_ISREG(found.st_mode):
             file.status, file.error = "skipped", "a link to a folder, or not a regular file"
-        elif (reader := reader_for(file.path)) is None:
+        elif not (reader := reader_for(file.path)) or (
+            reader == "einvoice" and not is_invoice_xml(_opening(location))
+        ):
             file.size, file.status, file.error = found.st_size, "skipped", no_reader(file.path)
         elif found.st_size > LARGEST_FILE:
             file.size = found.st_size
@@ -123,6 +125,11 @@ def _examine(file: SourceFile, root: Path | None, hasher: Hasher) -> None:
             file.size, file.reader = found.st_size, reader
     except OSError as error:
         file.status, file.error = "failed", f"cannot be read: {error.strerror}"
+
+
+def _opening(location: Path) -> bytes:
+    with location.open("rb") as stream:
+        return stream.read(XML_OPENING)
 
 
 def _printable(name: str) -> str:

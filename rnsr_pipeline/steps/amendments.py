@@ -8,6 +8,7 @@ import msgspec
 from rnsr_pipeline.engine.store import Store, key_of
 from rnsr_pipeline.model.files import Drive
 from rnsr_pipeline.steps.reviews import Review, load_reviews, reviewed_contents
+from rnsr_pipeline.steps.trade_reviews import trade_review_files
 from rnsr_query.settings import Settings
 
 
@@ -16,6 +17,8 @@ def with_amendments(drive: Drive, settings: Settings) -> Drive:
     for path in Store(settings.cache).retries.path.glob("[0-9a-f]*.*"):  # such as <hash>.pages
         sha256, kind, *_ = path.name.split(".")
         marks[sha256][kind] = key_of(path.read_bytes())
+    for path in trade_review_files(settings):
+        marks[path.name[:64]]["invoices"] = key_of(path.read_bytes())
     earlier: dict[str | None, dict[str, str]] = defaultdict(dict)
     for sha256, reviews in _reviews_by_content(settings).items():
         marks[sha256]["reviews"] = key_of(list(map(_without_trail, reviews)))

@@ -31,6 +31,14 @@ with item rows only (no totals or tax lines) and typed columns.
 - f_*: the item rows of all tables with one header, with _doc_id, _table, _trust, _currency, \
 _scale and _near_duplicate_of. An identical file counts once.
 """
+INVOICES = """\
+For what was billed, start from these, and not from t_* or f_*:
+- invoices(trade_id, doc_id, page_start, kind, issuer, recipient, number, order_number, date, \
+due_date, currency, subtotal, tax, total, status, reason): invoices, receipts and credit notes, \
+which are negative. Replaced copies are left out. total is before any payment; whether it was paid \
+is in other documents. status is 'proved', 'read', 'reviewed' or 'doubtful' (read the page).
+- invoice_lines(trade_id, doc_id, page, issuer, number, date, description, quantity, unit_price, \
+amount, currency). trade_documents and trade_lines also have orders, quotations and statements."""
 INSTRUCTIONS = """\
 You answer from a corpus of documents by writing Python. Reply with a fenced ```python block. It \
 is run, and you see the first 6,000 characters that it prints. Variables persist. {limits}
@@ -111,6 +119,7 @@ def manifest_text(db: sqlite3.Connection) -> str:
             INVENTORY,
             "gaps",
         ),
+        INVOICES * bool(manifest.get("trade", {}).get("by_kind")),
         _fitted("Families", families, 0 if are_reports else FAMILIES, "manifest['families']"),
         _fitted("Outline (id | pages | line)", _outline_lines(db), OUTLINE, "outline()"),
         _fitted(

@@ -1,6 +1,8 @@
 """Commands that look into a corpus without a model."""
 
 from dataclasses import asdict
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -137,6 +139,30 @@ def _scale_lines(table: dict[str, Any]) -> list[str]:
         if source := "unknown" if column["col"] in unknown else column["scale_source"]:
             columns.setdefault(source, []).append(column["name"])
     return [f"Scale of {', '.join(names)}: {source}" for source, names in columns.items()]
+
+
+@click.command()
+@corpus_argument
+@json_option
+def duplicates(corpus: str, as_json: bool) -> None:
+    """List pairs of documents that may be the same thing twice."""
+    pairs = opened(corpus).duplicates()
+    if as_json:
+        say_json(pairs)
+        return
+    titles = {True: "Both are counted, so check these:", False: "Only the first is counted:"}
+    for both_count, found in groupby(pairs, itemgetter("both_count")):
+        say(titles[both_count])
+        for pair in found:
+            say(f"  {_side(pair, '')} and {_side(pair, 'other_')}: {pair['reason']}")
+    warn([] if pairs else ["no pairs were found"])
+
+
+def _side(pair: dict[str, Any], which: str) -> str:
+    total = pair[f"{which}total"]
+    amount = None if total is None else f"{total:,.2f} {pair['currency'] or ''}".strip()
+    about = ", ".join(filter(None, (pair[f"{which}number"], pair[f"{which}date"], amount)))
+    return str(pair[f"{which}path"]) + f" ({about})" * bool(about)
 
 
 @click.command()

@@ -69,6 +69,8 @@ def _offsets(db: sqlite3.Connection) -> Iterator[str]:
     texts = {
         "chunk_ranges": "NULL FROM chunk_ranges",
         "fields": "text FROM fields",
+        "trade_lines": "NULL FROM trade_lines",
+        "trade_places": "NULL FROM trade_places",
         "cells": (
             f"iif(extractor IN ({_VERBATIM}), text, NULL) FROM source_tables"
             " JOIN table_cells USING (table_id)"

@@ -17,6 +17,10 @@ def some(items: Sequence[str], most: int) -> str:
     return ", ".join(items[:most]) + more
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str]:
     copies = f"; duplicates among them: {manifest['duplicates']:,}" * bool(manifest["duplicates"])
     lines = [
@@ -27,6 +31,7 @@ def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str
     ]
     if manifest["tables"]:
         lines[-1] += f" ({_counts(manifest['tables_by_trust'])})"
+    lines += _trade_lines(manifest.get("trade"))
     if unread := sorted(manifest["unread"], key=lambda gap: gap["status"] == "skipped"):
         lines.append("Not read:")
         lines += [printable(f"  {gap['path']}: {gap['cause']}") for gap in unread[:most_unread]]
@@ -36,6 +41,22 @@ def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str
         lines.append("Reviews that no longer fit (see rnsr report):")
         lines += [printable(f"  {gap['path']}: {gap['cause']}") for gap in lapsed[:most_unread]]
     return lines
+
+
+def _trade_lines(trade: dict[str, Any] | None) -> list[str]:
+    if not (trade and trade["by_kind"]):
+        return []
+    billed = sum(trade["billed_by_status"].values())
+    others = sum(trade["by_kind"].values()) - billed
+    line = f"Invoices:  {billed:,}" + f" ({_counts(trade['billed_by_status'])})" * bool(billed)
+    if others:
+        line += f"; not counted: {others:,} orders, quotations, statements or replaced copies"
+    if pairs := trade["suspicious_pairs"]:
+        return [
+            line,
+            f"           {counted(pairs, 'pair')} may be one bill twice; see rnsr duplicates",
+        ]
+    return [line]
 
 
 def family_line(family: dict[str, Any]) -> str:

@@ -7,10 +7,14 @@ is never changed, may be read-only, and keeps its digest. The next ingest writes
 import sqlite3
 from collections.abc import Callable
 
-from rnsr_query.format.schema import DATA_TABLES, FORMAT_VERSION, TEXT_TABLES, Relation
+from rnsr_query.format.schema import DATA_TABLES, DATA_VIEWS, FORMAT_VERSION, TEXT_TABLES, Relation
 
 # What an earlier format calls a relation. A view cannot stand in for a full-text index.
 _EARLIER_NAMES = {1: {"page_labels": "signposts", "page_labels_fts": "signposts_fts"}}
+
+
+def _empty(relation: str) -> str:
+    return f"TABLE {relation} ({', '.join(DATA_TABLES[relation].columns)})"
 
 
 def _from_1_to_2(db: sqlite3.Connection) -> None:
@@ -20,6 +24,9 @@ def _from_1_to_2(db: sqlite3.Connection) -> None:
         "TABLE table_notes (table_name TEXT, col INTEGER, kind TEXT, note TEXT)",
         "TABLE corrections (table_name TEXT, row INTEGER, col INTEGER, was TEXT, now TEXT)",
         "TABLE lapsed_reviews (doc_id TEXT, page INTEGER, cause TEXT)",
+        "VIEW fields AS SELECT *, NULL AS bbox, NULL AS confidence FROM main.fields",
+        *(_empty(name) for name in DATA_TABLES if name.startswith("trade_")),
+        *(f"VIEW {name} AS {DATA_VIEWS[name]}" for name in ("invoices", "invoice_lines")),
         # Format 1 has the cause only in words.
         "VIEW table_columns AS SELECT *, iif(rule GLOB 'kept as text*', 'words', NULL)"
         " AS kept_as_text, NULL AS totalled, NULL AS scale_source FROM main.table_columns",

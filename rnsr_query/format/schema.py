@@ -100,10 +100,39 @@ DATA_TABLES = {
         ("family",),
     ),
     "fields": Relation(
-        _columns("doc_id key name text value~ date unit page# char_start# char_end#"),
+        _columns(
+            "doc_id key name text value~ date unit page# char_start# char_end# bbox confidence~"
+        ),
         indexes=(("doc_id",), ("name",), ("text",)),
     ),
+    "trade_documents": Relation(
+        _columns(
+            "trade_id# doc_id page_start# page_end# kind issuer recipient number order_number date"
+            " due_date currency subtotal~ tax~ total~ balance_due~ status reason replaced_by"
+            " line_count#"
+        ),
+        indexes=(("trade_id",), ("doc_id",)),
+    ),
+    "trade_lines": Relation(
+        _columns(
+            "trade_id# doc_id line# description quantity~ unit_price~ amount~ currency page#"
+            " char_start# char_end# bbox"
+        ),
+        indexes=(("trade_id",), ("doc_id",)),
+    ),
+    "trade_places": Relation(
+        _columns("trade_id# doc_id name page# char_start# char_end# bbox"), indexes=(("trade_id",),)
+    ),
+    "trade_pairs": Relation(_columns("trade_id# other_id# reason both_count#")),
 }
+
+TRADE_DOCUMENTS, TRADE_LINES = ("trade_documents", "invoices"), ("trade_lines", "invoice_lines")
+TRADE_AMOUNTS = {
+    **dict.fromkeys(TRADE_DOCUMENTS, ("subtotal", "tax", "total", "balance_due")),
+    **dict.fromkeys(TRADE_LINES, ("unit_price", "amount")),
+}
+IS_BILLED = "kind IN ('invoice', 'receipt', 'credit_note') AND replaced_by IS NULL"
+_SIGN = "iif(kind = 'credit_note' AND total > 0, -1, 1)"  # some print their credits as negative
 
 PER_TABLE = ("table_cells", "table_rows", "table_checks")
 
@@ -136,6 +165,17 @@ DATA_VIEWS = {
         SELECT t.table_name, c.kind, c.passed, c.covers, c.row, c.col, c.printed, c.computed,
                c.tolerance, c.terms, c.detail
         FROM source_tables t JOIN table_checks c USING (table_id)""",
+    "invoices": f"""
+        SELECT trade_id, doc_id, page_start, page_end, kind, issuer, recipient, number,
+               order_number, date, due_date, currency, {_SIGN} * subtotal AS subtotal,
+               {_SIGN} * tax + 0 AS tax, {_SIGN} * total AS total,
+               {_SIGN} * balance_due + 0 AS balance_due, status, reason, replaced_by, line_count
+        FROM trade_documents WHERE {IS_BILLED}""",
+    "invoice_lines": f"""
+        SELECT trade_id, l.doc_id, line, description, {_SIGN} * quantity AS quantity, unit_price,
+               {_SIGN} * amount + 0 AS amount, l.currency, page, char_start, char_end, bbox,
+               issuer, number, date
+        FROM trade_lines l JOIN trade_documents USING (trade_id) WHERE {IS_BILLED}""",
     "gaps": """
         SELECT doc_id, path, NULL AS page, NULL AS table_name, error AS cause
         FROM documents WHERE status IN ('failed', 'skipped')
@@ -145,6 +185,9 @@ DATA_VIEWS = {
         UNION ALL
         SELECT doc_id, path, page_start, table_name, trust_reason
         FROM source_tables JOIN documents USING (doc_id) WHERE trust = 'untrusted'
+        UNION ALL
+        SELECT doc_id, path, page_start, NULL, 'a doubtful invoice: ' || reason
+        FROM invoices i JOIN documents USING (doc_id) WHERE i.status = 'doubtful'
         UNION ALL
         SELECT doc_id, path, page, NULL, cause FROM lapsed_reviews JOIN documents USING (doc_id)""",
 }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from rnsr_query.format.lookups import has_hidden_cells
+from rnsr_query.format.schema import TRADE_AMOUNTS, TRADE_LINES
 from rnsr_query.format.typed import TypedColumn, columns_of
 from rnsr_query.sql.measures import FigureColumn
 from rnsr_query.sql.syntax import Node, Stored, call, is_null, when
@@ -32,6 +33,11 @@ class Figure(NamedTuple):
 def figure_in(db: sqlite3.Connection, stored: Stored) -> Figure | None:
     """None if the column holds no printed figures."""
     relation, own = stored.relation, stored.sibling
+    if stored.name in TRADE_AMOUNTS.get(relation, ()):
+        line = own("line") if relation in TRADE_LINES else exp.convert(0)
+        described = FigureColumn(relation, stored.name, ("currency",), stored.name == "unit_price")
+        identity = [own("trade_id"), line, exp.convert(stored.name)]
+        return Figure(described, identity, unit=own("currency"), row=own("trade_id"))
     if stored.name == "value" and relation == "fields":
         identity = [own("doc_id"), own("page"), own("char_start")]
         return Figure(FigureColumn(relation, "value", ("unit",)), identity, unit=own("unit"))

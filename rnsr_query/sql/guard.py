@@ -3,10 +3,12 @@
 import sqlite3
 
 from rnsr_query.format.lookups import has_hidden_cells
+from rnsr_query.format.schema import TRADE_AMOUNTS
 from rnsr_query.format.typed import TypedColumn, columns_of
 from rnsr_query.sql.measures import FigureColumn, Origin
 from rnsr_query.sql.refusals import Untraceable
 from rnsr_query.sql.tokens import Params, Statement
+from rnsr_query.sql.trade_notes import may_need_family_notes
 from rnsr_query.sql.watch import Watch
 
 Read = dict[str, set[str]]  # the columns that a statement reads, by relation
@@ -23,7 +25,10 @@ def guard(watch: Watch, statement: Statement, params: Params, read: Read) -> Non
         for column in columns_of(watch.db, relation)
         if column.name in names and column.type == "number"
     }
-    if not any("value" in read.get(relation, ()) for relation in _LONG_FORM):
+    has_own_units = any("value" in read.get(relation, ()) for relation in _LONG_FORM) or any(
+        not read.get(relation, set()).isdisjoint(names) for relation, names in TRADE_AMOUNTS.items()
+    )
+    if not has_own_units:
         if not statement.sums and _are_alike([column for _, column in numbers]):
             return
         if _record_plain_sums(watch, statement, read, numbers):
@@ -81,7 +86,8 @@ def _depends_on_rows(
         SELECT 1 FROM families WHERE family = ?1 AND untrusted + near_duplicates UNION ALL
         SELECT 1 FROM table_notes CROSS JOIN source_tables USING (table_name) WHERE family = ?1"""
     may_name_documents = "where" in statement.words and bool(read & {"_doc_id", "_table"})
-    return may_name_documents or db.execute(doubted, (family,)).fetchone() is not None
+    is_doubted = db.execute(doubted, (family,)).fetchone() is not None
+    return may_name_documents or is_doubted or may_need_family_notes(db, family)
 
 
 def _run_traced(watch: Watch, statement: Statement, params: Params, read: Read) -> None:
@@ -92,7 +98,9 @@ def _run_traced(watch: Watch, statement: Statement, params: Params, read: Read) 
 
     sql, named = statement.with_named_parameters(params)
     try:
-        if watched := traced(watch.db, Tree(watch.db, sql, {*read, *_LONG_FORM}), watch):
+        if watched := traced(
+            watch.db, Tree(watch.db, sql, {*read, *_LONG_FORM, *TRADE_AMOUNTS}), watch
+        ):
             for _ in watch.db.execute(watched, named):
                 pass
     except (sqlite3.Error, SqlglotError, ValueError, RecursionError) as error:

@@ -50,6 +50,7 @@ class Origin(NamedTuple):
     col: int | None = None  # if the relation holds all the columns of its tables
     is_hidden: bool = False
     is_added_as_printed: bool = True  # and not averaged, or multiplied by another figure
+    trade_id: int | None = None  # of an invoice or the like, whose figures are in no table
 
 
 class Denomination(NamedTuple):

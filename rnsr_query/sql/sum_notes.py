@@ -10,6 +10,7 @@ from rnsr_query.format.describe import some
 from rnsr_query.format.lookups import NAMED_IN_A_NOTE, first_notes, table_notes
 from rnsr_query.sql.findings import Findings
 from rnsr_query.sql.measures import MOST_PICKED_CELLS, Origin
+from rnsr_query.sql.trade_notes import family_notes, trade_notes
 
 # A column of prices or balances may be averaged or multiplied, though it is not to be added.
 _AGAINST_ADDING = ("rate", "balance")
@@ -42,7 +43,8 @@ def sum_notes(db: sqlite3.Connection, found: Findings) -> list[str]:
             _unread_files(db) if found.reaches_any_document else _unread_beside(db, found.summed)
         ),
     }
-    notes = [
+    notes = [*trade_notes(db, set(found.summed)), *family_notes(db, in_families)]
+    notes += [
         wording.format(some(names if isinstance(names, list) else sorted(names), NAMED_IN_A_NOTE))
         for wording, names in named.items()
         if names

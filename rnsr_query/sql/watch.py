@@ -10,6 +10,7 @@ from operator import gt, lt
 from typing import Any, NoReturn
 
 from rnsr_query.format.lookups import hidden_rows, is_repeated_cell
+from rnsr_query.format.schema import TRADE_AMOUNTS
 from rnsr_query.format.typed import split_unit_text
 from rnsr_query.sql import measures
 from rnsr_query.sql.findings import Findings
@@ -111,6 +112,9 @@ class Watch:
         unread: str | None,
     ) -> Number:
         described = self._columns[column]
+        if described.relation in TRADE_AMOUNTS:  # `row` is its document
+            origins = frozenset([(Origin(described, trade_id=row), 1)])
+            return self._number(Measure(frozenset([Denomination(unit or "", 1)]), origins))
         place = table, described.relation, described.name if col is None else col
         if unread is not None:
             from rnsr_query.values.numbers import is_nil  # a plain sum starts faster without it

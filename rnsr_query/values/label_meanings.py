@@ -117,7 +117,7 @@ def _concepts_of_word(word: str, may_be_misread: bool) -> set[str]:
 
 def _concepts_of_compound(word: str) -> set[str]:
     """The last part of a compound says what it is, so one that ends in another word is unknown."""
-    lexicon, found, end = _lexicon(), set(), 0
+    lexicon, found, end = _lexicon(), set[str](), 0
     for stem in lexicon.stem.finditer(word):
         starts = ("", "^") if stem.start() == 0 else ("",)
         ends = ("", "$") if stem.end() == len(word) else ("",)

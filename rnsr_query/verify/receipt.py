@@ -15,6 +15,7 @@ from rnsr_query.format.annotations import annotation_columns
 from rnsr_query.format.describe import some
 from rnsr_query.format.lookups import table_notes
 from rnsr_query.format.names import literal, quoted
+from rnsr_query.format.schema import TRADE_DOCUMENTS, TRADE_LINES
 from rnsr_query.sql.measures import Origin
 from rnsr_query.sql.safe import Rows, SafeSql
 from rnsr_query.sql.sum_notes import is_from
@@ -28,6 +29,8 @@ _ORIGINS = {
     "source_tables": "NULL, {0}.doc_id, {0}.page_start, NULL, NULL, NULL",
     "documents": "NULL, {0}.doc_id, NULL, NULL, NULL, NULL",
     "fields": "NULL, {0}.doc_id, {0}.page, NULL, NULL, {0}.unit",
+    **dict.fromkeys(TRADE_DOCUMENTS, "NULL, {0}.doc_id, {0}.page_start, NULL, NULL, {0}.currency"),
+    **dict.fromkeys(TRADE_LINES, "NULL, {0}.doc_id, {0}.page, NULL, NULL, {0}.currency"),
     **dict.fromkeys(("pages", "chunks"), "NULL, {0}.doc_id, {0}.page, NULL, NULL, NULL"),
 }
 

@@ -145,7 +145,15 @@ def _runs_in(
                 inner = [a for at in range(start + 1, end) for a in skipped.get(at, ())]
                 left_out = plain[-1] - plain[end] + plain[start] - (target in items[end : end + 1])
                 heading = headings.over(first)
-                yield Run(items[start:end], cents, target, max(0, left_out), heading, inner, headings.lists(first))
+                yield Run(
+                    items[start:end],
+                    cents,
+                    target,
+                    max(0, left_out),
+                    heading,
+                    inner,
+                    headings.lists(first),
+                )
 
 
 def _items_of(column: list[Amount]) -> tuple[list[Amount], dict[int, list[Amount]]]:

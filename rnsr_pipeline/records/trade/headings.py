@@ -113,7 +113,9 @@ class Heading:
             return None
         row = form.rows[item.row]
         under = [kind_of(other.text) for other in islice(form.stacked(item, 1, 3), 2)]
-        has_value = any(pair.score > 0 and kind_of(pair.value.text) for pair in pairs_of(form, item))
+        has_value = any(
+            pair.score > 0 and kind_of(pair.value.text) for pair in pairs_of(form, item)
+        )
         is_label = meaning.has("number") or ":" in lead or has_value or bool(data)
         features = {
             "title": 1,

@@ -48,9 +48,10 @@ class TradeDocument(Struct):
     balance_due: float | None = None  # if it prints one that is not its total
     status: Status = "read"
     reason: str | None = None
-    review: str | None = None  # who accepted or corrected it, and when
     lines: list[TradeLine] = []
     places: dict[str, Place] = {}  # of its values, by name
+    is_electronic: bool = False
+    is_message: bool = False  # the body of an email
     is_revision: bool = False
     is_copy: bool = False
     replaces: str | None = None  # the number of another document

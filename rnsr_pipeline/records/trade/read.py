@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from rnsr_pipeline.model.document import Document
+from rnsr_pipeline.model.einvoice import EXTRACTOR
 from rnsr_pipeline.records.labelled.form import Item
 from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, Role, rates_in, role_of
 from rnsr_pipeline.records.trade.columns import Headings
 from rnsr_pipeline.records.trade.dates import dates_of
+from rnsr_pipeline.records.trade.electronic import read_electronic
 from rnsr_pipeline.records.trade.habits import currency_of, date_order_of, sample_of
 from rnsr_pipeline.records.trade.headings import Heading
 from rnsr_pipeline.records.trade.lines import describe
@@ -23,6 +25,8 @@ MOST_RATES = 3
 
 
 def read_trade(document: Document) -> list[TradeDocument]:
+    if document.pages and document.pages[0].extractor == EXTRACTOR:
+        return [read_electronic(document)]
     conventions = conventions_of(document)
     mark = conventions.decimal_mark or ("," if conventions.continental else None)
     found = (_read(part, mark or ".") for part in split(document, mark))
@@ -40,6 +44,7 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
     if not (kind := _kind(part, totals, best)):
         return None
     found = TradeDocument(part.forms[0].page.number, part.forms[-1].page.number, kind)
+    found.is_message = heading.form.page.extractor == "email"
     lines = judge(found, totals, readings)
     figures = [best.total, *filter(None, [best.printed_subtotal]), *lines] if best else []
     if best:
