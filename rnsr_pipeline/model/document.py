@@ -36,6 +36,7 @@ class PrintedPage(Struct):
     pieces: list[Piece]
     turns: int  # quarter turns from the page as displayed
     corner: tuple[float, float]  # the displayed page's top left
+    char_end: int = 0  # of that text; form fields, comments and stamps follow
 
 
 class Cell(Struct, array_like=True, gc=False):

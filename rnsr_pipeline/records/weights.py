@@ -34,7 +34,7 @@ PAIR = {  # a label and a value
     "far_below": -0.6,
     "out_of_line": -1.0,
     "row_of_labels": 1.6,
-    "heads_a_column": -3.0,
+    "heads_a_column": -5.0,
     "value_has_own_label": -3.0,
 }
 TITLE = {
@@ -51,6 +51,7 @@ TITLE = {
     "heads_a_column": -4.0,
     "often_a_reference": -1.4,
     "among_the_lines": -2.5,
+    "beside_amounts": -3.0,
 }
 NUMBER = {
     "pair": 0.6,
@@ -99,6 +100,9 @@ ISSUER = {
     "labels_a_value": -2.0,
     "in_the_footer": 1.2,
     "is_a_bank": -3.0,
+    "on_the_right": 0.3,
+    "echoed_in_a_logo": 1.5,
+    "with_the_other_party": 0.8,
     "in_a_web_address": 1.8,
 }
 RECIPIENT = {
@@ -118,6 +122,8 @@ RECIPIENT = {
     "labels_a_value": -2.0,
     "in_the_footer": -2.0,
     "is_a_bank": -1.0,
+    "on_the_right": -0.2,
+    "echoed_in_a_logo": -1.0,
     "in_a_web_address": -0.8,
 }
 LINES = {  # a run of amounts in a column
@@ -151,6 +157,7 @@ TOTAL = {  # a total, with the lines and adjustments that lead to it
     "lines": 1.0,
     "adjusted": 3.5,
     "labelled_terms": 0.3,
+    "withholds": 2.5,
     "many_terms": -1.2,
     "includes_its_tax": 3.2,
     "unlabelled_terms": -1.0,

@@ -123,6 +123,7 @@ class _PageWriter:
             else:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
+        self.printed[-1].char_end = self._length
         mark_struck(self._pieces, placed.strokes.horizontal)
 
     def _write_line(self, line: Line, previous: Line | None, body_size: float) -> None:

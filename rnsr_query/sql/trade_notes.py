@@ -16,6 +16,7 @@ _STATUSES = {
     "read": "only read",
     "doubtful": "doubtful",
 }
+_LATER = "(SELECT path FROM documents WHERE doc_id = replaced_by)"
 _TABLES_IN_TRADE = """
     source_tables s CROSS JOIN trade_documents t
     ON t.doc_id = s.doc_id AND s.page_start BETWEEN t.page_start AND t.page_end"""
@@ -26,8 +27,8 @@ def trade_notes(db: sqlite3.Connection, summed: set[Origin]) -> Iterator[str]:
     relations = {origin.column.relation for origin in summed if origin.trade_id}
     if not relations:
         return
-    query = """
-        SELECT d.path, t.status, reason, kind, replaced_by, t.total
+    query = f"""
+        SELECT d.path, t.status, reason, kind, {_LATER}, t.total
         FROM json_each(?) CROSS JOIN trade_documents t ON trade_id = value
         JOIN documents d USING (doc_id) ORDER BY 1"""
     rows = db.execute(query, (ids,)).fetchall()
@@ -54,7 +55,7 @@ def trade_notes(db: sqlite3.Connection, summed: set[Origin]) -> Iterator[str]:
 
 def family_notes(db: sqlite3.Connection, tables: set[str]) -> Iterator[str]:
     query = f"""
-        SELECT DISTINCT d.path, kind, replaced_by, total
+        SELECT DISTINCT d.path, kind, {_LATER}, total
         FROM json_each(?) CROSS JOIN {_TABLES_IN_TRADE}
         JOIN documents d ON d.doc_id = s.doc_id WHERE table_name = value ORDER BY 1"""
     rows = db.execute(query, (json.dumps(sorted(tables)),)).fetchall() if tables else []

@@ -105,7 +105,7 @@ class Form:
         )
 
     def box(self, item: Item) -> Box | None:
-        if self.printed is None:
+        if self.printed is None or item.start >= self.printed.char_end:
             return None
         box = item.x0, item.base - ASCENT * item.size, item.x1, item.base + DESCENT * item.size
         return displayed(box, self.printed.turns, self.printed.corner)
@@ -126,39 +126,33 @@ class Forms:
 
     def of(self, page: Page, without: Iterable[Span] = ()) -> Form:
         edges = sorted(edge for span in without for edge in span)
-        if printed := self._printed.get(page.number):
-            text = page.text
-            items = [
-                Item(
-                    text[p.char_start : p.char_end],
-                    p.char_start,
-                    p.x0,
-                    p.x1,
-                    p.base,
-                    p.size,
-                    p.bold,
-                )
-                for p in printed.pieces
-                if not p.is_struck and (not edges or bisect_right(edges, p.char_start) % 2 == 0)
-            ]
-            return Form(page, items, printed)
-        end = len(page.text) if page.deleted_from is None else page.deleted_from
-        bounds = [0, *(min(edge, end) for edge in edges), end]
-        typist = _Typist(page, self.grids[page.number])
-        for start, stop in zip(bounds[::2], bounds[1::2], strict=True):
-            typist.write(start, stop)
-        return Form(page, typist.items, None)
+        text, printed = page.text, self._printed.get(page.number)
+        items = [
+            Item(text[p.char_start : p.char_end], p.char_start, p.x0, p.x1, p.base, p.size, p.bold)
+            for p in (printed.pieces if printed else ())
+            if not p.is_struck and (not edges or bisect_right(edges, p.char_start) % 2 == 0)
+        ]
+        first = printed.char_end if printed else 0
+        end = len(text) if page.deleted_from is None else page.deleted_from
+        if first < end:
+            typist = _Typist(page, self.grids[page.number], max([0, *(i.base for i in items)]))
+            bounds = [first, *(min(max(first, edge), end) for edge in edges), end]
+            for start, stop in zip(bounds[::2], bounds[1::2], strict=True):
+                typist.write(start, stop)
+            items += typist.items
+        return Form(page, items, printed)
 
 
 class _Typist:
-    def __init__(self, page: Page, grids: list[Grid]) -> None:
-        self.text, self.breaks, self.base = page.text, page.breaks, 0.0
+    def __init__(self, page: Page, grids: list[Grid], top: float) -> None:
+        self.text, self.breaks, self.base = page.text, page.breaks, top
         self.items: list[Item] = []
         # Typed tables are already in their columns.
         self.grids = [grid for grid in grids if grid.extractor != "text"]
 
     def write(self, start: int, end: int) -> None:
         cells = {c.char_start: c for grid in self.grids for c in _cells_between(grid, start, end)}
+        self.base += 10 * LEADING
         for line in self.text[start:end].split("\n"):
             found = list(_PHRASE.finditer(self.text, start, start + len(line)))
             is_spaced = "   " in line or line[:1] == " " or "|" in line
@@ -177,7 +171,6 @@ class _Typist:
                 height = max(height, len(lines))
             self.base += LEADING * height
             start += len(line) + 1
-        self.base += 10 * LEADING
 
     def _lines(self, start: int, end: int) -> list[Span]:
         inner = self.breaks[bisect_right(self.breaks, start) : bisect_right(self.breaks, end)]

@@ -33,6 +33,7 @@ MOST_ROWS_OF_TOTALS = 7
 WRAPPED = 1.35  # type sizes between the lines of one heading
 HEADING_REACH = 3.2  # type sizes between the rows of a column
 _NO_MEANING = Meaning(frozenset(), 0)
+_BARE_AMOUNT = Meaning(frozenset({"amount"}), 0)
 _HAS_WORD = re.compile(r"[^\W\d_]{2}")
 # OCR reads a faint decimal point as another mark, or as none.
 _MISREAD = re.compile(r"(?<![\d:./-])(\d{1,4})(?:[:;-]| ?[.,] | )(\d\d)$")
@@ -125,6 +126,8 @@ def _give_roles(amounts: list[Amount]) -> None:
         return  # a description
     for amount in amounts:
         amount.meaning, amount.role = meaning, role_of(meaning, amount.cents)
+        if meaning == _BARE_AMOUNT:  # "Charges" may be a line, or the sum of the lines
+            amount.meaning, amount.role = Meaning(meaning.concepts, 1), "net"
     if label and not (amounts[1:] and amounts[0].role in (*TOTALS, "tax", "discount")):
         return
     # In a row of totals, or under a row of labels, its column says which each is.

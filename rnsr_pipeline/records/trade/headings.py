@@ -14,6 +14,7 @@ from rnsr_pipeline.records.labelled.pairs import Pair, pairs_of
 from rnsr_pipeline.records.trade.amounts import heads_lines
 from rnsr_pipeline.records.trade.model import BILLED, Kind
 from rnsr_pipeline.records.weights import NUMBER, TITLE, best_of, weigh
+from rnsr_query.values.currencies import CURRENCY
 from rnsr_query.values.label_meanings import Meaning, meaning_of
 
 LONGEST_TITLE = 90  # characters, with its number and date
@@ -52,6 +53,7 @@ _IN_A_NUMBER = {
     "document",
     "reference",
 }
+_MONEY = re.compile(rf"^\W*(?:{CURRENCY}) ?[-(]?\d|^[-(]?[\d ,.]*\d[.,]\d\d(?![\d./])")
 _PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?\d{1,3})?")
 _NUMBER = re.compile(
     r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
@@ -100,6 +102,11 @@ class Heading:
         return median(row[0].size for row in self.form.rows)
 
     @cached_property
+    def middle(self) -> float:
+        rows = self.form.rows
+        return (min(row[0].x0 for row in rows) + max(row[-1].x1 for row in rows)) / 2
+
+    @cached_property
     def lines_start(self) -> int:
         """The row of its column headings, or its end."""
         rows = range(len(self.form.rows))
@@ -129,6 +136,7 @@ class Heading:
             "labels_a_value": is_label,
             "among_other_labels": len(row) > 2,
             "heads_a_column": len(row) > 1 and len(under) > 1 and all(under),
+            "beside_amounts": any(_MONEY.search(other.text) for other in form.right_of(item)[:1]),
             "often_a_reference": kind not in BILLED and is_label,
             "among_the_lines": item.row > self.lines_start,
         }
@@ -148,12 +156,17 @@ class Heading:
         pairs = self.pairs("number", "document", "reference", "replaces", *_KINDS)
         return [(pair, number) for pair in pairs if (number := _number_in(pair))]
 
+    @property
+    def _is_pro_forma(self) -> bool:
+        return self.kind == "quotation" and bool(self.title and self.title.meaning.has("invoice"))
+
     def number_of(self, kind: Kind | None, is_own: bool = True) -> Item | None:
         """The page's own number, or one of another document that it refers to."""
         weighed = []
         for pair, number in self._numbers:
             meaning, named = pair.meaning, kind_named(pair.meaning)
             is_alike = is_own and kind in BILLED and named in ("invoice", "receipt")
+            is_alike |= is_own and named == "invoice" and self._is_pro_forma
             if named != kind and not is_alike and (named or not is_own):
                 continue
             others = (

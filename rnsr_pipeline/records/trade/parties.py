@@ -6,11 +6,12 @@ from itertools import islice, takewhile
 
 from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Form, Item
-from rnsr_pipeline.records.labelled.pairs import pairs_of
+from rnsr_pipeline.records.labelled.pairs import Pair, pairs_of
 from rnsr_pipeline.records.trade.headings import Heading
 from rnsr_pipeline.records.weights import ISSUER, RECIPIENT, Features, weigh
 from rnsr_query.values.label_meanings import Meaning, plain_words
 
+SHEET_READER = "calamine"
 LONGEST_NAME = 70  # characters
 BLOCK_GAP = 2.1  # type sizes between the lines of one address
 LABEL_GAP = 3.2
@@ -58,15 +59,22 @@ def parties_of(heading: Heading, line_rows: range) -> tuple[Item | None, Item | 
                 found = _features(heading, item, name)
                 found["in_the_footer"] = item.row >= line_rows.stop
                 found["in_a_web_address"] = _is_in(name, domains)
+                found["echoed_in_a_logo"] = _is_echoed(heading, name)
                 if found["legal_form"] or found["heads_an_address"] or item.row < 2:
                     found["first_on_the_page"], is_first = is_first, False
                     note(name, found)
     issuers = {key: weigh(found, ISSUER) for key, found in features.items()}
     recipients = {key: weigh(found, RECIPIENT) for key, found in features.items()}
     options = [
-        (issuers.get(a, 0) + recipients.get(b, 0), a, b)
+        (
+            issuers.get(a, 0)
+            + recipients.get(b, 0)
+            + ISSUER["with_the_other_party"] * bool(a and b),
+            a,
+            b,
+        )
         for a in ("", *issuers)
-        for b in ("", *(key for key, score in recipients.items() if score > 0))
+        for b in ("", *(key for key, score in recipients.items() if score > -0.5))
         if not (a and b and (a in b or b in a))
     ]
     _, issuer, recipient = max(options, key=lambda option: option[0])
@@ -98,7 +106,7 @@ def _labelled(heading: Heading) -> list[tuple[str, Item]]:
         near = bool(beside) and beside[0].x0 - item.x1 < 5 * item.size
         options = under + beside if is_block and not (near and is_listed) else beside + under
         if under and any(
-            p.score > 0 and p.features.get("beside") for p in pairs_of(form, under[0])
+            _is_label(p) and p.features.get("beside") for p in pairs_of(form, under[0])
         ):
             options = beside  # it is one of a column of labels
         names = (_name_in(form, option) for option in inline + options)
@@ -109,19 +117,41 @@ def _labelled(heading: Heading) -> list[tuple[str, Item]]:
 
 def _name_in(form: Form, item: Item) -> Item | None:
     """The phrase, or the first part of an address that is set on one line, if it can be a name."""
-    text = _PARTS.split(item.text, maxsplit=1)[0].strip('" ')
+    if item.start == 0 and form.page.extractor == SHEET_READER:
+        return None  # the sheet's name
+    text = _own_words(form, _PARTS.split(item.text, maxsplit=1)[0].strip('" '))
     if not 2 < len(text) <= LONGEST_NAME or ":" in text or "@" in text or text[0].islower():
         return None
     meaning, data = form.meaning(text), data_in(text)
     if not meaning.unknown or text.count(" ") > 7:
         return None
-    rest = item.text[len(text) :]
-    if not meaning.has("legal_form") and _POSTCODE.search(rest) and len(_PARTS.findall(rest)) < 2:
+    rest = item.text[item.text.index(text) + len(text) :]
+    if (
+        not meaning.has("legal_form")
+        and _POSTCODE.search(rest)
+        and len(_PARTS.findall(rest)) < 2
+        and _PARTS.match(rest)
+    ):
         return None  # a town
     if not meaning.has("legal_form") and (meaning.has(*_NO_NAME) or data):
         return None
     start = item.text.index(text)
     return item.part(start, start + len(text)) if len(data) < 2 else None
+
+
+def _own_words(form: Form, text: str) -> str:
+    """Without a label before it, as in "Sold by Acme", or a street after it."""
+    said = text.split(" ")
+    if (
+        len(said) > 2
+        and _side(label := form.meaning(" ".join(said[:2])))
+        and label.has("seller", "buyer")
+    ):
+        said = said[2:] if not form.meaning(said[1]).has("seller", "buyer", "name") else said
+    if any(map(str.isdigit, said[-1])):
+        street = (at for at, word in enumerate(said) if at > 1 and form.meaning(word).has("street"))
+        said = said[: next(street, None)]
+    return " ".join(said)
 
 
 def _features(heading: Heading, item: Item, name: Item) -> Features:
@@ -142,6 +172,7 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
         "legal_form": form.meaning(name.text).has("legal_form"),
         "heads_an_address": is_placed and not (is_inside and above and above.size <= item.size),
         "is_a_bank": form.meaning(name.text).has("contact"),
+        "on_the_right": item.x0 > heading.middle,
         "address_on_its_line": bool(_POSTCODE.search(rest)),
         "under_a_return_address": bool(
             above
@@ -154,9 +185,22 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
         ),
         "for_the_attention_of": any(m.has("attention") for m in meanings[:3]),
         "larger_type": min(1.0, max(0.0, 2 * (item.size / heading.body_size - 1))),
-        "labels_a_value": any(pair.score > 0 for pair in pairs_of(form, item)),
+        "labels_a_value": any(map(_is_label, pairs_of(form, item))),
         "value_of_a_label": any(o.text.endswith(":") for o in form.left_of(item)[:1]),
     }
+
+
+def _is_label(pair: Pair) -> bool:
+    """A name has an address under it, and may have any other block beside it."""
+    is_marked = pair.features.get("colon") or pair.features.get("two_column_box")
+    return pair.score > 0 and bool(is_marked) and not pair.meaning.has("legal_form")
+
+
+def _is_echoed(heading: Heading, name: Item) -> bool:
+    """Whether its first word stands by itself at the top of the page."""
+    first = plain_words(name.text)[:1]
+    top = (item for row in heading.form.rows[:3] for item in row if item.start != name.start)
+    return any(plain_words(item.text) == first for item in top)
 
 
 def _is_in(name: Item, domains: str) -> bool:

@@ -16,7 +16,7 @@ from rnsr_pipeline.records.trade.model import BILLED, Kind, Place, TradeDocument
 from rnsr_pipeline.records.trade.parties import parties_of
 from rnsr_pipeline.records.trade.split import Part, split
 from rnsr_pipeline.records.trade.totals import Reading, Totals
-from rnsr_pipeline.records.trade.verdict import judge, tax_of
+from rnsr_pipeline.records.trade.verdict import check_products, judge, tax_of
 from rnsr_pipeline.tables.type.conventions import conventions_of
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.numbers import DecimalMark
@@ -51,6 +51,8 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
         _note_amounts(found, best, totals)
     if lines:
         found.lines = describe(lines, headings, mark)
+        if not heading.form.page.is_scan and not any(a.role == "discount" for a in amounts):
+            check_products(found)
     text = sample_of("\n".join(dict.fromkeys(form.page.text for form in part.forms)))
     found.currency = currency_of(figures, heading, text)
     _note_identity(found, heading, text, [a for a in figures if a.form is heading.form], headings)

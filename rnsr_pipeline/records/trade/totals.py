@@ -111,6 +111,7 @@ class Totals:
             "lines": run_score(run) if run else 0,
             "adjusted": bool(terms),
             "labelled_terms": sum(bool(term.role and term.amount) for term in terms),
+            "withholds": any(term.role == "withheld" for term in terms),
             "many_terms": max(0, len(terms) - USUAL_TERMS),
             "includes_its_tax": run is not None
             and abs(run.lines[-1].cents) not in self.by_role["tax"]
@@ -193,7 +194,7 @@ def run_score(run: Run) -> float:
         "headed_amount": names_amount,
         "headed_otherwise": bool(heading and heading.has("quantity", "tax", "discount"))
         and not names_amount,
-        "goes_past_a_subtotal": any(line.role in (*SIGNS, "base") for line in _after_subtotal(run)),
+        "goes_past_a_subtotal": _goes_past_a_subtotal(run),
         "listed": run.is_listed,
         "after_their_sum": bool(run.printed and run.printed.order < run.lines[0].order)
         * (1 + 2 * (count < 2 and not run.is_listed)),
@@ -210,6 +211,13 @@ def run_score(run: Run) -> float:
     return weigh(features, LINES)
 
 
-def _after_subtotal(run: Run) -> list[Amount]:
+def _goes_past_a_subtotal(run: Run) -> bool:
+    """Whether it takes for lines what a block of totals adds or takes away."""
     sums = [amount.order for amount in run.section_totals if amount.role in TOTALS]
-    return [line for line in run.lines[-MOST_TERMS:] if sums and line.order > sums[-1]]
+    if not sums:
+        return False
+    after = [line for line in run.lines[-MOST_TERMS:] if line.order > sums[-1]]
+    before = [line for line in run.lines[:MOST_TERMS] if line.order < sums[0]]
+    return any(
+        line.role in (*SIGNS, "base") or line.cents * run.cents < 0 for line in after
+    ) or any(line.role == "tax" and not line.meaning.unknown for line in before)

@@ -1,5 +1,7 @@
 """Whether the best reading of a document's amounts is proved, only read, or in doubt."""
 
+from math import log10
+
 from rnsr_pipeline.records.trade.amounts import Amount
 from rnsr_pipeline.records.trade.columns import Run
 from rnsr_pipeline.records.trade.model import TradeDocument
@@ -42,6 +44,28 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
     elif total.role in ("subtotal", "net") and _is_taxed_after(best, totals):
         found.doubt("no total with its tax was found")
     return run.lines if run else []
+
+
+def check_products(found: TradeDocument) -> None:
+    """One line whose quantity and price do not give its amount, where those of the others do."""
+    priced = [
+        (number, line, abs(line.quantity * line.unit_price))
+        for number, line in enumerate(found.lines, 1)
+        if line.quantity and line.unit_price and line.amount
+    ]
+    # A price that is printed to the cent may be half a cent out for each unit.
+    wrong = [
+        (number, line, product)
+        for number, line, product in priced
+        if abs(product - abs(line.amount)) > 0.011 + 0.005 * abs(line.quantity or 0)
+    ]
+    if len(wrong) == 1 and len(priced) == len(found.lines) > 2:
+        number, line, product = wrong[0]
+        share = abs(line.amount) / product
+        is_discounted = share < 1 and abs(round(200 * share) / 200 - share) * product < 0.011
+        if not is_discounted and abs(log10(share) - round(log10(share))) > 1e-3:  # or priced by 100
+            factors = f"{line.quantity:g} at {line.unit_price:,g}"
+            found.doubt(f"line {number} is {factors}, which is not {line.amount:,.2f}")
 
 
 def _is_taxed_after(best: Reading, totals: Totals) -> bool:
