@@ -1,12 +1,13 @@
 """Fit the weights of the row parse again, on generated sum trees, and print those that change.
 
-Each weight is moved up and down in turn, and a move is kept if it lowers the loss. Generated tables
-are only one kind, so check a new weight on real documents before it goes into `weights.py`.
+Generated tables are only one kind, so check a new weight on real documents before it goes into
+`weights.py`.
 """
 
 import argparse
 from pathlib import Path
 
+from benchmarks.fitting import fit
 from rnsr_pipeline.model.table import Table
 from rnsr_pipeline.readers import by_format
 from rnsr_pipeline.tables.check.rows.weights import WEIGHTS
@@ -15,7 +16,6 @@ from rnsr_pipeline.tables.type.column_types import type_tables
 from rnsr_pipeline.text.pages import lay_out
 from tests.generator.samples import make_sample
 
-STEP = 0.4
 SILENT, FLAGGED, NEEDLESS_NOTE = 20, 4, 1  # what each outcome costs
 READERS = {".pdf": "pdf", ".xlsx": "workbook", ".csv": "delimited", ".docx": "word"}
 
@@ -54,15 +54,7 @@ def main() -> None:
     tables = examples(range(args.first_seed, args.first_seed + args.count))
     least = sum(map(loss, tables))
     print(f"{len(tables):,} tables, loss {least}")
-    for name, weight in list(WEIGHTS.items()):
-        best = weight
-        for tried in (weight - STEP, weight + STEP) if least else ():
-            WEIGHTS[name] = tried
-            if (found := sum(map(loss, tables))) < least:
-                least, best = found, tried
-        WEIGHTS[name] = best
-        if best != weight:
-            print(f"{name}: {weight} to {best:.1f}, loss {least}")
+    fit(WEIGHTS, lambda: sum(map(loss, tables)), least)
 
 
 if __name__ == "__main__":

@@ -66,6 +66,7 @@ NUMBER = {
     "names_two_kinds": -2.0,
     "not_an_order": -6.0,
     "among_the_lines": -2.0,
+    "has_a_better_label": -3.0,
     "short": -1.2,
     "down_the_page": -0.5,
 }
@@ -157,6 +158,7 @@ TOTAL = {  # a total, with the lines and adjustments that lead to it
     "lines": 1.0,
     "adjusted": 3.5,
     "labelled_terms": 0.3,
+    "tax_is_left_over": -3.0,
     "withholds": 2.5,
     "many_terms": -1.2,
     "includes_its_tax": 3.2,

@@ -13,7 +13,7 @@ Kind = Literal["date", "time", "percent", "figure", "code"]
 _MONTH = r"[^\W\d_]{3,12}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|er|º|\.)?"
 _DATE = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:(?:19|20)\d\d|\d\d(?!\d))"
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:(?:19|20)\d\d(?!:)|\d\d(?!\d)|\d\d(?=\d\d:))"
     rf"|{_DAY}[ -]?(?:de |of )?{_MONTH},?[ -]?(?:de )?(?:\d{{4}}|\d\d)(?![\d:])"
     rf"|{_MONTH} {_DAY},? ?\d{{4}}"
 )
@@ -29,7 +29,7 @@ _FIGURE = (
     rf"(?:[.,]-)?(?:{_SIGN}(?!\S))?\)?(?: ?(?:{CURRENCY})(?![^\W\d_]| ?\d)\)?)?(?: ?CR\b)?"
 )
 _DATUM = re.compile(
-    rf"(?<![^\W_])(?:(?P<date>{_DATE})(?![-/]\d)"
+    rf"(?:(?<![^\W_])|(?<=[^\W\d_])(?=\d\d/\d\d/\d\d))(?:(?P<date>{_DATE})(?![-/]\d)"
     r"|(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]?\b)?)"
     r"|(?P<percent>\d+(?:[.,]\d+)? ?%)"
     # A till prints the letter of a tax rate close after an amount.
@@ -79,3 +79,10 @@ def kind_of(text: str) -> Kind | None:
     """If the text is one datum and nothing else."""
     data = data_in(text)
     return data[0].kind if len(data) == 1 and data[0][1:] == (0, len(text)) else None
+
+
+def without_data(text: str) -> str:
+    """So that the letters of a code are not taken for words."""
+    for datum in reversed(data_in(text)):
+        text = text[: datum.start] + text[datum.end :]
+    return text

@@ -24,7 +24,16 @@ _COLON = re.compile(r"[*_]* ?:(?!//|(?<=\d:)\d)[*_]*\s*")
 _LAST_WORDS = re.compile(r"(?:[^\W\d_][^\s\d:]*\.? ?|# ?){1,3}$")
 _NAMES_DATUM = ("number", "date", "dated", "reference", "total", "subtotal", "due", "amount", "tax")
 _NAMES_NUMBER = ("invoice", "receipt", "credit_note", "order", "quotation", "contract")
-_LABELLING = (*_NAMES_DATUM, *_NAMES_NUMBER, "seller", "buyer", "consignee", "contact", "currency")
+_LABELLING = (
+    *_NAMES_DATUM,
+    *_NAMES_NUMBER,
+    "seller",
+    "buyer",
+    "consignee",
+    "contact",
+    "currency",
+    "issued",
+)
 
 
 class Pair(Struct, gc=False, eq=False):
@@ -146,7 +155,7 @@ def _label_features(item: Item, label: Item, meaning: Meaning) -> Features:
 
 def _fit(value: Item, meaning: Meaning) -> Features:
     kind = kind_of(value.text)
-    wants_date = meaning.has("date", "dated") and not meaning.has("number")
+    wants_date = meaning.has("date", "dated", "issued") and not meaning.has("number")
     wants_code = meaning.has("number") and not meaning.has("date")
     wants_figure = meaning.has("total", "subtotal") and not meaning.unknown
     fits = (

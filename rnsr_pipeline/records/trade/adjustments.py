@@ -10,6 +10,7 @@ from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount, Role
 MOST_LABELLED = 10  # adjustments that are tried in every combination
 MOST_UNLABELLED = 3
 MOST_TERMS = 6
+HALF_CENT_SLACK = 0.001  # half a cent may have been rounded either way
 BLOCK_ROWS = 8  # the totals of a document stand within so many rows
 
 
@@ -31,8 +32,9 @@ def ways_from(
     for choices in _choices(direction, after, amounts):
         _extend(ways, choices)
     for role, rate in rates:
-        if share := round(cents * rate / 100 * (1 + 1e-12)):  # half a cent goes up
-            _extend(ways, [Term(SIGNS[role] * share, role, None)])
+        share = cents * rate / 100
+        roundings = {round(share - HALF_CENT_SLACK), round(share + HALF_CENT_SLACK)} - {0}
+        _extend(ways, [Term(SIGNS[role] * each, role, None) for each in sorted(roundings)])
     return ways
 
 

@@ -34,7 +34,7 @@ WRAPPED = 1.35  # type sizes between the lines of one heading
 HEADING_REACH = 3.2  # type sizes between the rows of a column
 _NO_MEANING = Meaning(frozenset(), 0)
 _BARE_AMOUNT = Meaning(frozenset({"amount"}), 0)
-_HAS_WORD = re.compile(r"[^\W\d_]{2}")
+_HAS_WORD = re.compile(r"[^\W\d_]\.?[^\W\d_]")
 # OCR reads a faint decimal point as another mark, or as none.
 _MISREAD = re.compile(r"(?<![\d:./-])(\d{1,4})(?:[:;-]| ?[.,] | )(\d\d)$")
 
@@ -79,7 +79,7 @@ def amounts_in(form: Form, mark: DecimalMark | None) -> list[Amount]:
             if _HAS_WORD.search(rest := item.text[done:]) and (not figures or len(rest) > 6):
                 label = _extended(form, label, rest)
         for _, sharing in groupby(on_row, lambda amount: id(amount.label)):
-            _give_roles(list(sharing))
+            _give_roles(list(sharing), mark)
         if on_row[1:] and any(amount.role for amount in on_row):
             _mark_tax_at_rate(row, on_row)
         found += on_row
@@ -118,14 +118,16 @@ def _figures(
     return tuple(found)
 
 
-def _give_roles(amounts: list[Amount]) -> None:
+def _give_roles(amounts: list[Amount], mark: DecimalMark | None) -> None:
     """To amounts that follow the same label, or have none."""
     form, label = amounts[0].form, amounts[0].label
     meaning = form.meaning(label) if label else _NO_MEANING
-    if label and (not meaning.concepts or (meaning.unknown and _is_priced(amounts[0]))):
+    if label and (not meaning.concepts or _is_priced(amounts[0], meaning, mark)):
         return  # a description
     for amount in amounts:
         amount.meaning, amount.role = meaning, role_of(meaning, amount.cents)
+        if label[:1].islower() and amount.role in TOTALS:  # it may end a wrapped description
+            amount.meaning = Meaning(meaning.concepts, meaning.unknown or 1)
         if meaning == _BARE_AMOUNT:  # "Charges" may be a line, or the sum of the lines
             amount.meaning, amount.role = Meaning(meaning.concepts, 1), "net"
     if label and not (amounts[1:] and amounts[0].role in (*TOTALS, "tax", "discount")):
@@ -167,9 +169,16 @@ def rates_in(text: str) -> list[float]:
     return [float(rate.rstrip("% ").replace(",", ".")) for rate in found]
 
 
-def _is_priced(amount: Amount) -> bool:
+def _is_priced(amount: Amount, label: Meaning, mark: DecimalMark | None) -> bool:
     """Whether its row has the cells of a line: a quantity or a price, as well as an amount."""
     row = amount.form.rows[amount.item.row]
+    cents = [found[2] for item in row for found in _figures(item.text, mark, False)][-5:]
+    may_describe = label.unknown or label.has("charge")
+    telling = [each for each in cents if each and (may_describe or each != 100)]  # 1 proves little
+    if any(abs(a * b / 100 - c) < 2 for a, b, c in permutations(telling, 3)):
+        return not label.has("tax") or bool(label.unknown)
+    if not label.unknown:
+        return False
     after = [item for item in row if kind_of(item.text) == "figure" and item.x1 >= amount.item.x1]
     return len(after) > 2 or (len(after) > 1 and _heading_of(amount, far=True)[1])
 
@@ -211,7 +220,7 @@ def role_of(meaning: Meaning, cents: int) -> Role:
         return ""
     if has("carried"):
         return "carried"
-    if has("early_payment", "contact", "page") and not has("due"):
+    if has("early_payment", "contact", "page") and not has("due", "balance"):
         return "other" if has("early_payment") else ""
     if has("change"):
         return "change"

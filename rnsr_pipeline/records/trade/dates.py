@@ -1,6 +1,6 @@
 """A trade document's own date, and the day on which it is due."""
 
-from rnsr_pipeline.records.labelled.data import data_in
+from rnsr_pipeline.records.labelled.data import data_in, without_data
 from rnsr_pipeline.records.labelled.form import Item
 from rnsr_pipeline.records.labelled.pairs import Pair
 from rnsr_pipeline.records.trade.headings import Heading, kind_named
@@ -44,7 +44,7 @@ def dates_of(heading: Heading) -> tuple[Item | None, Item | None]:
 def _label_features(heading: Heading, item: Item, pair: Pair) -> Features:
     meaning = pair.meaning
     if not meaning.has("date") and pair.label.start > item.start:  # as in "Order 12 of 3 May"
-        meaning = heading.form.meaning(item.text[: pair.value.start - item.start])
+        meaning = heading.form.meaning(without_data(item.text[: pair.value.start - item.start]))
     named = kind_named(meaning)
     is_own = named == heading.kind or {named, heading.kind} <= {*BILLED}
     others = meaning.concepts - _HARMLESS - {"printed"}

@@ -42,6 +42,7 @@ _IN_A_TITLE = {
     "paid",
     "tendered",
     "buyer",
+    "seller",
 }
 _IN_A_NUMBER = {
     *_KINDS,
@@ -116,6 +117,8 @@ class Heading:
         form, data = self.form, data_in(item.text)
         lead = item.text[: data[0].start] if data else item.text
         meaning = form.meaning(lead)
+        if not data and ":" not in lead:  # "Original invoice" is a title if it has no number
+            meaning = Meaning(meaning.concepts - {"concerning"}, meaning.unknown)
         if len(item.text) > LONGEST_TITLE or not (kind := kind_named(meaning)):
             return None
         row = form.rows[item.row]
@@ -157,6 +160,14 @@ class Heading:
         return [(pair, number) for pair in pairs if (number := _number_in(pair))]
 
     @property
+    def is_purchase(self) -> bool:
+        """Whether it is an order that the buyer issues, and not the seller's confirmation."""
+        said = self.title.meaning if self.title else None
+        return self.kind == "order" and bool(
+            said and said.has("order") and not said.has("title_word")
+        )
+
+    @property
     def _is_pro_forma(self) -> bool:
         return self.kind == "quotation" and bool(self.title and self.title.meaning.has("invoice"))
 
@@ -180,11 +191,16 @@ class Heading:
                 "says_document": meaning.has("document"),
                 "says_reference": meaning.has("reference") and not named,
                 "unknown_words": meaning.unknown,
-                "other_words": len(others - {"tax"} if named else others),
+                "other_words": len(others - {"tax", "seller"} if named else others),
                 "in_the_title": bool(self.title and abs(self.title.item.row - pair.label.row) < 2),
                 "names_two_kinds": meaning.has("invoice") and named == "credit_note",
                 "not_an_order": not is_own and meaning.has("delivery_note"),
                 "among_the_lines": number.row > self.lines_start,
+                "has_a_better_label": any(
+                    other.value.start == pair.value.start and other.score > pair.score
+                    for other, _ in self._numbers
+                    if other.label.row != pair.label.row
+                ),
                 "short": len(number.text) < 3,
                 "down_the_page": min(number.row, 40) / 40,
             }

@@ -133,13 +133,13 @@ def _merge(printed: Entry, xml: Entry) -> None:
         return
     differences = [
         f"its XML gives the {name} as {stated}, and its print as {shown}"
-        for name, shown, stated, key in (
-            ("total", _size(ours), _size(theirs), str),
-            ("number", ours.number, theirs.number, _squashed),
-            ("date", ours.date, theirs.date, str),
-            ("currency", ours.currency, theirs.currency, str),
+        for name, shown, stated in (
+            ("total", *(size and f"{size:,.2f}" for size in (_size(ours), _size(theirs)))),
+            ("number", ours.number, theirs.number),
+            ("date", ours.date, theirs.date),
+            ("currency", ours.currency, theirs.currency),
         )
-        if shown and stated and key(str(shown)) != key(str(stated))
+        if shown and stated and _squashed(shown) != _squashed(stated)
     ]
     kept, other = (printed, xml) if ours.status == "proved" and ours.lines else (xml, printed)
     other.give_way_to(kept, "its XML" if kept is printed else "the print of this XML")

@@ -14,7 +14,8 @@ from rnsr_query.values.label_meanings import Meaning, plain_words
 SHEET_READER = "calamine"
 LONGEST_NAME = 70  # characters
 BLOCK_GAP = 2.1  # type sizes between the lines of one address
-LABEL_GAP = 3.2
+LABEL_GAP = 3.4
+USUAL_SPREAD = 1.15  # type this much larger than most is not yet a letterhead's
 ADDRESS_LINES = 5
 _PARTS = re.compile(r" [·•●|–—-] |, (?!(?i:inc|llc|llp|ltd|lp|s\.?[la]\b))| ?[<(]")
 _POSTCODE = re.compile(
@@ -49,7 +50,7 @@ def parties_of(heading: Heading, line_rows: range) -> tuple[Item | None, Item | 
         first.setdefault(key, name)
         own |= {feature: max(value, own.get(feature, 0)) for feature, value in found.items()}
 
-    for side, named in _labelled(heading):
+    for side, named in _labelled(heading, line_rows.stop):
         is_company = form.meaning(named.text).has("legal_form")
         note(named, {f"labelled_{side}": 1, "legal_form": is_company})
     is_first = True
@@ -59,6 +60,7 @@ def parties_of(heading: Heading, line_rows: range) -> tuple[Item | None, Item | 
                 found = _features(heading, item, name)
                 found["in_the_footer"] = item.row >= line_rows.stop
                 found["in_a_web_address"] = _is_in(name, domains)
+                found["value_of_a_label"] *= item.row < line_rows.stop
                 found["echoed_in_a_logo"] = _is_echoed(heading, name)
                 if found["legal_form"] or found["heads_an_address"] or item.row < 2:
                     found["first_on_the_page"], is_first = is_first, False
@@ -90,12 +92,16 @@ def _side(meaning: Meaning) -> str | None:
     return sides[0] if sides and is_plain and not meaning.unknown else None
 
 
-def _labelled(heading: Heading) -> list[tuple[str, Item]]:
+def _labelled(heading: Heading, foot: int) -> list[tuple[str, Item]]:
     form, found = heading.form, []
     for item, _ in heading.known:
         label, colon, rest = item.text.partition(":")
+        if not colon and (own := _own_words(form, label)) != label and label.endswith(own):
+            label, rest = label.removesuffix(own), own
         if not (side := _side(form.meaning(label))) or data_in(label):
             continue
+        if item.row >= foot and not form.meaning(label).has("seller", "buyer"):
+            continue  # a payment slip goes the other way: "To" is the issuer
         inline = [item.part(len(item.text) - len(rest.lstrip()), len(item.text))] * bool(
             rest.strip()
         )
@@ -110,6 +116,8 @@ def _labelled(heading: Heading) -> list[tuple[str, Item]]:
         ):
             options = beside  # it is one of a column of labels
         names = (_name_in(form, option) for option in inline + options)
+        if heading.is_purchase and not form.meaning(label).has("from", "to"):
+            side = "buyer" if side == "seller" else "seller"
         if name := next(filter(None, names), None):
             found.append((side, name))
     return found
@@ -157,7 +165,7 @@ def _own_words(form: Form, text: str) -> str:
 def _features(heading: Heading, item: Item, name: Item) -> Features:
     form = heading.form
     rest = item.text[name.end - item.start :]
-    block = list(islice(form.stacked(item, 1, BLOCK_GAP + 0.8), ADDRESS_LINES))
+    block = list(islice(form.stacked(item, 1, LABEL_GAP), ADDRESS_LINES))
     above = next(form.stacked(item, -1, BLOCK_GAP), None)
     address = [rest, *(other.text for other in block)]
     meanings = [form.meaning(text) for text in address]
@@ -184,7 +192,7 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
             m.has("contact") or "@" in t for m, t in zip(meanings, address, strict=True)
         ),
         "for_the_attention_of": any(m.has("attention") for m in meanings[:3]),
-        "larger_type": min(1.0, max(0.0, 2 * (item.size / heading.body_size - 1))),
+        "larger_type": min(1.0, max(0.0, 2 * (item.size / heading.body_size - USUAL_SPREAD))),
         "labels_a_value": any(map(_is_label, pairs_of(form, item))),
         "value_of_a_label": any(o.text.endswith(":") for o in form.left_of(item)[:1]),
     }

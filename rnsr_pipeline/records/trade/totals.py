@@ -111,6 +111,7 @@ class Totals:
             "lines": run_score(run) if run else 0,
             "adjusted": bool(terms),
             "labelled_terms": sum(bool(term.role and term.amount) for term in terms),
+            "tax_is_left_over": self._is_taxed_after(reading),
             "withholds": any(term.role == "withheld" for term in terms),
             "many_terms": max(0, len(terms) - USUAL_TERMS),
             "includes_its_tax": run is not None
@@ -131,6 +132,21 @@ class Totals:
             "later_totals_unexplained": min(2, len({amount.cents for amount in later})),
             "other_totals_unexplained": min(3, len({a.cents for a in reading.unexplained})),
         }
+
+    def _is_taxed_after(self, reading: Reading) -> bool:
+        total = reading.total
+        if total.role not in ("subtotal", "net") or any(t.role == "tax" for t in reading.way or ()):
+            return False
+        if total.cents in self.by_role["paid"] | self.by_role["tendered"] or self.is_tendered(
+            total.cents
+        ):
+            return False
+        return any(
+            amount.role == "tax"
+            and amount.cents
+            and not amount.meaning.has("including", "of_which")
+            for amount in self.amounts[total.order + 1 : total.order + 4]
+        ) and not self.includes_tax([total.cents])
 
     def includes_tax(self, steps: list[int]) -> bool:
         """Whether a printed tax and a printed net amount make up one of these."""
@@ -165,17 +181,17 @@ class Totals:
             and not (reading.run and reading.run.surrounds(amount))
             and not amount.is_in_text
             and (amount.decimals or amount.unit or not reading.total.decimals)
-            and not self._is_balance(amount, total)
+            and not self.is_balance(amount, total)
             and not (amount.role in ("net", "gross", "subtotal") and abs(amount.cents) < total)
         ]
 
-    def _is_balance(self, amount: Amount, total: int) -> bool:
+    def is_balance(self, amount: Amount, total: int) -> bool:
         """Whether it is what is left to pay, after payments and with earlier debts."""
         paid = self.by_role["paid"] | self.by_role["tendered"]
         if amount.meaning.has("balance") and 0 <= amount.cents < total:
             return True
         if amount.role == "due":
-            paid |= self.by_role[""] | self.by_role["withheld"]
+            paid |= self.by_role[""]
         return any(
             total + debt - amount.cents in (*paid, sum(self.by_role["paid"]), 0)
             for debt in (0, *self.by_role["previous"])

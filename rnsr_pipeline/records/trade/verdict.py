@@ -34,15 +34,22 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
     # What labelled terms lead on from is a step on the way, and no rival.
     is_led = bool(best.way) and all(term.role for term in best.way or ())
     settled = {total.cents, best.subtotal if is_led else None}
-    rival = next((other for other in readings if other.total.cents not in settled), None)
+    rivals = (other for other in readings if other.total.cents not in settled)
+    rival = next((r for r in rivals if not totals.is_balance(r.total, total.cents)), None)
     later = [amount for amount in best.unexplained if amount.order > total.order]
     if rival and best.score - rival.score < CLOSE_SECOND:
         found.doubt(f"its total may be {_shown(rival.total.cents)} instead")
     elif later and not totals.is_tendered(abs(total.cents)):
         label = later[0].label.strip(" :") or "a total"
         found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
-    elif total.role in ("subtotal", "net") and _is_taxed_after(best, totals):
+    elif best.features["tax_is_left_over"]:
         found.doubt("no total with its tax was found")
+    elif not (
+        total.role
+        or is_led
+        or (run and run.is_listed and run.lines[1:] and not best.way and total.decimals)
+    ):
+        found.doubt(f"nothing says that {_shown(total.cents)} is its total")
     return run.lines if run else []
 
 
@@ -66,14 +73,6 @@ def check_products(found: TradeDocument) -> None:
         if not is_discounted and abs(log10(share) - round(log10(share))) > 1e-3:  # or priced by 100
             factors = f"{line.quantity:g} at {line.unit_price:,g}"
             found.doubt(f"line {number} is {factors}, which is not {line.amount:,.2f}")
-
-
-def _is_taxed_after(best: Reading, totals: Totals) -> bool:
-    if any(term.role == "tax" for term in best.way or ()) or best.features["includes_its_tax"]:
-        return False
-    after = totals.amounts[best.total.order + 1 :][:3]
-    is_paid = best.features["tender_less_change"] or best.features["paid_in_full"]
-    return not is_paid and any(amount.role == "tax" and amount.cents for amount in after)
 
 
 def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
