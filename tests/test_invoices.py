@@ -171,6 +171,12 @@ def test_an_invoice_with_no_total_is_listed(build):
     assert corpus.sql("SELECT path FROM gaps").rows == [("b.pdf",)]
 
 
+def test_a_taxed_list_of_no_known_kind_is_listed_and_not_added():
+    found = only(invoice(title="Számla", foot=[NET, ("VAT", 451), ("Total", 2706)]))
+    assert (found.total, found.status) == (None, "doubtful")
+    assert "so its 2,706.00 is left out" in found.reason
+
+
 def with_attachment(pdf_bytes, name, data):
     pdf, out = pypdfium2.PdfDocument(pdf_bytes), io.BytesIO()
     pdf.new_attachment(name).set_data(data)

@@ -63,7 +63,7 @@ NUMBER = {
     "unknown_words": -2.6,
     "other_words": -6.0,
     "in_the_title": 0.5,
-    "names_two_kinds": -2.0,
+    "names_what_it_credits": -2.0,
     "not_an_order": -6.0,
     "among_the_lines": -2.0,
     "has_a_better_label": -3.0,

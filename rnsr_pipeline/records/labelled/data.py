@@ -34,7 +34,8 @@ _DATUM = re.compile(
     r"|(?P<percent>\d+(?:[.,]\d+)? ?%)"
     # A till prints the letter of a tax rate close after an amount.
     rf"|(?P<figure>{_FIGURE})(?:(?<=[.,]\d\d)(?=[A-Za-z]{{1,2}}\b)|(?![^\W_]|[-/_.,:]\w| ?%))"
-    r"|(?P<code>(?:[A-Z]++[-/_]?+|[A-Za-z]{1,4}[-/_])*+\d(?:[\w/.-]*[^\W_])?))"
+    r"|(?P<code>(?:(?<=[.:#°º] )[A-Z]{1,4} )?"
+    r"(?:[A-Z]++[-/_]?+|[A-Za-z]{1,4}[-/_])*+\d(?:[\w/.-]*[^\W_])?))"
 )
 _HAS_DIGIT = re.compile(r"\d")
 _NOT_A_DATE = re.compile(_DATUM.pattern.replace(_DATE, "(?!)"))

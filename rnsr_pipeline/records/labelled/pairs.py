@@ -162,6 +162,10 @@ def _fit(value: Item, meaning: Meaning) -> Features:
         (wants_date and kind == "date")
         or (wants_code and kind in ("code", "figure"))
         or (wants_figure and kind == "figure")
+        or (
+            {"number", "date"} <= meaning.concepts
+            and any(d.kind == "date" for d in data_in(value.text))
+        )
     )
     is_wrong = (meaning.has("date") and wants_date and not data_in(value.text)) or (
         (wants_code or wants_figure) and (kind == "date" or not data_in(value.text))

@@ -132,7 +132,7 @@ def _runs_in(
             following = skipped.get(end) or items[end : end + 1]
             targets = [
                 amount
-                for amount in (*following[:1], *printed.get(cents, ()))
+                for amount in (*following, *printed.get(cents, ()))
                 if amount.cents == cents != 0
                 and not first.order <= amount.order <= last.order
                 and amount.role != "carried"
@@ -165,6 +165,7 @@ def _items_of(column: list[Amount]) -> tuple[list[Amount], dict[int, list[Amount
         is_sum = amount.role in TOTALS and (
             not amount.meaning.unknown or amount.cents in (whole, section)
         )
+        is_sum |= amount.cents == whole and len(items) > 1 and len(items) in skipped
         turns_page = any(other.form is not amount.form for other in column[max(0, at - 1) : at + 2])
         is_carried = amount.role == "carried" or (turns_page and amount.cents == whole and at > 2)
         if is_sum or is_carried:

@@ -13,7 +13,7 @@ from rnsr_pipeline.records.labelled.form import Form, Item
 from rnsr_pipeline.records.labelled.pairs import Pair, pairs_of
 from rnsr_pipeline.records.trade.amounts import heads_lines
 from rnsr_pipeline.records.trade.model import BILLED, Kind
-from rnsr_pipeline.records.weights import NUMBER, TITLE, best_of, weigh
+from rnsr_pipeline.records.weights import NUMBER, TITLE, Features, best_of, weigh
 from rnsr_query.values.currencies import CURRENCY
 from rnsr_query.values.label_meanings import Meaning, meaning_of
 
@@ -175,37 +175,44 @@ class Heading:
         """The page's own number, or one of another document that it refers to."""
         weighed = []
         for pair, number in self._numbers:
-            meaning, named = pair.meaning, kind_named(pair.meaning)
-            is_alike = is_own and kind in BILLED and named in ("invoice", "receipt")
-            is_alike |= is_own and named == "invoice" and self._is_pro_forma
-            if named != kind and not is_alike and (named or not is_own):
-                continue
-            others = (
-                meaning.concepts - _IN_A_NUMBER - (set() if is_own else {"buyer", "concerning"})
-            )
-            features = {
-                "pair": min(pair.score, 4),
-                "names_the_kind": named == kind,
-                "names_a_like_kind": named != kind and is_alike and kind != "credit_note",
-                "says_number": meaning.has("number"),
-                "says_document": meaning.has("document"),
-                "says_reference": meaning.has("reference") and not named,
-                "unknown_words": meaning.unknown,
-                "other_words": len(others - {"tax", "seller"} if named else others),
-                "in_the_title": bool(self.title and abs(self.title.item.row - pair.label.row) < 2),
-                "names_two_kinds": meaning.has("invoice") and named == "credit_note",
-                "not_an_order": not is_own and meaning.has("delivery_note"),
-                "among_the_lines": number.row > self.lines_start,
-                "has_a_better_label": any(
-                    other.value.start == pair.value.start and other.score > pair.score
-                    for other, _ in self._numbers
-                    if other.label.row != pair.label.row
-                ),
-                "short": len(number.text) < 3,
-                "down_the_page": min(number.row, 40) / 40,
-            }
-            weighed.append((number, features))
+            named = kind_named(pair.meaning)
+            is_alike = named in ("invoice", "receipt") and (kind in BILLED or self._is_pro_forma)
+            if named == kind or (is_own and (is_alike or not named)):
+                weighed.append((number, self._number_features(pair, number, kind, is_own)))
         return best_of(weighed, NUMBER)
+
+    def _number_features(
+        self, pair: Pair, number: Item, kind: Kind | None, is_own: bool
+    ) -> Features:
+        meaning, named = pair.meaning, kind_named(pair.meaning)
+        others = set(meaning.concepts - _IN_A_NUMBER)
+        others -= {"tax", "seller"} if named else set()
+        others -= {"date"} if meaning.has("number") else set()
+        others -= set() if is_own else {"buyer", "concerning"}
+        is_credit = kind == "credit_note"
+        return {
+            "pair": min(pair.score, 4),
+            "names_the_kind": named == kind,
+            "names_a_like_kind": named not in (None, kind) and not is_credit,
+            "names_what_it_credits": is_credit
+            and meaning.has("invoice")
+            and meaning.has("credit_note", "reference"),
+            "not_an_order": not is_own and meaning.has("delivery_note"),
+            "says_number": meaning.has("number"),
+            "says_document": meaning.has("document"),
+            "says_reference": meaning.has("reference") and not named,
+            "unknown_words": meaning.unknown,
+            "other_words": len(others),
+            "in_the_title": bool(self.title and abs(self.title.item.row - pair.label.row) < 2),
+            "among_the_lines": number.row > self.lines_start,
+            "has_a_better_label": any(
+                other.value.start == pair.value.start and other.score > pair.score
+                for other, _ in self._numbers
+                if other.label.row != pair.label.row
+            ),
+            "short": len(number.text) < 3,
+            "down_the_page": min(number.row, 40) / 40,
+        }
 
     @cached_property
     def number(self) -> Item | None:
@@ -247,7 +254,8 @@ class Heading:
 
 def _number_in(pair: Pair) -> Item | None:
     value = pair.value
-    found = _NUMBER.match(value.text)
+    dates = [datum.start for datum in data_in(value.text) if datum.kind == "date"]
+    found = _NUMBER.match(value.text[: dates[0]] if dates else value.text)  # as in "17 / 3 May"
     if not found or len(found[1]) > LONGEST_NUMBER or kind_of(found[1]) in ("date", "time"):
         return None
     is_money = kind_of(found[1]) == "figure" and re.search(r"^\d+[.,]\d\d$|,", found[1])

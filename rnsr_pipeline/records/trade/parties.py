@@ -17,7 +17,9 @@ BLOCK_GAP = 2.1  # type sizes between the lines of one address
 LABEL_GAP = 3.4
 USUAL_SPREAD = 1.15  # type this much larger than most is not yet a letterhead's
 ADDRESS_LINES = 5
-_PARTS = re.compile(r" [·•●|–—-] |, (?!(?i:inc|llc|llp|ltd|lp|s\.?[la]\b))| ?[<(]")
+_PARTS = re.compile(
+    r" [·•●|–—-] |, (?!(?i:inc|llc|llp|ltd|lp|s\.?[la]\b))| ?<| ?\((?![^()\d]*\) \w)"
+)
 _POSTCODE = re.compile(
     r"(?:^|[,·•●|–-] ?|\b[A-Z]{1,2}[ -])\d{4,5},? (?:[A-Z]{2} )?[^\W\d_a-z][^\W\d_]"
     r"|\b[A-Z]{2,3},? \d{4,5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b|[a-z],? \d{5,6}$"
@@ -127,6 +129,8 @@ def _name_in(form: Form, item: Item) -> Item | None:
     """The phrase, or the first part of an address that is set on one line, if it can be a name."""
     if item.start == 0 and form.page.extractor == SHEET_READER:
         return None  # the sheet's name
+    if any(datum.kind == "date" for datum in data_in(item.text)):
+        return None  # where and when it was written
     text = _own_words(form, _PARTS.split(item.text, maxsplit=1)[0].strip('" '))
     if not 2 < len(text) <= LONGEST_NAME or ":" in text or "@" in text or text[0].islower():
         return None

@@ -16,7 +16,7 @@ from rnsr_pipeline.records.trade.model import BILLED, Kind, Place, TradeDocument
 from rnsr_pipeline.records.trade.parties import parties_of
 from rnsr_pipeline.records.trade.split import Part, split
 from rnsr_pipeline.records.trade.totals import Reading, Totals
-from rnsr_pipeline.records.trade.verdict import check_products, judge, tax_of
+from rnsr_pipeline.records.trade.verdict import check_products, check_tax, judge, tax_of
 from rnsr_pipeline.tables.type.conventions import conventions_of
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.numbers import DecimalMark
@@ -41,9 +41,10 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
     totals = Totals(amounts, headings, list(dict.fromkeys(_rates(heading)))[:MOST_RATES])
     readings = totals.readings()
     best = readings[0] if readings else None
-    if not (kind := _kind(part, totals, best)):
+    kind = _kind(part, totals, best)
+    if not (kind or (best and _is_taxed_list(heading, best))):
         return None
-    found = TradeDocument(part.forms[0].page.number, part.forms[-1].page.number, kind)
+    found = TradeDocument(part.forms[0].page.number, part.forms[-1].page.number, kind or "invoice")
     found.is_message = heading.form.page.extractor == "email"
     lines = judge(found, totals, readings)
     figures = [best.total, *filter(None, [best.printed_subtotal]), *lines] if best else []
@@ -54,8 +55,16 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
         if not heading.form.page.is_scan and not any(a.role == "discount" for a in amounts):
             check_products(found)
     text = sample_of("\n".join(dict.fromkeys(form.page.text for form in part.forms)))
+    if best and not heading.form.page.is_scan:
+        check_tax(found, best)
     found.currency = currency_of(figures, heading, text)
     _note_identity(found, heading, text, [a for a in figures if a.form is heading.form], headings)
+    if not kind:  # it is listed beside every sum, and is in none
+        found.doubt(
+            f"nothing says what kind of document it is, so its {found.total:,.2f} is left out"
+        )
+        found.total = found.subtotal = found.tax = found.balance_due = None
+        found.lines, found.places = [], {}
     return found
 
 
@@ -78,26 +87,30 @@ def _rates(heading: Heading) -> Iterator[tuple[Role, float]]:
 
 def _kind(part: Part, totals: Totals, best: Reading | None) -> Kind | None:
     """None if it only mentions one, or has a title such as "Order" and nothing to do with money."""
-    heading = part.heading
-    is_proved = best is not None and best.way is not None
-    if heading.title and heading.kind in BILLED:
-        return (
-            heading.kind
-            if best or (heading.number and part.amounts) or _is_plain(heading)
-            else None
-        )
-    if best is None or (best.total.is_in_text and not heading.title):
+    heading, title = part.heading, part.heading.title
+    is_proved = best is not None and best.way is not None and bool(best.total.role or best.way)
+    if title:
+        is_listed = any(map(totals.headings.count_before, totals.amounts[-1:]))
+        has_total = best is not None and not (best.total.is_in_text and heading.kind not in BILLED)
+        is_sound = is_proved or (is_listed and not title.meaning.unknown)
+        if heading.kind in BILLED:
+            is_sound |= _is_plain(heading) or (has_total and not title.meaning.unknown)
+        return heading.kind if is_sound or (has_total and heading.number) else None
+    if best is None or best.total.is_in_text:
         return None
-    if heading.title:
-        return heading.kind if is_proved or heading.number else None
-    is_paid = bool(totals.by_role["tendered"] or totals.by_role["change"])
     if totals.is_tendered(abs(best.total.cents)):
         return "receipt"
     if heading.form.page.is_scan and len(part.forms) == 1 and heading.kind not in BILLED:
-        has_date = dates_of(heading)[0] is not None
-        if is_paid or (has_date and is_proved and totals.by_role["tax"]):
+        is_paid = totals.by_role["tendered"] or totals.by_role["change"]
+        if is_paid or (is_proved and totals.by_role["tax"] and dates_of(heading)[0]):
             return "receipt"
     return heading.kind if is_proved and heading.number else None
+
+
+def _is_taxed_list(heading: Heading, best: Reading) -> bool:
+    """Whether it is dated, and adds tax to its lines, as little but a bill or a quotation does."""
+    is_taxed = any(term.role == "tax" for term in best.way or ())
+    return is_taxed and best.run is not None and dates_of(heading)[0] is not None
 
 
 def _is_plain(heading: Heading) -> bool:

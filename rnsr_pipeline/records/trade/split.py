@@ -47,7 +47,9 @@ def split(document: Document, mark: DecimalMark | None) -> Iterator[Part]:
             if part:
                 yield part
             opens = heading.kind in BILLED or (may_be_bundle and heading.kind) or page.is_scan
-            opens = opens or (may_be_bundle and any(amount.role == "change" for amount in amounts))
+            opens = opens or (
+                page.number == 1 and any(a.role in ("change", "tax") for a in amounts)
+            )
             part = Part(heading, [heading.form], amounts) if opens else None
             may_be_bundle &= part is not None or (not amounts and page.number > 1)
     if part:

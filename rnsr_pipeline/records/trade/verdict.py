@@ -2,7 +2,7 @@
 
 from math import log10
 
-from rnsr_pipeline.records.trade.amounts import Amount
+from rnsr_pipeline.records.trade.amounts import Amount, rates_in
 from rnsr_pipeline.records.trade.columns import Run
 from rnsr_pipeline.records.trade.model import TradeDocument
 from rnsr_pipeline.records.trade.totals import Reading, Totals
@@ -73,6 +73,19 @@ def check_products(found: TradeDocument) -> None:
         if not is_discounted and abs(log10(share) - round(log10(share))) > 1e-3:  # or priced by 100
             factors = f"{line.quantity:g} at {line.unit_price:,g}"
             found.doubt(f"line {number} is {factors}, which is not {line.amount:,.2f}")
+
+
+def check_tax(found: TradeDocument, best: Reading) -> None:
+    """Some lines may be exempt, so only a tax that is above its rate's share is a fault."""
+    terms = best.way or ()
+    for term in terms:
+        if term.role == "tax" and (tax := term.amount):
+            row = [item for item in tax.form.rows[tax.item.row] if item.x0 <= tax.item.x0]
+            rates = [rate for item in row for rate in rates_in(item.text)]
+            most = abs(best.subtotal or 0) + sum(abs(t.cents) for t in terms if t is not term)
+            rounding = len(found.lines) + 2  # the tax of each line may have been rounded up
+            if len(rates) == 1 and 0 < rates[0] / 100 * most + rounding < abs(term.cents):
+                found.doubt(f"its tax of {_shown(abs(term.cents))} is more than {rates[0]:g}%")
 
 
 def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
