@@ -62,10 +62,11 @@ _lexicon = cache(_Lexicon)
 @cache
 def _with_a_letter_missing() -> dict[str, str]:
     return {
-        f"{word[:at]}?{word[at + 1 :]}": word
+        f"{word[:at]}{gap}{word[at + 1 :]}": word
         for word in _lexicon().phrases
         if len(word) >= SHORTEST_MISREAD and " " not in word
         for at in range(len(word))
+        for gap in ("?", "")
     }
 
 
@@ -94,6 +95,9 @@ def meaning_of(label: str, may_be_misread: bool = False) -> Meaning:
                 if found := lexicon.phrases.get(" ".join(said[at : at + size])):
                     break
         found = found or _concepts_of_word(said[at], may_be_misread)
+        if not found and may_be_misread and said[at + 1 :]:  # a space within a word
+            found = _concepts_of_word(said[at] + said[at + 1], True)
+            size += bool(found)
         concepts |= found
         unknown += _UNKNOWN in found or (not found and len(said[at]) > 1)
         at += size
@@ -108,11 +112,22 @@ def _concepts_of_word(word: str, may_be_misread: bool) -> set[str]:
     if word.upper() in CODES or is_currency(word.upper()) or is_currency(word.title()):
         return {"filler"}
     found = _concepts_of_compound(word) if len(word) >= SHORTEST_COMPOUND else set()
-    if not found and may_be_misread and len(word) >= SHORTEST_MISREAD:
-        for at in range(len(word)):
-            if known := _with_a_letter_missing().get(f"{word[:at]}?{word[at + 1 :]}"):
-                return lexicon.phrases[known]
-    return found
+    return found or (_concepts_of_misread(word) if may_be_misread else set())
+
+
+def _concepts_of_misread(word: str) -> set[str]:
+    """With one letter wrong, lost or added, or with the space between two words lost."""
+    phrases, damaged = _lexicon().phrases, _with_a_letter_missing()
+    guesses = [damaged.get(word)]
+    for at in range(len(word)) if len(word) >= SHORTEST_MISREAD else ():
+        without = word[:at] + word[at + 1 :]
+        guesses += [damaged.get(f"{word[:at]}?{word[at + 1 :]}"), without[4:] and without]
+    if known := next((guess for guess in guesses if guess in phrases), None):
+        return phrases[known]
+    for at in range(3, len(word) - 1):
+        if word[:at] in phrases and (rest := _concepts_of_word(word[at:], False)):
+            return phrases[word[:at]] | rest
+    return set()
 
 
 def _concepts_of_compound(word: str) -> set[str]:

@@ -74,6 +74,8 @@ def may_close(way: Way, amount: Amount) -> bool:
     printed = [term.amount for term in way if term.amount]
     if amount in printed:
         return False
+    if any(each.role == "rounding" and each.order > amount.order for each in printed):
+        return False  # it can be added or taken away, so only its place says which way it goes
     if amount.role in TOTALS:
         return all(_follows(term.amount, amount) for term in way if term.amount and not term.role)
     last = max(printed, key=lambda each: each.order, default=None)

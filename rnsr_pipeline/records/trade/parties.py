@@ -14,6 +14,7 @@ from rnsr_query.values.label_meanings import Meaning, plain_words
 SHEET_READER = "calamine"
 LONGEST_NAME = 70  # characters
 BLOCK_GAP = 2.1  # type sizes between the lines of one address
+TIGHT = 1.6
 LABEL_GAP = 3.4
 USUAL_SPREAD = 1.15  # type this much larger than most is not yet a letterhead's
 ADDRESS_LINES = 5
@@ -137,6 +138,9 @@ def _name_in(form: Form, item: Item) -> Item | None:
     meaning, data = form.meaning(text), data_in(text)
     if not meaning.unknown or text.count(" ") > 7:
         return None
+    is_numbered = (
+        item.row < 2 and len(data) == 1 and data[0].start == 0 and data[0].end < 4
+    )  # 3 Oaks
     rest = item.text[item.text.index(text) + len(text) :]
     if (
         not meaning.has("legal_form")
@@ -145,7 +149,7 @@ def _name_in(form: Form, item: Item) -> Item | None:
         and _PARTS.match(rest)
     ):
         return None  # a town
-    if not meaning.has("legal_form") and (meaning.has(*_NO_NAME) or data):
+    if not meaning.has("legal_form") and (meaning.has(*_NO_NAME) or (data and not is_numbered)):
         return None
     start = item.text.index(text)
     return item.part(start, start + len(text)) if len(data) < 2 else None
@@ -185,6 +189,10 @@ def _features(heading: Heading, item: Item, name: Item) -> Features:
         "heads_an_address": is_placed and not (is_inside and above and above.size <= item.size),
         "is_a_bank": form.meaning(name.text).has("contact"),
         "on_the_right": item.x0 > heading.middle,
+        "within_a_block": above is not None
+        and item.base - above.base < TIGHT * item.size
+        and above.size >= 0.9 * item.size
+        and not (form.meaning(name.text).has("legal_form") or _side(form.meaning(above.text))),
         "address_on_its_line": bool(_POSTCODE.search(rest)),
         "under_a_return_address": bool(
             above

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rnsr_pipeline.model.document import Document
 from rnsr_pipeline.model.einvoice import EXTRACTOR
+from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Item
 from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, Role, rates_in, role_of
 from rnsr_pipeline.records.trade.columns import Headings
@@ -16,7 +17,13 @@ from rnsr_pipeline.records.trade.model import BILLED, Kind, Place, TradeDocument
 from rnsr_pipeline.records.trade.parties import parties_of
 from rnsr_pipeline.records.trade.split import Part, split
 from rnsr_pipeline.records.trade.totals import Reading, Totals
-from rnsr_pipeline.records.trade.verdict import check_products, check_tax, judge, tax_of
+from rnsr_pipeline.records.trade.verdict import (
+    check_products,
+    check_tax,
+    judge,
+    subtotal_of,
+    tax_of,
+)
 from rnsr_pipeline.tables.type.conventions import conventions_of
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.numbers import DecimalMark
@@ -102,7 +109,10 @@ def _kind(part: Part, totals: Totals, best: Reading | None) -> Kind | None:
         return "receipt"
     if heading.form.page.is_scan and len(part.forms) == 1 and heading.kind not in BILLED:
         is_paid = totals.by_role["tendered"] or totals.by_role["change"]
-        if is_paid or (is_proved and totals.by_role["tax"] and dates_of(heading)[0]):
+        is_timed = any(d.kind == "time" for d in data_in(heading.form.page.text))
+        if is_paid or (
+            dates_of(heading)[0] and (is_timed or (is_proved and totals.by_role["tax"]))
+        ):
             return "receipt"
     return heading.kind if is_proved and heading.number else None
 
@@ -122,13 +132,14 @@ def _is_plain(heading: Heading) -> bool:
 
 def _note_amounts(found: TradeDocument, best: Reading, totals: Totals) -> None:
     found.total = best.total.value
-    found.subtotal = None if best.subtotal is None else best.subtotal / 100
+    subtotal, printed_subtotal = subtotal_of(best, totals)
+    found.subtotal = None if subtotal is None else subtotal / 100
     tax, printed_tax = tax_of(best, totals)
     found.tax = None if tax is None else tax / 100
     due = [a for a in totals.called_total if a.role == "due" and a.order > best.total.order]
     balance = next((a for a in due if a.cents != best.total.cents and not a.is_in_text), None)
     found.balance_due = balance.value if balance else None
-    printed = best.total, best.printed_subtotal, printed_tax, balance
+    printed = best.total, printed_subtotal, printed_tax, balance
     for name, amount in zip(("total", "subtotal", "tax", "balance_due"), printed, strict=True):
         if amount:
             found.places[name] = Place.of(amount.form, amount.item)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import log
 
 from rnsr_pipeline.records.trade.adjustments import MOST_TERMS, Way, may_close, ways_from
@@ -52,12 +52,20 @@ class Totals:
         for run in printed + [run for run in self.runs if not run.printed][: MOST_RUNS // 2]:
             found += self._from(run, run.cents, run.printed)
         openers = sorted(self.likeliest, key=lambda amount: amount.role in ("total", "due"))
-        for amount in openers[:MOST_SUBTOTALS]:
+        for amount in openers[:MOST_SUBTOTALS] + self._unlabelled_subtotals():
             found += self._from(None, amount.cents, amount)
         for reading in found:
             reading.features = self._features(reading)
             reading.score = weigh(reading.features, TOTAL)
         return sorted(found, key=lambda reading: -reading.score)
+
+    def _unlabelled_subtotals(self) -> list[Amount]:
+        """Those that stand right before an adjustment, as one whose label was not read does."""
+        pairs = pairwise(self.amounts)
+        found = [
+            a for a, b in pairs if not a.role and a.decimals and (b.role in SIGNS or b.cents < 0)
+        ]
+        return found[-MOST_RUNS // 2 :]
 
     def _from(self, run: Run | None, cents: int, printed: Amount | None) -> Iterator[Reading]:
         lines = run.lines if run else []
@@ -82,7 +90,7 @@ class Totals:
             rounded = [ways[total.cents + off] for off in near if total.cents + off in ways]
             if rounded and may_close(rounded[0], total) and not total.form.page.is_scan:
                 yield Reading(run, cents, printed, rounded[0], total)
-            elif run and printed:
+            elif run and printed and printed.role:
                 yield Reading(run, cents, printed, None, total)
 
     def _own_score(self, total: Amount) -> float:
@@ -112,6 +120,14 @@ class Totals:
             "adjusted": bool(terms),
             "labelled_terms": sum(bool(term.role and term.amount) for term in terms),
             "tax_is_left_over": self._is_taxed_after(reading),
+            "discount_is_left_over": total.role in ("gross", "subtotal")
+            and any(
+                amount.role == "discount" and amount.cents and not amount.is_in_text
+                for amount in self.amounts[total.order + 1 : total.order + 2]
+            ),
+            "subtotal_has_no_label": not run
+            and bool(terms)
+            and not getattr(reading.printed_subtotal, "role", ""),
             "withholds": any(term.role == "withheld" for term in terms),
             "many_terms": max(0, len(terms) - USUAL_TERMS),
             "includes_its_tax": run is not None
@@ -128,7 +144,8 @@ class Totals:
             "deducts_a_payment": paid_last and total.role == "due" and steps[-2] in self.by_value,
             "tender_less_change": self.is_tendered(size),
             "paid_in_full": size in self.by_role["paid"] | self.by_role["tendered"],
-            "printed_again": min(3, len(self.by_value[total.cents]) - 1),
+            "printed_again": (1 + total.form.page.is_scan)
+            * min(3, len(self.by_value[total.cents]) - 1),
             "later_totals_unexplained": min(2, len({amount.cents for amount in later})),
             "other_totals_unexplained": min(3, len({a.cents for a in reading.unexplained})),
         }
@@ -199,31 +216,31 @@ class Totals:
 
 
 def run_score(run: Run) -> float:
-    heading, count = run.heading, sum(bool(line.cents) for line in run.lines)
+    heading, lines, printed = run.heading, run.lines, run.printed
+    count, last = sum(bool(line.cents) for line in lines), lines[-1]
     names_amount = bool(heading and heading.has("amount", "total", "net", "gross", "subtotal"))
+    # The more other words a label has, the likelier that it describes a line.
+    called = [(line.role, 1 / (1 + line.meaning.unknown)) for line in lines if line.role]
+    is_described = bool(last.label) and last.role != "discount"
     features = {
-        "add_up": bool(run.printed),
-        "several": bool(run.printed) and count > 1,
+        "add_up": bool(printed),
+        "several": bool(printed) and count > 1,
         "how_many": min(log(max(1, count)), 3),
-        "sum_has_no_label": bool(run.printed and not run.printed.role),
-        "left_out": run.left_out / (run.left_out + len(run.lines)),
+        "sum_has_no_label": bool(printed and not printed.role),
+        "left_out": run.left_out / (run.left_out + len(lines)),
+        "listed": run.is_listed,
         "headed_amount": names_amount,
         "headed_otherwise": bool(heading and heading.has("quantity", "tax", "discount"))
         and not names_amount,
         "goes_past_a_subtotal": _goes_past_a_subtotal(run),
-        "listed": run.is_listed,
-        "after_their_sum": bool(run.printed and run.printed.order < run.lines[0].order)
+        "ends_in_a_deduction": last.cents * run.cents < 0 and (len(lines) == 2 or not is_described),
+        "after_their_sum": bool(printed and printed.order < lines[0].order)
         * (1 + 2 * (count < 2 and not run.is_listed)),
-        "called_adjustments": sum(
-            (line.role in SIGNS) / (1 + 2 * line.meaning.unknown) for line in run.lines
-        ) / len(run.lines),
-        "called_otherwise": sum(
-            bool(line.role) and line.role not in SIGNS and not line.meaning.unknown
-            for line in run.lines
-        ) / len(run.lines),
-        "whole_numbers": not any(line.decimals or line.unit for line in run.lines),
-        "no_words": not any(line.label for line in run.lines),
-    }  # fmt: skip
+        "called_adjustments": sum(sure**2 for role, sure in called if role in SIGNS) / len(lines),
+        "called_otherwise": sum(sure for role, sure in called if role not in SIGNS) / len(lines),
+        "whole_numbers": not any(line.decimals or line.unit for line in lines),
+        "no_words": not any(line.label for line in lines),
+    }
     return weigh(features, LINES)
 
 

@@ -2,7 +2,7 @@
 
 from math import log10
 
-from rnsr_pipeline.records.trade.amounts import Amount, rates_in
+from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, rates_in
 from rnsr_pipeline.records.trade.columns import Run
 from rnsr_pipeline.records.trade.model import TradeDocument
 from rnsr_pipeline.records.trade.totals import Reading, Totals
@@ -44,6 +44,8 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
         found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
     elif best.features["tax_is_left_over"]:
         found.doubt("no total with its tax was found")
+    elif best.features["discount_is_left_over"] and not best.way:
+        found.doubt("no total after its discount was found")
     elif not (
         total.role
         or is_led
@@ -102,6 +104,19 @@ def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
         and run.lines[-1].order < closing.order
     ]
     return max(runs, key=lambda run: len(run.lines), default=None)
+
+
+def subtotal_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
+    """In cents, and where it is printed. Where nothing proves one, its label must do."""
+    if best.subtotal is not None:
+        return best.subtotal, best.printed_subtotal
+    earlier = totals.amounts[: best.total.order]
+    called = (a for a in earlier if a.role in ("subtotal", "gross", "net") and not a.is_in_text)
+    if printed := next((amount for amount in called if amount.decimals or amount.unit), None):
+        return printed.cents, printed
+    if any(amount.role in SIGNS and amount.cents for amount in earlier):
+        return None, None
+    return best.total.cents, best.total
 
 
 def tax_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
