@@ -1,6 +1,8 @@
 """The contract and the letters. A line that starts with # is a heading."""
 
-from examples.generator.ledger import CUSTOMER, SUPPLIER
+from examples.generator import suppliers
+
+CUSTOMER, SUPPLIER = suppliers.CUSTOMER.name, suppliers.HARBOURLINE.name
 
 
 def agreement(title: str, dated: str, days: str, cap: str, closing: str) -> list[str]:
