@@ -5,9 +5,8 @@ BIN := .venv/bin
 
 demo: install
 	$(BIN)/rnsr ingest examples/matter -o matter.db
-	$(BIN)/rnsr sql matter.db "SELECT SUM(amount) AS unpaid FROM f_invoice_lines \
-	  JOIN fields ON doc_id = _doc_id AND name = 'invoice_no' \
-	  WHERE text NOT IN (SELECT invoice_no FROM f_remittance)"
+	$(BIN)/rnsr sql matter.db "SELECT currency, SUM(total) AS unpaid FROM invoices \
+	  WHERE number NOT IN (SELECT invoice_no FROM f_remittance) GROUP BY 1"
 	$(BIN)/rnsr query matter.db "What is the supplier's limit of liability now?"
 
 install: .venv/installed

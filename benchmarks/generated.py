@@ -105,7 +105,7 @@ def sensor(scratch: Path) -> None:
 def loop(scratch: Path) -> None:
     """Against a server that answers at once, so all the time is ours."""
     measure([RNSR, "ingest", MATTER, "-o", corpus := scratch / "matter.db"])
-    final = cell("FINAL('£719,927.94', sql='SELECT SUM(amount_paid) FROM f_remittance')")
+    final = cell("FINAL('£285,760.54', sql='SELECT SUM(amount_paid) FROM f_remittance')")
     with ModelServer() as server:
         variables = {
             "OPENAI_BASE_URL": server.url,

@@ -1,6 +1,7 @@
 """Generated inputs."""
 
 import random
+from dataclasses import replace
 from datetime import date, timedelta
 from email.message import EmailMessage
 from pathlib import Path
@@ -8,16 +9,16 @@ from pathlib import Path
 import docx
 import openpyxl
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import PageBreak
 
 from examples.generator.ledger import make_ledger
-from examples.generator.pages import invoice_story, write_pdf
+from examples.generator.pages import LAYOUTS, invoice_pdf
+from tests.generator.invoices.renderers.pdf import lay_out, render_bundle
 
 Rows = list[tuple[str, str]]
 
 
 def write_mixed(folder: Path, count: int) -> None:
-    invoices, _ = make_ledger()
+    invoices = make_ledger().paid
     for number in range(count):
         invoice, path = invoices[number % 20], folder / f"file-{number}"
         rows = [
@@ -27,8 +28,8 @@ def write_mixed(folder: Path, count: int) -> None:
         text = f"Reference: {number}\n\nPlease pay within thirty days."
         kind = number % 7
         if kind == 0:
-            story = invoice_story(type(invoice)(f"N-{number}", invoice.issued, invoice.lines), 1)
-            write_pdf(path.with_suffix(".pdf"), story)
+            numbered = replace(invoice, number=f"N-{number}")
+            path.with_suffix(".pdf").write_bytes(invoice_pdf(numbered))
         elif kind == 1:
             document = docx.Document()
             document.add_paragraph(text)
@@ -67,13 +68,10 @@ def write_workbook(folder: Path, count: int) -> None:
 
 
 def write_long_pdf(folder: Path, count: int) -> None:
-    invoices, _ = make_ledger()
-    story = [
-        part
-        for n in range(count)
-        for part in (*invoice_story(invoices[n % 20], n % 4), PageBreak())
-    ]
-    write_pdf(folder / "bundle.pdf", story)
+    documents = [(invoice, LAYOUTS[invoice.issuer.name]) for invoice in make_ledger().paid]
+    one_page = [document for document in documents if len(lay_out(*document)) == 1]
+    content, _ = render_bundle([one_page[n % len(one_page)] for n in range(count)])
+    (folder / "bundle.pdf").write_bytes(content)
 
 
 def write_office(folder: Path, count: int) -> None:

@@ -20,6 +20,6 @@ def sums(scratch: Path) -> None:
         for known in (question for question in map(json.loads, lines) if "sql" in question):
             seen = {hit.path for hit in corpus.search(known["question"], TOP, rung=2)}
             needed = set(known["evidence"])
-            ((result,),) = corpus.sql(known["sql"]).rows
+            result = " and ".join(" ".join(map(str, row)) for row in corpus.sql(known["sql"]).rows)
             found = f"the top {TOP} pages have {len(needed & seen)} of its {len(needed)} documents"
             report(known["question"], f"{result}, known to be {known['answer']}", found)

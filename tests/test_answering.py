@@ -27,7 +27,7 @@ def test_cells_run_and_the_answer_comes_with_its_citation(
     page = matter.sql("SELECT text FROM pages WHERE doc_id = 'amendment_2'").rows[0][0]
     assert (citation["path"], citation["page"]) == ("contract/amendment-2.pdf", 1)
     assert page[citation["char_start"] : citation["char_end"]] == citation["quote"]
-    assert "f_invoice_lines" in model.requests[0]["messages"][0]["content"]
+    assert "f_remittance" in model.requests[0]["messages"][0]["content"]
     assert "Amendment No. 2" in model.told(1)
     assert answer["usage"] == {
         "calls": 2,
@@ -49,8 +49,8 @@ def test_a_sum_is_run_again(matter, model):
     answer = matter.ask("How much was paid?")
     assert (answer.status, answer.answer, answer.receipt.rows) == (
         "verified",
-        "£719,927.94",
-        [(719927.94,)],
+        "£285,760.54",
+        [(285760.54,)],
     )
 
 
@@ -122,5 +122,5 @@ def test_without_a_model_there_is_evidence(rnsr, matter_db):
     answer = json.loads(result.stdout)
     assert (result.exit_code, answer["status"], answer["answer"]) == (0, "evidence_only", None)
     assert any("HP-1003" in citation["quote"] for citation in answer["citations"])
-    assert answer["facts"][0]["value"] == 52729.74
+    assert answer["facts"][0]["value"] == 27505.80
     assert "RNSR_ROOT_MODEL" in answer["notes"][0]

@@ -39,17 +39,20 @@ def test_any_text_is_a_valid_query(matter_db, text):
 
 
 def test_tables_are_listed_shown_and_drawn(rnsr, matter_db, tmp_path):
-    assert "t_invoice_hp_1001_001" in rnsr("tables", matter_db, "--trust", "trusted").stdout
-    shown = rnsr("tables", matter_db, "t_invoice_hp_1001_001").stdout
-    assert "Subtotal  £29,700.45  [total]" in shown
-    assert rnsr("tables", matter_db, "t_invoice_hp_1022_001", "--draw").exit_code == 0
-    with Image.open(tmp_path / "t_invoice_hp_1022_001.png") as picture:
+    assert "t_remittance_ra_501_001" in rnsr("tables", matter_db, "--trust", "trusted").stdout
+    shown = rnsr("tables", matter_db, "t_remittance_ra_501_001").stdout
+    assert "Total £69,037.58 [total]" in " ".join(shown.split())
+    with open_corpus(matter_db) as corpus:
+        over_pages = "SELECT table_name FROM source_tables WHERE page_end > page_start"
+        ((name,),) = corpus.sql(over_pages).rows
+    assert rnsr("tables", matter_db, name, "--draw").exit_code == 0
+    with Image.open(tmp_path / f"{name}.png") as picture:
         assert (0, 150, 70) in {colour for _, colour in picture.getcolors(1 << 24)}
 
 
 def test_sql_and_manifest_as_json(rnsr, matter_db):
     result = rnsr("sql", matter_db, "SELECT SUM(amount_paid) FROM f_remittance", "--json")
-    assert json.loads(result.stdout) == [{"SUM(amount_paid)": 719927.94}]
+    assert json.loads(result.stdout) == [{"SUM(amount_paid)": 285760.54}]
     manifest = json.loads(rnsr("manifest", matter_db, "--json").stdout)
     assert (manifest["format_version"], manifest["duplicates"]) == (2, 1)
 

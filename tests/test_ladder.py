@@ -100,7 +100,7 @@ def test_a_sweep_gives_its_cost_first_and_then_its_coverage(build, repl, model):
     assert "answered 400" in repl(corpus.path, sweep, sweep)
 
 
-@pytest.mark.parametrize("label", ["Total due", "Subtotal", "Invoice no"])
+@pytest.mark.parametrize("label", ["Total incl. VAT", "Total excl. VAT", "Document no"])
 def test_a_label_is_found_in_any_column_or_field(matter, label):
     assert [hit.page for hit in matter.search(label, doc="invoice-HP-1001.pdf", rung=0)] == [1]
 

@@ -86,7 +86,7 @@ def test_the_query_distribution_is_small_and_works_alone(tmp_path, matter_db):
         return run(tmp_path / "env/bin/rnsr", *arguments)
 
     total = rnsr("sql", matter_db, "SELECT SUM(amount_paid) FROM f_remittance")
-    assert "719927.94" in total.stdout
+    assert "285760.54" in total.stdout
     assert "amendment" in rnsr("query", matter_db, "limit of liability").stdout
     assert rnsr("export", matter_db, "f_remittance", "-o", "a.xlsx").returncode == 0
     assert "[mcp]" in rnsr("mcp", matter_db).stderr

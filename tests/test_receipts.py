@@ -156,12 +156,12 @@ def test_an_assistant_reaches_the_tools_over_mcp(matter_db):
             async def call(name, **arguments):
                 return (await client.call_tool(name, arguments)).content[0].text
 
-            assert "f_invoice_lines" in await call("manifest")
+            assert "f_remittance" in await call("manifest")
             assert "amendment_1" in await call("outline", id="contract")
             assert "agreement_signed" in await call("route", question="the signed agreement")
             assert "dispute" in await call("search", query="timesheets")
             assert "45 days" in await call("read_page", doc="amendment_1")
-            assert "719927.94" in await call(
+            assert "285760.54" in await call(
                 "sql", statement="SELECT SUM(amount_paid) FROM f_remittance"
             )
             assert "read-only" in await call("sql", statement="DELETE FROM pages")

@@ -153,4 +153,24 @@ QUESTIONS = list(
 @pytest.mark.parametrize("known", [q for q in QUESTIONS if "sql" in q], ids=lambda q: q["question"])
 def test_one_statement_answers_each_sum_of_the_matter(matter, known):
     result = matter.sql(known["sql"])
-    assert (result.rows, result.notes) == ([(float(known["answer"]),)], [])
+    assert (result.rows, result.notes) == (list(map(tuple, known["rows"])), notes_due(known))
+
+
+def notes_due(known):
+    """A sum of invoices says what it covers, and only the misprinted one is in doubt."""
+    invoices = [path for path in known["evidence"] if path.startswith("invoices/")]
+    if not invoices or "SUM(" not in known["sql"]:
+        return []
+    count, misprinted = len(invoices), "invoices/invoice-702260.pdf"
+    if misprinted not in invoices:
+        return [f"the sum covers {count} documents: {count} proved"]
+    reason = "its lines add up to 6,742.00, not 2,242.00"
+    return [
+        f"the sum covers {count} documents: {count - 1} proved, 1 doubtful",
+        f"the sum includes doubtful documents: {misprinted} ({reason})",
+    ]
+
+
+def test_the_matters_pounds_and_euros_are_not_added(matter):
+    with pytest.raises(SqlError, match="add EUR to GBP"):
+        matter.sql("SELECT SUM(total) FROM invoices")
