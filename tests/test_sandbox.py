@@ -28,7 +28,7 @@ def test_variables_last_and_the_tools_work(run):
         run("print('45 days' in doc['amendment_1'], len(doc.pages('amendment_1')))").output
         == "True 1\n"
     )
-    assert run("search('timesheets', k=1)[0]['page'], manifest['tables']").output == "(1, 46)\n"
+    assert run("search('timesheets', k=1)[0]['page'], manifest['documents']").output == "(1, 57)\n"
     assert run("verify(['no such words anywhere'])[0]['ok']").output == "False\n"
     assert run("len([db.execute('SELECT 1').fetchone() for _ in range(1100)])").output == "1100\n"
 
