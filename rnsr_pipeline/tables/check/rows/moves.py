@@ -151,7 +151,7 @@ class Proposer:
     def _products(self, look: Look, top: Node) -> Iterator[Move]:
         """Hours, a rate, then the pay. The rate may also be beside the pay, or in its label."""
         nodes = top.last(2)
-        if not any(node.is_total for node in nodes):
+        if not (look.series.numbers and any(node.is_total for node in nodes)):
             return
         label = self.sheet.table.rows[look.index].label
         factors = [
