@@ -96,7 +96,7 @@ def make_phrase(words: list[Word]) -> Phrase:
     main = words[0] if not words[0].raised else words[-1]
     kind = Kind.TEXT
     if len(text) < 40:
-        kind = _kind((any(map(_is_raised, words)) and unmarked_text(words)) or text)
+        kind = kind_of((any(map(_is_raised, words)) and unmarked_text(words)) or text)
     elif _TYPED_RULE.fullmatch(text):
         kind = Kind.RULE
     return Phrase(words, text, words[0].x0, words[-1].x1, main.base, main.size, kind)
@@ -108,7 +108,7 @@ def unmarked_text(words: list[Word]) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _kind(text: str) -> Kind:
+def kind_of(text: str) -> Kind:
     if is_period(text):
         return Kind.PERIOD
     if _FIGURE.fullmatch(text):
@@ -196,8 +196,8 @@ def _parts_figures(left: Word, right: Word, gap: float) -> bool:
     """Whether two figures that stand close are nevertheless two."""
     if right.text[0] not in _FIGURE_START or gap < 0.1:
         return False
-    if Kind.TEXT in (_kind(left.text), _kind(right.text)):
-        return right.text == "$" and _kind(left.text) is not Kind.TEXT
+    if Kind.TEXT in (kind_of(left.text), kind_of(right.text)):
+        return right.text == "$" and kind_of(left.text) is not Kind.TEXT
     if left.text[-1] in "—–" or right.text in ("-", "–", "—"):
         return gap > TYPEWRITER_SPACE + 0.05
     groups_digits = left.text.lstrip("-−–(+$€£").isdigit() and re.match(r"\d{3}(?!\d)", right.text)

@@ -5,6 +5,8 @@ from msgspec import Struct
 from rnsr_pipeline.model.document import Box, Cell, Grid, Heading
 from rnsr_pipeline.model.geometry import Strokes, Word, displayed
 
+PAGES_A_RUN = 25  # laid out together, whether a long file is read on one core or on many
+
 
 class _Block(Struct, array_like=True, tag=True):
     pass

@@ -87,6 +87,8 @@ class Grid(Struct):
     repeated_headers: list[int] = []  # rows that repeat the header on a later page
     fragment: bool = False  # a table only if it continues one from the page before
     kinds: dict[int, RowKind] = {}  # of rows, as a reviewer has set them
+    doubts: list[str] = []  # other readings that were nearly as likely, in words for the user
+    continues: tuple[int, int] | None = None  # the page and first character of its previous part
 
     @property
     def width(self) -> int:

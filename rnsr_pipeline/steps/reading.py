@@ -1,11 +1,10 @@
 """The first steps: from a file's bytes to its members and its content."""
 
 from rnsr_pipeline.engine.job import Job, Step
-from rnsr_pipeline.model.content import Content
+from rnsr_pipeline.model.content import PAGES_A_RUN, Content
 from rnsr_pipeline.readers import by_format
 from rnsr_pipeline.sources.members import Packed, store_members
 
-PAGES_A_RUN = 25
 LONG_PDF = 500  # pages; a longer one is read on all cores, as is a shorter one when cores are idle
 
 
@@ -42,7 +41,7 @@ def _read(job: Job) -> Content:
 
 def _run_length(pages: int) -> int:
     """Each run opens the file again, so there are never many."""
-    return max(PAGES_A_RUN, pages // 16)
+    return PAGES_A_RUN * max(1, pages // (16 * PAGES_A_RUN))
 
 
 def _read_run(job: Job) -> Content:

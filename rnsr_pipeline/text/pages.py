@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
 from rnsr_pipeline.model import content
-from rnsr_pipeline.model.content import Content, PageContent
+from rnsr_pipeline.model.content import PAGES_A_RUN, Content, PageContent
 from rnsr_pipeline.model.document import (
     LONGEST_TITLE,
     Cell,
@@ -20,9 +20,9 @@ from rnsr_pipeline.model.document import (
     Region,
 )
 from rnsr_pipeline.model.geometry import Line, pieces_of, union
-from rnsr_pipeline.tables.find.found import Found
+from rnsr_pipeline.tables.find.found import Found, PageLayout
 from rnsr_pipeline.tables.find.header_rows import count_header_rows
-from rnsr_pipeline.tables.find.page import lines_and_tables
+from rnsr_pipeline.tables.find.pages import find_tables
 from rnsr_pipeline.tables.find.sheet import find_in_sheet
 from rnsr_pipeline.tables.find.tidy import tidy
 from rnsr_pipeline.tables.find.titles import title_above
@@ -36,19 +36,24 @@ _ASIDE = re.compile(r"\[(?:\^|hidden: |struck out: )[^\]]*\]|(?<=[\d)])[⁰¹²�
 def lay_out(source: Content) -> Document:
     """This uses the content up: its words and cells are changed in place."""
     document = Document([], title=source.title, bookmarks=source.bookmarks)
-    for page in source.pages:
-        writer = _PageWriter(page)
-        document.pages.append(writer.finish())
-        document.grids += writer.grids
-        document.headings += writer.headings
-        document.printed += writer.printed[:1]
+    for _, group in groupby(source.pages, lambda page: (page.number - 1) // PAGES_A_RUN):
+        pages = list(group)
+        starts: dict[Found, tuple[int, int]] = {}
+        for page, layouts in zip(pages, find_tables(pages), strict=True):
+            writer = _PageWriter(page, layouts, starts)
+            document.pages.append(writer.finish())
+            document.grids += writer.grids
+            document.headings += writer.headings
+            document.printed += writer.printed[:1]
     return document
 
 
 class _PageWriter:
     """A table's row goes on one line, so each cell is an exact range of the text."""
 
-    def __init__(self, source: PageContent) -> None:
+    def __init__(self, source: PageContent, layouts: list[PageLayout], starts: dict[Found, tuple[int, int]]) -> None:
+        """`layouts` are those of its placed words. `starts` has where earlier tables begin."""
+        self._layouts, self._starts = iter(layouts), starts
         self.page = Page(source.number, "", source.extractor, source.gap, source.is_scan)
         self.grids: list[Grid] = []
         self.headings: list[Heading] = []
@@ -114,7 +119,7 @@ class _PageWriter:
             PrintedPage(self.page.number, self._pieces, placed.turns, placed.corner)
         )
         above: list[Line] = []
-        for block in lines_and_tables(words, placed.strokes):
+        for block in next(self._layouts).blocks:
             if isinstance(block, Found):
                 self._write_found(block, above[-PREAMBLE_LINES:], placed)
                 above = []
@@ -167,6 +172,9 @@ class _PageWriter:
         grid.regions[0].turns = placed.turns
         grid.title, grid.preamble = title_above(above), "\n".join(line.text for line in above)
         grid.strays, grid.fragment = found.strays, found.fragment
+        grid.doubts = found.doubts
+        grid.continues = self._starts.get(found.continues) if found.continues else None
+        self._starts[found] = self.page.number, grid.regions[0].char_start
 
     def _write_cells(self, cells: list[Cell], header_rows: int | None) -> None:
         """One row, or one column, is only layout and becomes text."""

@@ -60,6 +60,7 @@ def check_table(typed: Table, following: str = "") -> Table:
     table.checks += check_structure(sheet, with_totals)
     _mark_totalled(sheet, balances)
     table.notes += [
+        *(Note("doubt", doubt) for doubt in table.grid.doubts),
         *doubts_on_signs(sheet, unproved_signs),
         *doubts,
         *down.notes,

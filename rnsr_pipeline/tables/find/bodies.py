@@ -15,6 +15,7 @@ from rnsr_query.values.numbers import read_figure
 WIDEST_GAP = 4.2
 WIDEST_GAP_BETWEEN_RECORDS = 7.0
 WIDEST_GAP_OF_EMPTY_ROWS = 20.0
+EVEN_PITCH = 1.1  # the widest gap between rows of one height, over the narrowest
 MOST_LABEL_LINES = 9
 RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
 
@@ -62,6 +63,16 @@ def is_spaced_prose(line: Line) -> bool:
     gaps = [b.x0 - a.x1 for a, b in pairwise(line.phrases)]
     words = sum(phrase.kind is Kind.TEXT for phrase in line.phrases)
     return words > max(2, 0.6 * len(line.phrases)) and max(gaps) < min(1.3 * min(gaps), 25)
+
+
+def is_evenly_spaced(lines: list[Line]) -> bool:
+    """Whether three or more lines of cells follow each other at one pitch, however wide."""
+    gaps = [b.base - a.base for a, b in pairwise(lines)]
+    return (
+        len(gaps) > 1
+        and all(line.phrases[1:] for line in lines)
+        and max(gaps) < min(EVEN_PITCH * min(gaps), WIDEST_GAP_OF_EMPTY_ROWS * lines[0].size)
+    )
 
 
 def heads_figures(line: Line, following: list[Line]) -> bool:
@@ -122,6 +133,9 @@ class Body:
         gap = (line.base - last.base) / line.size
         if index != self.end or not WIDEST_GAP < gap < WIDEST_GAP_OF_EMPTY_ROWS:
             return False
+        around = self.lines[index - 2 : index + 1] if self.rows[1:] else self.lines[index - 1 :][:3]
+        if is_evenly_spaced(around) and all(map(self._ends_in_line, around[1:])):
+            return True
         if len(line.phrases) != len(last.phrases) or line.size != last.size or not self.rows[1:]:
             return False
         labels = (row.phrases[0].text for row in (last, line))
@@ -131,6 +145,10 @@ class Body:
             (a.kind, a.bold) == (b.kind, b.bold) and min(abs(a.x0 - b.x0), abs(a.x1 - b.x1)) < 1
             for a, b in zip(last.phrases, line.phrases, strict=True)
         )
+
+    def _ends_in_line(self, line: Line) -> bool:
+        values = values_of(line)
+        return bool(values) and all(len(self._under(value)) == 1 for value in values)
 
     def _stops_at(self, index: int) -> bool:
         line, first = self.lines[index], self.lines[index].phrases[0]

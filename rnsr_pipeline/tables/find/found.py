@@ -1,17 +1,58 @@
-"""What a finder returns, and the step from phrases to a cell."""
+"""What a proposer offers, and the step from phrases to a cell."""
+
+from collections.abc import Iterable
 
 from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import unmarked_text
 from rnsr_pipeline.model.document import Cell
-from rnsr_pipeline.model.geometry import Kind, Phrase, bounds, pieces_of
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase, bounds, pieces_of
 
 
-class Found(Struct):
+Features = dict[str, float]
+"""What speaks for or against a table, by the names in `weights.py`. Each is from 0 to 1."""
+
+
+class Found(Struct, eq=False):
+    """A table on one page, or one page's part of a table."""
+
     cells: list[Cell]
     header_rows: int
+    phrases: list[Phrase]  # all that its cells hold
+    features: Features
     strays: list[str] = []
     fragment: bool = False
+    continues: "Found | None" = None
+    doubts: list[str] = []
+
+
+Block = Line | Found
+
+
+class PageLayout(Struct, eq=False):
+    number: int
+    lines: list[Line]  # across the whole page, from the top, with the words of its tables
+    drawing: Drawing
+    blocks: list[Block]  # in reading order, and each word once
+
+
+class Candidate(Struct, eq=False):
+    """A table that contends with others for its words. Its parts share their features."""
+
+    parts: list[tuple[PageLayout, Found]]
+
+    @property
+    def features(self) -> Features:
+        return self.parts[0][1].features
+
+
+def phrases_of(lines: Iterable[Line]) -> list[Phrase]:
+    return [phrase for line in lines for phrase in line.phrases]
+
+
+def is_rule(line: Line) -> bool:
+    """Whether a line is only typed dashes."""
+    return line.phrases[0].kind is Kind.RULE and all(p.kind is Kind.RULE for p in line.phrases)
 
 
 class Placed(Struct, gc=False, eq=False):

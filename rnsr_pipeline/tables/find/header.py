@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rnsr_pipeline.model.document import Cell
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase, Ruling
-from rnsr_pipeline.tables.find.bodies import is_spaced_prose
+from rnsr_pipeline.tables.find.bodies import EVEN_PITCH, is_evenly_spaced, is_spaced_prose
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Placed
 from rnsr_pipeline.tables.find.titles import CAPTION
@@ -31,9 +31,13 @@ def header_extent(
     headless = stub.numeric or len(columns) == 1
     edge = stub.x0 - 1 if headless else min(stub.x1, columns[1].x0)
     end = start
+    pitch = lines[start : start + 3]
+    reach = WIDEST_GAP_TO_BODY
+    if is_evenly_spaced(pitch):  # a header is as far from its rows as they are from each other
+        reach = max(reach, EVEN_PITCH * (pitch[1].base - pitch[0].base) / pitch[0].size)
     while end > floor and start - end < MOST_SECTION_LINES:
         line = lines[end - 1]
-        if not _is_near(line, lines[end], WIDEST_GAP_TO_BODY) or CAPTION.match(line.text):
+        if not _is_near(line, lines[end], reach) or CAPTION.match(line.text):
             return start, start
         if line.phrases[0].kind is Kind.RULE or _is_label(line, columns, edge):
             end -= 1
@@ -48,7 +52,7 @@ def header_extent(
     top = end
     while top > floor and end - top < MOST_HEADER_LINES:
         line = lines[top - 1]
-        limit = WIDEST_GAP_IN_HEADER if top < end else WIDEST_GAP_TO_BODY
+        limit = WIDEST_GAP_IN_HEADER if top < end else reach
         if not _is_near(line, lines[top], limit):
             break
         if not _heads(line, lines[top:end], columns, edge, drawing):

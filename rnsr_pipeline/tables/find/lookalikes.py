@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
+from rnsr_pipeline.tables.find.found import Features
 from rnsr_query.values.vocabulary import any_word
 
 _CONTENTS = re.compile(rf"(?i)\b(?:pages?|seite|{any_word('contents')})\b")
@@ -12,15 +13,15 @@ _PAGE_NUMBER = re.compile(r"(?:[A-Z]-)?(\d{1,3})(?: ?[-–] ?\d{1,3})?")
 _AMOUNT = re.compile(r"\D{0,5}(?:\d{1,3}(?:[ ,.'’]\d{2,3})*|\d{1,9})(?:[.,]\d+)?\D{0,5}")
 
 
-def is_lookalike(
+def likenesses(
     rows: list[Line], headings: list[Phrase], above: list[Line], drawing: Drawing
-) -> bool:
-    return (
-        _is_contents(rows, headings, above)
-        or _is_form(rows, headings)
-        or _is_chart(rows, drawing)
-        or (len(headings) < 2 and _is_letterhead(rows))
-    )
+) -> Features:
+    return {
+        "like_contents": _is_contents(rows, headings, above),
+        "values_in_header": _is_form(rows, headings),
+        "like_chart": _is_chart(rows, drawing),
+        "like_letterhead": len(headings) < 2 and _is_letterhead(rows),
+    }
 
 
 def _is_form(rows: list[Line], headings: list[Phrase]) -> bool:

@@ -1,43 +1,94 @@
-"""A page's words to its lines and tables, in reading order."""
+"""One page's words to its lines and tables, in reading order, by the quick proposers.
+
+Rulings go first, then figures, then words. Each is shown only what those before it left.
+"""
 
 from bisect import bisect_left
 
 from rnsr_pipeline.layout.phrases import mark_superscripts, phrases_to_lines, words_to_lines
 from rnsr_pipeline.layout.reading_order import lines_to_regions
-from rnsr_pipeline.model.geometry import Kind, Line, Phrase, Ruling, Rulings, Strokes, Word, union
-from rnsr_pipeline.tables.find.aligned import find_aligned
+from rnsr_pipeline.model.geometry import (
+    Drawing,
+    Kind,
+    Line,
+    Phrase,
+    Ruling,
+    Rulings,
+    Strokes,
+    Word,
+    bounds,
+)
 from rnsr_pipeline.tables.find.bodies import opens_body
-from rnsr_pipeline.tables.find.found import Found
-from rnsr_pipeline.tables.find.ruled import SHORTEST_WALL, find_ruled
-from rnsr_pipeline.tables.find.worded import has_cells
+from rnsr_pipeline.tables.find.found import Block, Found, PageLayout, is_rule, phrases_of
+from rnsr_pipeline.tables.find.proposers.figures import body_at, propose_figures
+from rnsr_pipeline.tables.find.proposers.ruled import SHORTEST_WALL, propose_ruled
+from rnsr_pipeline.tables.find.proposers.worded import has_cells, propose_words
+from rnsr_pipeline.tables.find.score import is_table
 
 
-def lines_and_tables(words: list[Word], strokes: Strokes) -> list[Line | Found]:
+def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout:
     mark_superscripts(words)
     lines = words_to_lines(words)
     if sum(map(has_cells, lines)) < 2 and not any(map(opens_body, lines)):
         regions = lines_to_regions(lines, Rulings())
-        return [line for region in regions for line in region]
+        return PageLayout(number, lines, Strokes().joined(), [n for r in regions for n in r])
     drawing = strokes.joined()
     drawing.vertical = Rulings(wall for wall in drawing.vertical.all if _is_wall(wall, lines))
-    stand_ins: dict[Phrase, Found] = {}
+    stand_ins: dict[Phrase, list[Block]] = {}
+    unboxed = lines
     if drawing.vertical.all:
-        ruled, words = find_ruled(words, drawing)
-        stand_ins = {_stand_in(found): found for found in ruled}
-        lines = words_to_lines(words, drawing.vertical)
-        lines = phrases_to_lines([*stand_ins, *(p for line in lines for p in line.phrases)])
-    if typed := [p for line in lines for p in line.phrases if p.kind is Kind.RULE]:
+        frames = list(propose_ruled(words, drawing))
+        boxed = [phrase for found in frames for phrase in found.phrases]
+        taken = {id(word) for phrase in boxed for word in phrase.words}
+        rest = phrases_of(words_to_lines([w for w in words if id(w) not in taken], drawing.vertical))
+        for found in frames:  # a form's boxes are read together too, but as text
+            blocks: list[Block] = [found] if is_table(found) else [*phrases_to_lines(found.phrases)]
+            stand_ins[_stand_in(found)] = blocks
+        lines, unboxed = phrases_to_lines(boxed + rest), phrases_to_lines([*stand_ins, *rest])
+    if typed := [p for line in unboxed for p in line.phrases if p.kind is Kind.RULE]:
         rules = [Ruling(p.base - 0.2 * p.size, p.x0, p.x1) for p in typed]
         drawing.horizontal = Rulings(drawing.horizontal.all + rules)
-    blocks: list[Line | Found] = []
-    for region in lines_to_regions(lines, drawing.horizontal):
+    page = PageLayout(number, lines, drawing, [])
+    for region in lines_to_regions(unboxed, drawing.horizontal):
         for block in find_aligned(region, drawing):
-            if isinstance(block, Found):
-                blocks.append(block)
+            if isinstance(block, Found) or not stand_ins:
+                page.blocks.append(block)
                 continue
             if text := [p for p in block.phrases if p.kind is not Kind.BLOCK]:
-                blocks.append(Line(text, block.base, block.size))
-            blocks += [stand_ins[p] for p in block.phrases if p.kind is Kind.BLOCK]
+                page.blocks.append(Line(text, block.base, block.size))
+            page.blocks += [inner for p in block.phrases for inner in stand_ins.get(p, ())]
+    return page
+
+
+def find_aligned(lines: list[Line], drawing: Drawing) -> list[Block]:
+    """A region's lines, with each table in the place of its own."""
+    blocks: list[Block] = []
+    done = index = 0
+    while index < len(lines):
+        body = body_at(lines, index)
+        proposed = body and propose_figures(body, done, drawing)
+        if proposed and is_table(proposed[2]):
+            top, index, found = proposed
+            blocks += _find_worded(lines[done:top], drawing)
+            blocks += [found, *filter(is_rule, lines[top:index])]
+            done = index
+        else:
+            index = body.end if body else index + 1
+    return blocks + _find_worded(lines[done:], drawing)
+
+
+def _find_worded(lines: list[Line], drawing: Drawing) -> list[Block]:
+    blocks: list[Block] = []
+    index = 0
+    while index < len(lines):
+        proposed = propose_words(lines, index, drawing)
+        if proposed and is_table(proposed[1]):
+            end, found = proposed
+            blocks += [found, *filter(is_rule, lines[index:end])]
+            index = end
+        else:
+            blocks.append(lines[index])
+            index += 1
     return blocks
 
 
@@ -59,5 +110,5 @@ def _is_wall(ruling: Ruling, lines: list[Line]) -> bool:
 
 
 def _stand_in(found: Found) -> Phrase:
-    x0, top, x1, _ = union(cell.box for cell in found.cells if cell.box)
+    x0, top, x1, _ = bounds(found.phrases)
     return Phrase([], " ", x0, x1, top + 8, 10, Kind.BLOCK)

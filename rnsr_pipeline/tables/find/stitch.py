@@ -23,7 +23,13 @@ def stitch(document: Document) -> list[Grid]:
     texts = {page.number: page.text for page in document.pages}
     furniture = _running_lines(texts)
     grids: list[Grid] = []
+    ends: dict[tuple[int, int], Grid] = {}  # each table, by where its parts start
     for grid in document.grids:
+        start = grid.regions[0].page, grid.regions[0].char_start
+        if grid.continues in ends:
+            ends[start] = ends[grid.continues]
+            _append(ends[start], grid, list(range(grid.width)))
+            continue
         columns = _continuation(grids[-1], grid, texts, furniture) if grids else None
         if columns is None and grids and _opens_with_wrap(grid):
             headless = replace(grid, header_rows=0)
@@ -33,6 +39,9 @@ def stitch(document: Document) -> list[Grid]:
             _append(grids[-1], grid, columns)
         elif not grid.fragment:
             grids.append(replace(grid, cells=list(grid.cells), regions=list(grid.regions)))
+        else:
+            continue
+        ends[start] = grids[-1]
     return grids
 
 
@@ -71,7 +80,7 @@ def _continuation(
     announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
     closed = any(names_total(cell.text) for cell in last_row)
     announced |= any(re.search(r"(?i)\b(?:page|seite)", cell.text) for cell in last_row)
-    if not announced and _starts_anew(above, texts[before.page]):
+    if not announced and starts_anew(above, texts[before.page]):
         return None
     if part.header_rows:
         if not _is_same_header(part, table):
@@ -90,7 +99,7 @@ def _continuation(
     return _columns_in_line(table, part)
 
 
-def _starts_anew(above: str, previous_page: str) -> bool:
+def starts_anew(above: str, previous_page: str) -> bool:
     """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
     numbers = _NUMBERED.findall(above[-1_000:])
     earlier = dict(_NUMBERED.findall(previous_page[:1_500])) if numbers else {}
@@ -155,3 +164,4 @@ def _append(table: Grid, part: Grid, columns: list[int]) -> None:
     table.repeated_headers = [*table.repeated_headers, *range(offset, offset + part.header_rows)]
     table.regions += part.regions
     table.strays = table.strays + part.strays
+    table.doubts = table.doubts + part.doubts

@@ -15,7 +15,7 @@ from rnsr_pipeline.model.geometry import (
     Rulings,
     Word,
 )
-from rnsr_pipeline.tables.find.aligned import find_aligned
+from rnsr_pipeline.tables.find.page import find_aligned
 from rnsr_pipeline.tables.find.titles import title_above
 
 # The finder is shown the text as a typewriter would print it.

@@ -15,45 +15,24 @@ from rnsr_pipeline.tables.find.bodies import (
     values_of,
 )
 from rnsr_pipeline.tables.find.columns import Columns
-from rnsr_pipeline.tables.find.found import Found, Placed
+from rnsr_pipeline.tables.find.found import Found, is_rule, phrases_of
 from rnsr_pipeline.tables.find.header import header_cells, header_extent
-from rnsr_pipeline.tables.find.lookalikes import is_lookalike
+from rnsr_pipeline.tables.find.lookalikes import likenesses
 from rnsr_pipeline.tables.find.rows import lines_to_rows
-from rnsr_pipeline.tables.find.worded import has_cells, row_starts, worded_extent
 from rnsr_pipeline.tables.labels import names_total
 from rnsr_query.values.numbers import read_figure
 
 FRAGMENT_LINES = 8  # a lone row so near the top may continue a table from the page before
 
 
-def find_aligned(lines: list[Line], drawing: Drawing) -> list[Line | Found]:
-    """A region's lines, with each table in the place of its own."""
-    blocks: list[Line | Found] = []
-    done = index = 0
-    while index < len(lines):
-        if not opens_body(lines[index]) or heads_figures(
-            lines[index], lines[index + 1 : index + 4]
-        ):
-            index += 1
-            continue
-        body = Body(lines, index)
-        table = _table_of_figures(body, done, drawing)
-        if table is None:
-            index = body.end
-            continue
-        top, index, found = table
-        blocks += _find_worded(lines[done:top], drawing)
-        blocks.append(found)
-        blocks += [line for line in lines[top:index] if _is_rule(line)]
-        done = index
-    return blocks + _find_worded(lines[done:], drawing)
+def body_at(lines: list[Line], index: int) -> Body | None:
+    line = lines[index]
+    opens = opens_body(line) and not heads_figures(line, lines[index + 1 : index + 4])
+    return Body(lines, index) if opens else None
 
 
-def _is_rule(line: Line) -> bool:
-    return all(phrase.kind is Kind.RULE for phrase in line.phrases)
-
-
-def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, int, Found] | None:
+def propose_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, int, Found] | None:
+    """The table around a body, with the range of its lines. It starts no higher than `floor`."""
     lines, rows, start = body.lines, body.rows, body.start
     if len(rows) > 2 and _is_heading_row(rows, drawing):
         rows = rows[1:]
@@ -67,7 +46,7 @@ def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, in
         lines[header_end - 2 : header_end + 1], columns, drawing
     ):
         header_end -= 1
-    header = [line for line in lines[top:header_end] if not _is_rule(line)]
+    header = [line for line in lines[top:header_end] if not is_rule(line)]
     headings = [phrase for line in header for phrase in line.phrases]
     widest = max(reversed(header), key=lambda line: len(line.phrases)).phrases if header else []
     columns.join_complements(widest, rows[0].size)
@@ -75,15 +54,16 @@ def _table_of_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, in
     fragment = len(rows) == 1 and len(widest) < 2
     if len(columns) < 2 or (fragment and (floor or start > FRAGMENT_LINES or len(columns) < 3)):
         return None
-    if is_lookalike(rows, headings, lines[max(0, top - 3) : top], drawing):
-        return None
+    features = {"aligned_figures": 1.0}
+    features |= likenesses(rows, headings, lines[max(0, top - 3) : top], drawing)
     end = _with_last_wrap(body, columns, drawing)
-    inside = [line for line in lines[header_end:end] if not _is_rule(line)]
+    inside = [line for line in lines[header_end:end] if not is_rule(line)]
     known = set(rows)
     anchors = [line in known or _is_worded_row(line, columns, body) for line in inside]
     cells, depth = header_cells(header, columns, drawing)
     cells += _body_cells(inside, anchors, columns, drawing, depth)
-    return top, end, Found(cells, depth, _strays(inside, anchors, columns), fragment)
+    phrases, strays = headings + phrases_of(inside), _strays(inside, anchors, columns)
+    return top, end, Found(cells, depth, phrases, features, strays, fragment)
 
 
 def _is_heading_row(rows: list[Line], drawing: Drawing) -> bool:
@@ -215,40 +195,3 @@ def _strays(lines: list[Line], anchors: list[bool], columns: Columns) -> list[st
         for phrase in line.phrases
         if phrase.kind is Kind.FIGURE and abs(phrase.x1 - column.x1) < phrase.size
     ]
-
-
-def _find_worded(lines: list[Line], drawing: Drawing) -> list[Line | Found]:
-    blocks: list[Line | Found] = []
-    index = 0
-    while index < len(lines):
-        end = has_cells(lines[index]) and worded_extent(lines, index, len(lines), drawing)
-        found = end and _table_of_words([n for n in lines[index:end] if not _is_rule(n)], drawing)
-        if end and found:
-            blocks += [found, *filter(_is_rule, lines[index:end])]
-            index = end
-        else:
-            blocks.append(lines[index])
-            index += 1
-    return blocks
-
-
-def _table_of_words(lines: list[Line], drawing: Drawing) -> Found | None:
-    rows = [line for line in lines if len(line.phrases) > 1]
-    columns = Columns(rows)
-    columns.join_complements([], lines[0].size)
-    headed = not any(phrase.is_value for phrase in rows[0].phrases)
-    if len(columns) < 2 or is_lookalike(rows[headed:], rows[0].phrases * headed, [], drawing):
-        return None
-    placed = [columns.place(line) for line in lines]
-    starts = row_starts(lines, columns[0].x1, drawing)
-    cells: list[Cell] = []
-    edges = [index for index, start in enumerate(starts) if start]
-    for row, (start, end) in enumerate(pairwise([*edges, len(lines)])):
-        parts: dict[int, Placed] = {}
-        for part in (part for line in placed[start:end] for part in line):
-            if part.first in parts:
-                parts[part.first].phrases += part.phrases
-            else:
-                parts[part.first] = part
-        cells += [part.to_cell(row) for part in parts.values()]
-    return Found(cells, 1) if len(edges) > 2 else None

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
@@ -9,15 +10,18 @@ from msgspec import Struct
 from rnsr_pipeline.layout.phrases import words_to_lines
 from rnsr_pipeline.model.document import Box, Cell
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Ruling, Rulings, Word
-from rnsr_pipeline.tables.find.found import Found, Placed
+from rnsr_pipeline.tables.find.found import Features, Found, Placed, phrases_of
 from rnsr_pipeline.tables.find.header_rows import count_header_rows
 from rnsr_pipeline.tables.find.rows import lines_to_rows
+from rnsr_pipeline.tables.find.score import is_hopeless
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 
 TOUCH = 3.0  # rulings this close meet
 SAME_EDGE = 4.0  # and parallel ones this close are one edge, such as a double rule
 SHORTEST_WALL = 5.0
 MOST_BOXES = 20_000  # more is graph paper
+MOST_CURVES = 3  # more in a frame make it a chart's
+WIDEST_GAP_UNDER_HEADER = 24.0  # a blank line or so
 LEAST_FILLED = 0.3  # of the boxes; a chart's gridlines hold less text
 
 
@@ -35,28 +39,50 @@ class _Box(Struct, eq=False):
     lines: list[Line] = []
 
 
-def find_ruled(words: list[Word], drawing: Drawing) -> tuple[list[Found], list[Word]]:
-    """The boxed tables, and the words that are outside them."""
-    tables = []
-    edged = [(frame, *_edges(frame)) for frame in _rulings_to_frames(drawing)]
+def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
+    """A candidate for each frame, from the smallest up. No two of them share a word."""
+    edged = [(frame, *_edges(frame)) for frame in _with_headers(_rulings_to_frames(drawing))]
     edged.sort(key=lambda f: (f[1][-1] - f[1][0]) * (f[2][-1] - f[2][0]))
     extents = [(xs[0], ys[0], xs[-1], ys[-1]) for _, xs, ys in edged]
     for frame, xs, ys in edged:
         if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > MOST_BOXES:
             continue
-        if sum(xs[0] <= a[0] <= xs[-1] and ys[0] <= a[1] <= ys[-1] for a in drawing.art) > 3:
-            continue
         boxes = _without_caption(_fill(_edges_to_boxes(frame, xs, ys), words, xs, ys), len(xs) - 1)
-        if not _is_table(boxes) or _rows_go_on(boxes, words, extents, xs):
+        filled = [box for box in boxes if box.lines]
+        if sum(count > 1 for count in Counter(box.top for box in filled).values()) < 2:
+            continue
+        curves = sum(xs[0] <= a[0] <= xs[-1] and ys[0] <= a[1] <= ys[-1] for a in drawing.art)
+        features = {"rulings": 1.0, "curves_in_frame": curves > MOST_CURVES} | _signs(filled)
+        if is_hopeless(features):
             continue
         cells = _boxes_to_cells(boxes, drawing)
         header_rows = count_header_rows(cells)
-        if not header_rows and _has_figure_columns(boxes):
-            continue  # its headings stand outside the frame, where alignment will find them
-        tables.append(Found(cells, header_rows))
-        taken = {id(word) for box in boxes for word in box.words}
-        words = [word for word in words if id(word) not in taken]
-    return tables, words
+        features["rows_go_on_outside"] = _rows_go_on(boxes, words, extents, xs)
+        features["header_outside"] = not header_rows and _has_figure_columns(boxes)
+        if not is_hopeless(features):
+            yield Found(cells, header_rows, phrases_of(n for b in filled for n in b.lines), features)
+            taken = {id(word) for box in boxes for word in box.words}
+            words = [word for word in words if id(word) not in taken]
+
+
+def _with_headers(frames: list[_Frame]) -> list[_Frame]:
+    """Join a single row of boxes to the frame just under it that has the same columns."""
+    joined: list[_Frame] = []
+    above: tuple[list[float], list[float]] | None = None
+    for frame in sorted(frames, key=lambda frame: min(rule.at for rule in frame.horizontal)):
+        xs, ys = _edges(frame)
+        if (
+            above
+            and len(above[1]) == 2 < len(xs) == len(above[0])
+            and 0 < ys[0] - above[1][-1] < WIDEST_GAP_UNDER_HEADER
+            and all(abs(a - b) < SAME_EDGE for a, b in zip(xs, above[0], strict=True))
+        ):
+            joined[-1].horizontal += frame.horizontal
+            joined[-1].vertical += frame.vertical
+        else:
+            joined.append(frame)
+        above = xs, ys
+    return joined
 
 
 def _rulings_to_frames(drawing: Drawing) -> list[_Frame]:
@@ -151,25 +177,25 @@ def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
     return boxes
 
 
-def _is_table(boxes: list[_Box]) -> bool:
-    filled = [box for box in boxes if box.lines]
-    per_row = Counter(box.top for box in filled)
-    if sum(count > 1 for count in per_row.values()) < 2:
-        return False
-    if len(filled) < LEAST_FILLED * len(per_row) * len({box.left for box in filled}):
-        return False
-    if any(_labels_several_rows(box, filled) for box in filled if box.bottom > box.top):
-        return False
+def _signs(filled: list[_Box]) -> Features:
+    """Signs that the rulings are not those of a table's cells."""
+    rows, cols = {box.top for box in filled}, {box.left for box in filled}
     # Several figures on a line in one box: the rulings do not part all the columns.
     lines = [line for box in filled for line in box.lines]
     with_figures = [line for line in lines if any(p.kind is Kind.FIGURE for p in line.phrases)]
     crowded = [line for line in with_figures if line.phrases[1:] and line.phrases[-1].is_value]
     only_headings = (
-        len(per_row) < 4
+        len(rows) < 4
         and not with_figures
         and any(line.phrases[1:] and line.phrases[-1].kind is Kind.PERIOD for line in lines)
     )
-    return len(crowded) < max(2, 0.2 * len(with_figures)) and not only_headings
+    tall = [box for box in filled if box.bottom > box.top]
+    return {
+        "mostly_empty_boxes": len(filled) < LEAST_FILLED * len(rows) * len(cols),
+        "rows_not_ruled": any(_labels_several_rows(box, filled) for box in tall),
+        "columns_not_ruled": len(crowded) >= max(2, 0.2 * len(with_figures)),
+        "only_headings": only_headings,
+    }
 
 
 def _labels_several_rows(tall: _Box, boxes: list[_Box]) -> bool:

@@ -4,6 +4,12 @@ import re
 from itertools import pairwise
 
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
+from rnsr_pipeline.model.document import Cell
+from rnsr_pipeline.tables.find.bodies import is_evenly_spaced
+from rnsr_pipeline.tables.find.columns import Columns
+from rnsr_pipeline.tables.find.found import Features, Found, Placed, is_rule, phrases_of
+from rnsr_pipeline.tables.find.lookalikes import likenesses
+from rnsr_pipeline.tables.find.score import is_hopeless
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 
 WIDEST_GAP = 3.6  # between baselines, in type sizes
@@ -21,17 +27,55 @@ def has_cells(line: Line) -> bool:
     return len(phrases) > 2 or not _MARKER.fullmatch(phrases[0].text)
 
 
-def worded_extent(lines: list[Line], start: int, limit: int, drawing: Drawing) -> int | None:
-    """Where a table of words that starts at a line ends, if one does start there."""
+def propose_words(lines: list[Line], start: int, drawing: Drawing) -> tuple[int, Found] | None:
+    """The table of words that starts at a line, and where it ends."""
+    if not has_cells(lines[start]):
+        return None
+    end, gutters = _extent(lines, start)
+    lines = [line for line in lines[start:end] if not is_rule(line)]
+    rows = [line for line in lines if len(line.phrases) > 1]
+    if len(rows) < LEAST_ROWS:
+        return None
+    features = {"aligned_words": 1.0} | _signs(rows, gutters, drawing)
+    if is_hopeless(features):
+        return None
+    columns = Columns(rows)
+    columns.join_complements([], lines[0].size)
+    starts = _row_starts(lines, columns[0].x1, drawing)
+    if len(columns) < 2 or sum(starts) < LEAST_ROWS:
+        return None
+    headed = not any(phrase.is_value for phrase in rows[0].phrases)
+    features |= likenesses(rows[headed:], rows[0].phrases * headed, [], drawing)
+    return end, Found(_cells(lines, starts, columns), 1, phrases_of(lines), features)
+
+
+def _cells(lines: list[Line], starts: list[bool], columns: Columns) -> list[Cell]:
+    cells: list[Cell] = []
+    edges = [index for index, start in enumerate(starts) if start]
+    for row, (start, end) in enumerate(pairwise([*edges, len(lines)])):
+        parts: dict[int, Placed] = {}
+        for part in (part for line in lines[start:end] for part in columns.place(line)):
+            if part.first in parts:
+                parts[part.first].phrases += part.phrases
+            else:
+                parts[part.first] = part
+        cells += [part.to_cell(row) for part in parts.values()]
+    return cells
+
+
+def _extent(lines: list[Line], start: int) -> tuple[int, list[list[float]]]:
+    """Where the lines end that keep the first one's gutters clear, and what is left of those."""
     gutters = [[a.x1, b.x0] for a, b in pairwise(lines[start].phrases)]
     end = start + 1
-    below = lines[start + 1 : min(limit, start + 2)]
+    below = lines[start + 1 : start + 2]
     if below and below[0].phrases[1:] and below[0].phrases[0].x1 < lines[start].x0:
         gutters.insert(0, [below[0].phrases[0].x1, lines[start].x0])  # no heading over the labels
-    for index in range(start + 1, limit):
+    for index in range(start + 1, len(lines)):
         line = lines[index]
         gap = (line.base - lines[index - 1].base) / line.size
-        if gap > WIDEST_GAP or line.phrases[0].kind is Kind.BLOCK or NOTE.match(line.text):
+        if gap > WIDEST_GAP and not is_evenly_spaced(lines[start : max(index + 1, start + 3)]):
+            break
+        if any(p.kind is Kind.BLOCK for p in line.phrases) or NOTE.match(line.phrases[0].text):
             break
         if line.phrases[0].kind is Kind.RULE:
             continue
@@ -42,8 +86,7 @@ def worded_extent(lines: list[Line], start: int, limit: int, drawing: Drawing) -
         gutters = kept
         if len(line.phrases) > 1 or (end == index and gap < 1.4):
             end = index + 1
-    rows = [line for line in lines[start:end] if len(line.phrases) > 1]
-    return end if _is_table(rows, gutters, drawing) else None
+    return end, gutters
 
 
 def _narrow(gutter: list[float], line: Line) -> list[float] | None:
@@ -57,17 +100,22 @@ def _narrow(gutter: list[float], line: Line) -> list[float] | None:
     return [low, high] if high - low > NARROWEST_GUTTER * line.size else None
 
 
-def _is_table(rows: list[Line], gutters: list[list[float]], drawing: Drawing) -> bool:
+def _signs(rows: list[Line], gutters: list[list[float]], drawing: Drawing) -> Features:
     """Lists, address blocks, forms and signatures also stand in columns, but under no heading."""
-    if len(rows) < LEAST_ROWS:
-        return False
-    firsts = [row.phrases[0] for row in rows]
     labelled = sum(any(_is_label(p) for p in row.phrases) for row in rows)
-    if 3 * labelled > len(rows) or any("/s/" in row.text for row in rows):
-        return False
-    cells = [phrase for row in rows for phrase in row.phrases]
-    if 2 * sum(len(p.words) > 3 and p.text[0].islower() for p in cells) > len(cells):
-        return False  # columns of prose
+    cells = phrases_of(rows)
+    running_on = sum(len(p.words) > 3 and p.text[0].islower() for p in cells)
+    return {
+        "labelled_lines": 3 * labelled > len(rows),
+        "signatures": any("/s/" in p.text for p in cells),
+        "columns_of_prose": 2 * running_on > len(cells),
+        "too_few_full_rows": not _has_enough_rows(rows, gutters, drawing),
+    }
+
+
+def _has_enough_rows(rows: list[Line], gutters: list[list[float]], drawing: Drawing) -> bool:
+    """The plainer a header is, the more rows it takes to show that it is one."""
+    firsts = [row.phrases[0] for row in rows]
     listed = 2 * sum(bool(_MARKER.fullmatch(first.text)) for first in firsts) > len(rows)
     head = rows[0]
     bold = all(p.bold for p in head.phrases) and not all(row.phrases[-1].bold for row in rows)
@@ -89,7 +137,7 @@ def _is_label(phrase: Phrase) -> bool:
     return phrase.text[-1] == ":" or phrase.text[0] == ":"
 
 
-def row_starts(lines: list[Line], first_column_end: float, drawing: Drawing) -> list[bool]:
+def _row_starts(lines: list[Line], first_column_end: float, drawing: Drawing) -> list[bool]:
     """Which lines of a table of words begin a row."""
     gaps = [b.base - a.base for a, b in pairwise(lines)]
     parted = [

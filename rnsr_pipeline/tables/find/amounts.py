@@ -1,0 +1,130 @@
+"""Amounts of money that stand under each other, down a page and over pages."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rnsr_pipeline.layout.phrases import make_phrase
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase
+from rnsr_pipeline.tables.find.found import PageLayout
+from rnsr_pipeline.tables.labels import is_carried, names_total
+from rnsr_query.values.numbers import read_figure
+
+# In type sizes. Scanned pages are not all in the same place.
+IN_LINE, IN_LINE_OVER_PAGES = 0.6, 1.6
+EDGE = 4.0  # points: edges are compared in steps of this, give or take one
+ALIKE = 0.6  # the share of a line's phrases that start or end where those of its like do
+LONGEST_TOTAL_LABEL = 6  # words
+_MONEY = re.compile(r"\d[.,]\d\d(?![\d.,/]| ?%)|^[$€£¥] ?\d{1,3}(?:[.,]\d{3})*$|\d ?[€£]$")
+_MONEY_WORD = re.compile(r"[-(]?[$€£]?\d[\d,.']*[.,]\d\d\)?")
+
+
+class Amount(Struct, gc=False, eq=False):
+    page: PageLayout
+    index: int  # of its line
+    line: Line  # with the amount as a phrase of its own
+    phrase: Phrase
+    cents: int
+    is_total: bool  # by its label; so is a sum that is carried forward
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.page.number, self.index
+
+
+@lru_cache(maxsize=20_000)
+def cents_in(text: str) -> int | None:
+    """A figure in hundredths. One that fits both conventions, such as 1.250, is taken as whole."""
+    figure = read_figure(text)
+    readings = [r for r in (figure.with_point, figure.with_comma) if r] if figure else []
+    return round(100 * min(readings, key=lambda r: r.decimals).value) if readings else None
+
+
+def amounts_on(page: PageLayout) -> Iterator[Amount]:
+    for index, whole in enumerate(page.lines):
+        if len(whole.phrases) == 1 and whole.phrases[0].kind is Kind.TEXT:
+            continue
+        line = _with_amounts_apart(whole) if len(whole.phrases) > 2 else whole
+        is_total = None
+        for phrase in line.phrases:
+            if phrase.kind is not Kind.FIGURE or not _MONEY.search(phrase.text):
+                continue
+            if (cents := cents_in(phrase.text)) is not None:
+                is_total = has_total_label(line) if is_total is None else is_total
+                yield Amount(page, index, line, phrase, cents, is_total)
+
+
+def has_total_label(line: Line) -> bool:
+    labels = [p for p in line.phrases if p.kind is Kind.TEXT]
+    return len(labels) < 4 and any(
+        len(p.words) <= LONGEST_TOTAL_LABEL and (names_total(p.text) or is_carried(p.text))
+        for p in labels
+    )
+
+
+def _with_amounts_apart(line: Line) -> Line:
+    """In a crowded row, an amount touches the text of the next cell."""
+    phrases: list[Phrase] = []
+    for phrase in line.phrases:
+        words = phrase.words
+        if phrase.kind is Kind.TEXT and words[1:] and _MONEY_WORD.fullmatch(words[0].text):
+            phrases += [make_phrase(words[:1]), make_phrase(words[1:])]
+        else:
+            phrases.append(phrase)
+    return Line(phrases, line.base, line.size) if len(phrases) > len(line.phrases) else line
+
+
+def columns_of(amounts: list[Amount]) -> list[list[Amount]]:
+    """Those that end in line, and those that start in line without ending so."""
+    by_end = _in_line(amounts, [amount.phrase.x1 for amount in amounts])
+    home = {amount: number for number, column in enumerate(by_end) for amount in column}
+    by_start = _in_line(amounts, [amount.phrase.x0 for amount in amounts])
+    return by_end + [column for column in by_start if len({home[a] for a in column}) > 1]
+
+
+def _in_line(amounts: list[Amount], edges: list[float]) -> list[list[Amount]]:
+    columns: list[list[Amount]] = []
+    last_edges: list[float] = []
+    for amount, edge in zip(amounts, edges, strict=True):
+        offsets = [abs(edge - last) for last in last_edges]
+        if offsets:
+            nearest = offsets.index(min(offsets))
+            last = columns[nearest][-1]
+            allowed = IN_LINE if last.page is amount.page else IN_LINE_OVER_PAGES
+            if offsets[nearest] < allowed * amount.phrase.size:
+                columns[nearest].append(amount)
+                last_edges[nearest] = edge
+                continue
+        columns.append([amount])
+        last_edges.append(edge)
+    return columns
+
+
+def alike_groups(column: list[Amount]) -> list[list[Amount]]:
+    """A column's items, parted by the shape of their lines: records, and the details of records."""
+    groups: list[list[Amount]] = []
+    for amount in column:
+        if amount.is_total:
+            continue
+        for group in reversed(groups):
+            if any(is_alike(amount, other) for other in (*group[:-4:-1], group[0])):
+                group.append(amount)
+                break
+        else:
+            groups.append([amount])
+    return groups
+
+
+def is_alike(a: Amount, b: Amount) -> bool:
+    shift = a.phrase.x1 - b.phrase.x1 if a.page is not b.page else 0
+    ours, theirs = a.line.phrases, b.line.phrases
+    shared = 0
+    for phrase in ours:
+        x0, x1 = phrase.x0 - shift, phrase.x1 - shift
+        for other in theirs:
+            if -EDGE < x0 - other.x0 < EDGE or -EDGE < x1 - other.x1 < EDGE:
+                shared += 1
+                break
+    return shared >= ALIKE * max(len(ours), len(theirs))

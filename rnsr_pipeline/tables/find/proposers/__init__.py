@@ -1,0 +1,1 @@
+"""Each proposer offers candidate tables from one kind of evidence, and judges none of them."""
