@@ -86,7 +86,7 @@ class Grid(Struct):
     strays: list[str] = []  # numbers inside the region that reached no cell
     repeated_headers: list[int] = []  # rows that repeat the header on a later page
     fragment: bool = False  # a table only if it continues one from the page before
-    kinds: dict[int, RowKind] = {}  # of rows, as a reviewer has set them
+    kinds: dict[int, RowKind] = {}  # of rows, as a reviewer has set them or a total proves them
     doubts: list[str] = []  # other readings that were nearly as likely, in words for the user
     continues: tuple[int, int] | None = None  # the page and first character of its previous part
 

@@ -172,7 +172,7 @@ class _PageWriter:
         grid.regions[0].turns = placed.turns
         grid.title, grid.preamble = title_above(above), "\n".join(line.text for line in above)
         grid.strays, grid.fragment = found.strays, found.fragment
-        grid.doubts = found.doubts
+        grid.doubts, grid.kinds = found.doubts, dict.fromkeys(found.items, "item")
         grid.continues = self._starts.get(found.continues) if found.continues else None
         self._starts[found] = self.page.number, grid.regions[0].char_start
 

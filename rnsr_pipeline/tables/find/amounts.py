@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import make_phrase
 from rnsr_pipeline.model.geometry import Kind, Line, Phrase
+from rnsr_pipeline.tables.find.bodies import RECORD_CELLS
 from rnsr_pipeline.tables.find.found import PageLayout
-from rnsr_pipeline.tables.labels import is_carried, names_total
+from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
 from rnsr_query.values.numbers import read_figure
 
 # In type sizes. Scanned pages are not all in the same place.
 IN_LINE, IN_LINE_OVER_PAGES = 0.6, 1.6
+LEVEL = 0.7  # baselines nearer than this are one line
 EDGE = 4.0  # points: edges are compared in steps of this, give or take one
 ALIKE = 0.6  # the share of a line's phrases that start or end where those of its like do
 LONGEST_TOTAL_LABEL = 6  # words
-_MONEY = re.compile(r"\d[.,]\d\d(?![\d.,/]| ?%)|^[$€£¥] ?\d{1,3}(?:[.,]\d{3})*$|\d ?[€£]$")
+_CENTS = re.compile(r"\d[.,]\d\d(?![\d.,/]|\)? ?%)")
+_CURRENCY = re.compile(r"[$€£¥]")
 _MONEY_WORD = re.compile(r"[-(]?[$€£]?\d[\d,.']*[.,]\d\d\)?")
 
 
@@ -42,23 +47,54 @@ def cents_in(text: str) -> int | None:
     return round(100 * min(readings, key=lambda r: r.decimals).value) if readings else None
 
 
+def is_money(text: str) -> bool:
+    return bool(_CENTS.search(text) or _CURRENCY.search(text)) and cents_in(text) is not None
+
+
 def amounts_on(page: PageLayout) -> Iterator[Amount]:
+    """If there are any, the page's lines are levelled first."""
+    if not any(_money_in(line) for line in page.lines if len(line.phrases) > 1):
+        return
+    page.lines = _levelled(page.lines)
     for index, whole in enumerate(page.lines):
-        if len(whole.phrases) == 1 and whole.phrases[0].kind is Kind.TEXT:
-            continue
         line = _with_amounts_apart(whole) if len(whole.phrases) > 2 else whole
-        is_total = None
-        for phrase in line.phrases:
-            if phrase.kind is not Kind.FIGURE or not _MONEY.search(phrase.text):
-                continue
+        for phrase in _money_in(line):
             if (cents := cents_in(phrase.text)) is not None:
-                is_total = has_total_label(line) if is_total is None else is_total
-                yield Amount(page, index, line, phrase, cents, is_total)
+                yield Amount(page, index, line, phrase, cents, _is_total(phrase, line))
+
+
+def _money_in(line: Line) -> list[Phrase]:
+    """Whole amounts count only in a record. A statement's are left to the quick proposers."""
+    figures = [phrase for phrase in line.phrases if phrase.kind is Kind.FIGURE]
+    if figures and 2 * len(figures) <= len(line.phrases) >= RECORD_CELLS:
+        return [p for p in figures if _CENTS.search(p.text) or _CURRENCY.search(p.text)]
+    return [phrase for phrase in figures if _CENTS.search(phrase.text)]
+
+
+def _is_total(amount: Phrase, line: Line) -> bool:
+    """On a crowded line, only the label next to it counts, and only if it says nothing else."""
+    labels = [p.text for p in line.phrases if p.kind is Kind.TEXT and p.x0 < amount.x0]
+    return bool(labels) and (has_total_label(line) or is_bare_total(labels[-1]))
+
+
+def _levelled(lines: list[Line]) -> list[Line]:
+    """Join the cells of a row that are set a little above or below each other."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        above = joined[-1]
+        if line.base - above.base < LEVEL * min(line.size, above.size):
+            phrases = sorted(above.phrases + line.phrases, key=attrgetter("x0"))
+            if all(a.x1 < b.x0 + 1 for a, b in pairwise(phrases)):
+                main = line if len(line.phrases) > len(above.phrases) else above
+                joined[-1] = Line(phrases, main.base, main.size)
+                continue
+        joined.append(line)
+    return joined
 
 
 def has_total_label(line: Line) -> bool:
     labels = [p for p in line.phrases if p.kind is Kind.TEXT]
-    return len(labels) < 4 and any(
+    return len(labels) < RECORD_CELLS and any(
         len(p.words) <= LONGEST_TOTAL_LABEL and (names_total(p.text) or is_carried(p.text))
         for p in labels
     )

@@ -2,16 +2,17 @@
 
 from rnsr_pipeline.layout.phrases import make_phrase, phrases_to_lines
 from rnsr_pipeline.model.geometry import Line, Phrase
-from rnsr_pipeline.tables.find.features import figures_in
+from rnsr_pipeline.tables.find.amounts import is_money
+from rnsr_pipeline.tables.find.features import figure_rows
 from rnsr_pipeline.tables.find.found import Block, Candidate, Found, PageLayout
-from rnsr_pipeline.tables.find.score import weigh
+from rnsr_pipeline.tables.find.score import score, weigh
 from rnsr_pipeline.tables.find.weights import CLOSE
 
 
 class Choice:
     """The tables that hold the words of some pages, until better ones take their place.
 
-    A table is worth its score for each word that it holds, so one that explains a whole list
+    A table is worth its score for each word under its header, so one that explains a whole list
     outweighs the scraps that explain parts of it.
     """
 
@@ -60,17 +61,38 @@ class Choice:
         self.join(candidate)
 
 
+def drop_letterheads(pages: list[PageLayout]) -> None:
+    """What stands above a table's next part, just as it stood on the page before, is text."""
+    earlier: set[tuple[str, ...]] = set()
+    for page in pages:
+        tables = {b: tuple(c.text for c in b.cells) for b in page.blocks if isinstance(b, Found)}
+        top = min((found.phrases[0].base for found in tables if found.continues), default=None)
+        for found, texts in tables.items():
+            if top is not None and found.phrases[0].base < top and texts in earlier:
+                found.features = found.features | {"repeated_letterhead": 1.0}
+                if score(found.features) <= 0:
+                    page.blocks = _replaced(page.blocks, {found}, None)
+        earlier = set(tables.values())
+
+
 def _words(found: Found) -> list[int]:
     return [id(word) for phrase in found.phrases for word in phrase.words]
 
 
 def _worth(candidate: Candidate) -> float:
-    return weigh(candidate) * sum(len(p.words) for _, part in candidate.parts for p in part.phrases)
+    parts = [part for _, part in candidate.parts]
+    cells = [cell for part in parts for cell in part.cells if cell.row >= part.header_rows]
+    return weigh(candidate) * sum([cell.text.count(" ") + 1 for cell in cells])
 
 
 def _last_column(tables: list[Candidate]) -> list[int]:
-    rows = [row for table in tables for row in figures_in([part for _, part in table.parts])]
-    return [row[max(row)] for row in rows]
+    """The amounts that a sum would take: those of each part's last column of money."""
+    amounts = []
+    for part in (part for table in tables for _, part in table.parts):
+        last = max((cell.col for cell in part.cells if is_money(cell.plain)), default=None)
+        rows = [row.figures for row in figure_rows([part]) if not row.is_total]
+        amounts += [row[last] for row in rows if last in row]
+    return amounts
 
 
 def _doubt(winners: list[Candidate], losers: list[Candidate]) -> None:
@@ -80,8 +102,8 @@ def _doubt(winners: list[Candidate], losers: list[Candidate]) -> None:
         return
     shape = f"{len(losers)} tables" if losers[1:] else "a table"
     doubt = (
-        f"could also be read as {shape} with {len(theirs):,} rows of figures,"
-        f" which end in amounts that add up to {sum(theirs) / 100:,.2f}"
+        f"is in a part of the page that could also be read as {shape} of {len(theirs):,}"
+        f" amount{'s' * (len(theirs) > 1)}, adding up to {sum(theirs) / 100:,.2f}"
     )
     for winner in winners:
         if not winner.features["adds_up"] and not winner.parts[0][1].doubts:

@@ -1,96 +1,135 @@
 """The slower proposers, which look over pages, and only at amounts that no table explains yet."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import groupby
 from operator import attrgetter
 
+from msgspec import Struct
+
 from rnsr_pipeline.tables.find.amounts import Amount, alike_groups, amounts_on, columns_of
+from rnsr_pipeline.tables.find.bodies import is_record
 from rnsr_pipeline.tables.find.choose import Choice
-from rnsr_pipeline.tables.find.features import figures_in
+from rnsr_pipeline.tables.find.features import figure_rows
 from rnsr_pipeline.tables.find.found import Candidate, Features, Found, PageLayout
-from rnsr_pipeline.tables.find.proposers.headed import headed_runs, header_over
+from rnsr_pipeline.tables.find.proposers.headed import headed_runs, header_over, under_one_header, words_of
 from rnsr_pipeline.tables.find.proposers.totalled import Totals
 from rnsr_pipeline.tables.find.records import records_to_table
 
-_Run = tuple[list[Amount], list[Amount], bool]  # the items, their column, and whether they add up
+
+class _Run(Struct):
+    items: list[Amount]
+    column: list[Amount]  # all that stands in line with them
+    adds_up: bool
+    has_total: bool = False  # what they add up to is called a total
 
 
-def contest(pages: list[PageLayout]) -> None:
+class _Held(Struct):
+    """The rows in which a table has the amounts that a run has on one page."""
+
+    page: PageLayout
+    found: Found
+    rows: list[int]
+
+
+def contest(pages: list[PageLayout], choice: Choice) -> None:
     """Changes the pages' blocks where a better table is found."""
-    choice = Choice()
-    runs = _runs(pages)
-    for run, _, adds_up in runs:
-        if adds_up and (parts := _parts_that_hold(run, choice)):
-            _credit(parts, choice)
-    for run, column, adds_up in runs:
-        if _parts_that_hold(run, choice) or (not adds_up and _is_in_proved_table(run, choice)):
-            continue
-        features: Features = {"adds_up": 1.0} if adds_up else {}
-        features["carried_header" if header_over(run[0]) else "printed_total"] = 1.0
-        choice.offer(records_to_table(run, column, features))
+    unexplained = []
+    for run in _runs(pages):
+        held = _held(run, choice)
+        if not held:
+            unexplained.append(run)
+        elif run.adds_up:
+            _credit(run, held, choice)
+    for run in unexplained:
+        if not _is_settled(run, choice):
+            source = "carried_header" if header_over(run.items[0]) else "printed_total"
+            features: Features = {source: 1.0} | ({"adds_up": 1.0} if run.adds_up else {})
+            choice.offer(records_to_table(run.items, run.column, features, run.has_total))
 
 
 def _runs(pages: list[PageLayout]) -> list[_Run]:
     """Those that add up come first, and of those the ones that have most on their lines."""
     amounts = [amount for page in pages for amount in amounts_on(page)]
     totals = Totals(amounts)
-    runs: dict[tuple[tuple[int, int], ...], _Run] = {}
-
-    def add(run: list[Amount], column: list[Amount], adds_up: bool) -> None:
-        lines = tuple(item.place for item in run)
-        known = runs.get(lines)
-        if not known or (adds_up, run[0].phrase.x1) > (known[2], known[0][0].phrase.x1):
-            runs[lines] = run, column, adds_up
-
+    runs: list[_Run] = []
     for column in columns_of(amounts):
         groups = alike_groups(column)
-        proved = [run for items in groups for run in totals.runs_in(items)]
+        proved = [items for group in groups for items in totals.runs_in(group)]
         if groups[1:] and not proved:
-            proved += totals.runs_in([amount for amount in column if not amount.is_total])
-        for run in proved:
-            add(run, column, True)
-        for items in groups:
-            for run in headed_runs(items):
-                add(run, column, False)
-    return sorted(runs.values(), key=lambda r: (-r[2], -sum(len(a.line.phrases) for a in r[0])))
+            proved = [items for part in under_one_header(groups) for items in totals.runs_in(part)]
+        runs += [_Run(items, column, True, totals.is_labelled(items)) for items in proved]
+        runs += [_Run(items, column, False) for group in groups for items in headed_runs(group)]
+    runs.sort(key=lambda run: (run.adds_up, run.items[0].phrase.x1))
+    by_lines = {tuple(item.place for item in run.items): run for run in runs}
+    return sorted(
+        by_lines.values(),
+        key=lambda run: (-run.adds_up, -sum(len(item.line.phrases) for item in run.items)),
+    )
 
 
-def _parts_that_hold(run: list[Amount], choice: Choice) -> list[tuple[PageLayout, Found]]:
-    """The table on each page that has all of a run's amounts there, if there are such tables."""
-    parts = []
-    for page, group in groupby(run, attrgetter("page")):
-        items, holders = list(group), choice.holders(page)
-        found, *others = {holders.get(id(item.phrase.words[-1])) for item in items}
-        if others or not found:
+def _holder(item: Amount, choice: Choice) -> Found | None:
+    return choice.holders(item.page).get(id(item.phrase.words[-1]))
+
+
+def _is_settled(run: _Run, choice: Choice) -> bool:
+    """Whether a run is only the details of a table that has as much to show for itself."""
+    tables = {
+        choice.table_of(found) if (found := _holder(item, choice)) else None for item in run.items
+    }
+    if None not in tables and len(tables) <= len({item.page for item in run.items}):
+        if not any(is_record(item.line) for item in run.items):
+            return True  # labels and figures, with one table a page
+    known = [table.features for table in tables if table]
+    if not run.adds_up and any(features.get("adds_up") for features in known):
+        return True
+    are_records = all("carried_header" in f or "printed_total" in f for f in known)
+    return len(tables) == len(known) == 1 and are_records
+
+
+def _held(run: _Run, choice: Choice) -> list[_Held]:
+    """The table on each page that has a run's amounts as its rows, if there are such tables."""
+    held = []
+    for page, group in groupby(run.items, attrgetter("page")):
+        items = list(group)
+        found, *others = {_holder(item, choice) for item in items}
+        if others or not found or not (rows := _rows_of(items, found)):
             return []
-        parts.append((page, found))
-    tables = {choice.table_of(found) for _, found in parts}
-    if len(tables) == 1 and tables.pop().features.get("adds_up"):
-        return parts
-    if not parts[0][1].header_rows and header_over(run[0]):
+        held.append(_Held(page, found, rows))
+    if len({max(cell.col for cell in part.found.cells) for part in held}) > 1:
         return []
-    return parts if _column_of(run, [found for _, found in parts]) else []
+    return held if _has_header_of(run.items[0], held[0].found) else []
 
 
-def _is_in_proved_table(run: list[Amount], choice: Choice) -> bool:
-    holders = (choice.holders(item.page).get(id(item.phrase.words[-1])) for item in run)
-    return any(found and choice.table_of(found).features.get("adds_up") for found in holders)
+def _has_header_of(item: Amount, found: Found) -> bool:
+    """Whether the headings over an amount, if it has any, are in a table's header."""
+    header = header_over(item)
+    if not header:
+        return True
+    words = words_of(item.page.lines[slice(*header)])
+    ours = {word for c in found.cells if c.row < found.header_rows for word in c.text.split()}
+    return 2 * len(words & ours) >= len(words)
 
 
-def _column_of(run: list[Amount], parts: list[Found]) -> list[int]:
-    """The figures of the column in which each amount of a run has a cell to itself."""
-    if len({max(cell.col for cell in found.cells) for found in parts}) > 1:
-        return []
-    rows, wanted = figures_in(parts), Counter(item.cents for item in run)
-    for col in sorted({col for row in rows for col in row}, reverse=True):
-        figures = [row[col] for row in rows if col in row]
-        if Counter(figures) >= wanted:
-            return figures
+def _rows_of(items: list[Amount], found: Found) -> list[int]:
+    """The rows that have these amounts in one column, with no other row of figures among them."""
+    rows = [row for row in figure_rows([found]) if not row.is_total]
+    wanted = [item.cents for item in items]
+    starts: dict[int, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        for col, cents in row.figures.items():
+            starts[col] += [index] * (cents == wanted[0])
+    for col, indexes in starts.items():
+        for index in indexes:
+            stretch = rows[index : index + len(wanted)]
+            if [row.figures.get(col) for row in stretch] == wanted:
+                return [row.number for row in stretch]
     return []
 
 
-def _credit(parts: list[tuple[PageLayout, Found]], choice: Choice) -> None:
+def _credit(run: _Run, held: list[_Held], choice: Choice) -> None:
     """A total proves the table that holds its terms, and that its parts belong together."""
-    if all(len(choice.table_of(found).parts) == 1 for _, found in parts):
-        parts[0][1].features["adds_up"] = 1.0
-        choice.join(Candidate(parts))
+    if all(len(choice.table_of(part.found).parts) == 1 for part in held):
+        held[0].found.features["adds_up"] = 1.0
+        choice.join(Candidate([(part.page, part.found) for part in held]))
+        for part in held if run.has_total else ():
+            part.found.items = part.rows

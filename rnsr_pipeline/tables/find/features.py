@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from msgspec import Struct
+
 from rnsr_pipeline.model.document import Cell
 from rnsr_pipeline.model.geometry import bounds
 from rnsr_pipeline.tables.find.amounts import cents_in
@@ -29,7 +31,7 @@ def looks_of(parts: list[Found]) -> Features:
     for cell in cells:
         if cell.row >= first.header_rows:
             columns[cell.col].append(cell.plain)
-    has_amounts = any(map(_holds_amounts, reversed(columns.values())))
+    has_amounts = _has_amounts(columns)
     features: Features = {"has_header": first.header_rows > 0, "has_amounts": has_amounts}
     features["prose"] = _is_prose(cells)
     return features if has_amounts else features | _form_features(first, cells, columns)
@@ -54,12 +56,18 @@ def _form_features(found: Found, cells: list[Cell], columns: dict[int, list[str]
     }
 
 
-def _holds_amounts(texts: list[str]) -> bool:
-    """Most of its cells are amounts. One alone must not be a bare number, as references are."""
-    amounts = [text for text in texts if _is_amount(text)]
-    if len(amounts) == 1 and amounts[0].isdigit():
-        return False
-    return 2 * len(amounts) > len(texts) or (bool(amounts) and 2 * len(amounts) > sum(not is_nil(t) for t in texts))
+def _has_amounts(columns: dict[int, list[str]]) -> bool:
+    """Whether a column is mostly amounts. Bare numbers may be references, so they need company."""
+    bare = 0
+    for texts in reversed(columns.values()):
+        amounts = list(filter(_is_amount, texts))
+        if not amounts or 2 * len(amounts) <= sum(not is_nil(text) for text in texts):
+            continue
+        if not all(map(str.isdigit, amounts)):
+            return True
+        codes = sum(bool(_CODE.search(text)) for text in texts)
+        bare += len(amounts) * (4 * codes < len(amounts))
+    return bare > 1
 
 
 def _is_amount(text: str) -> bool:
@@ -75,12 +83,14 @@ def _is_prose(cells: list[Cell]) -> bool:
     return 4 * running_on >= len(cells) and sum(_is_amount(cell.text) for cell in cells) < 2
 
 
-def figures_in(parts: list[Found]) -> list[dict[int, int]]:
-    """For each row under the header, its figures in hundredths by column. Totals are left out."""
-    return [figures for figures, is_total in _rows(parts) if figures and not is_total]
+class FigureRow(Struct, gc=False):
+    number: int
+    figures: dict[int, int]  # in hundredths, by column
+    is_total: bool  # by its label
 
 
-def _rows(parts: list[Found]) -> list[tuple[dict[int, int], bool]]:
+def figure_rows(parts: list[Found]) -> list[FigureRow]:
+    """The rows under the header that have figures."""
     rows = []
     for part in parts:
         figures: dict[int, dict[int, int]] = defaultdict(dict)
@@ -92,24 +102,29 @@ def _rows(parts: list[Found]) -> list[tuple[dict[int, int], bool]]:
                 figures[cell.row][cell.col] = cents
             elif names_total(cell.text) or is_carried(cell.text):
                 totals.add(cell.row)
-        rows += [(figures[row], row in totals) for row in sorted(figures)]
+        rows += [FigureRow(row, figures[row], row in totals) for row in sorted(figures)]
     return rows
 
 
 def arithmetic_in(parts: list[Found]) -> Features:
-    rows = _rows(parts)
-    items = [figures for figures, is_total in rows if not is_total]
-    return {"adds_up": _adds_up(rows), "multiplies": _multiplies(items[:SAMPLE_ROWS])}
+    rows = figure_rows(parts)
+    items = [row.figures for row in rows if not row.is_total]
+    last = max((max(figures) for figures in items), default=0)
+    return {
+        "adds_up": _adds_up(rows),
+        "multiplies": _multiplies(items[:SAMPLE_ROWS]),
+        "rows_without_amount": sum(last not in row for row in items) / max(1, len(items)),
+    }
 
 
-def _adds_up(rows: list[tuple[dict[int, int], bool]]) -> bool:
+def _adds_up(rows: list[FigureRow]) -> bool:
     """Whether a row that is called a total is the sum of two or more figures above it."""
     terms: dict[int, list[int]] = defaultdict(list)
-    for figures, is_total in rows:
-        for col, cents in figures.items():
-            if is_total and len(terms[col]) > 1 and sum(terms[col]) == cents:
+    for row in rows:
+        for col, cents in row.figures.items():
+            if row.is_total and len(terms[col]) > 1 and sum(terms[col]) == cents:
                 return True
-            if cents and not is_total:
+            if cents and not row.is_total:
                 terms[col].append(cents)
     return False
 

@@ -24,6 +24,7 @@ class Found(Struct, eq=False):
     fragment: bool = False
     continues: "Found | None" = None
     doubts: list[str] = []
+    items: list[int] = []  # the rows that a printed total proves to be its terms
 
 
 Block = Line | Found

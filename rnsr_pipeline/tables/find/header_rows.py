@@ -19,7 +19,7 @@ def count_header_rows(cells: list[Cell]) -> int:
         if cell.row <= DEEPEST_HEADER:
             rows[cell.row].append(cell)
     width = max(cell.col + cell.col_span for cell in cells)
-    if _has_figures(rows[0]) or (width == 2 and _is_label_and_value(rows)):
+    if _has_figures(rows[0]) or _is_like_next(rows) or (width == 2 and _is_label_and_value(rows)):
         return 0
     count = 1
     while count < min(DEEPEST_HEADER, len(rows) - 1) and not _has_figures(rows[count]):
@@ -54,6 +54,20 @@ def _has_figures(row: list[Cell]) -> bool:
     figures = [c for c in row if c.col and not is_year(c.plain) and read_figure(c.plain)]
     bare = [cell for cell in figures if not re.search(r"[^\W\d_]{4}", cell.text)]
     return 2 * len(bare) >= len(row) or any(re.search(r"\d[.,]\d", cell.text) for cell in bare)
+
+
+def _is_like_next(rows: dict[int, list[Cell]]) -> bool:
+    """Whether the first row has its dates and numbers just where the next rows have theirs."""
+    first, *following = ({c.col: (_shape(c.plain), c.bold) for c in rows.get(n, ())} for n in range(3))
+    shapes = [shape for shape, _ in first.values()]
+    is_record = "words" in shapes and ("number" in shapes or "date" in shapes)
+    return is_record and all(row == first for row in following if row) and bool(following[0])
+
+
+def _shape(text: str) -> str:
+    if is_year(text):
+        return "year"
+    return "number" if read_figure(text) else "date" if read_date(text) else "words"
 
 
 def _is_label_and_value(rows: dict[int, list[Cell]]) -> bool:

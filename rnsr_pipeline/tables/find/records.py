@@ -39,7 +39,7 @@ class _Part(Struct):
     amounts: dict[int, Amount]  # the items, and the totals in their column
 
 
-def records_to_table(run: list[Amount], column: list[Amount], features: Features) -> Candidate:
+def records_to_table(run: list[Amount], column: list[Amount], features: Features, has_total: bool) -> Candidate:
     """`column` is all that stands in line with the run, such as its totals."""
     parts = _parts(run, column)
     sample = run[:: 1 + len(run) // SAMPLE_RECORDS]
@@ -52,7 +52,7 @@ def records_to_table(run: list[Amount], column: list[Amount], features: Features
     rows = [grid.rows_of(part) for part in parts]
     used = sorted({col for page in rows for row in page for col in row})
     found: list[tuple[PageLayout, Found]] = []
-    taken = {item.place for item in run}
+    left_out: list[str] = []
     for part, page_rows in zip(parts, rows, strict=True):
         cells = [
             Placed(phrases, used.index(col), used.index(col)).to_cell(number)
@@ -62,12 +62,26 @@ def records_to_table(run: list[Amount], column: list[Amount], features: Features
         phrases = [phrase for row in page_rows for cell in row.values() for phrase in cell]
         table = Found(cells, int(bool(part.header)), phrases, features)
         table.continues = found[-1][1] if found else None
-        if not features.get("adds_up"):
-            inside = (a for a in column if a.page is part.page and part.start <= a.index < part.end)
-            table.strays = [a.phrase.text for a in inside if not (a.is_total or a.place in taken)]
+        if has_total:
+            terms = {item.phrase for item in run}
+            table.items = [n for n, row in enumerate(page_rows) if row.get(grid.amount, [None])[0] in terms]
+        left_out += (others := _others_in_column(part))
+        table.strays = [] if features.get("adds_up") else others
         found.append((part.page, table))
-    features["amounts_left_out"] = any(table.strays for _, table in found)
+    features["amounts_left_out"] = bool(left_out)
     return Candidate(found)
+
+
+def _others_in_column(part: _Part) -> list[str]:
+    """Figures that stand in line with the amounts, and yet are taken for remarks."""
+    edge = next(iter(part.amounts.values())).phrase.x1
+    return [
+        phrase.text
+        for index in range(part.start, part.end)
+        if index not in part.amounts
+        for phrase in part.page.lines[index].phrases
+        if phrase.kind is Kind.FIGURE and abs(phrase.x1 - edge) < phrase.size
+    ]
 
 
 def _parts(run: list[Amount], column: list[Amount]) -> list[_Part]:
@@ -103,11 +117,10 @@ def _end(page: PageLayout, last: Amount, totals: dict[int, Amount]) -> int:
         gap = (line.base - above.base) / line.size
         if end in totals:
             return end + (gap < WIDEST_GAP_TO_TOTAL)
-        is_level = gap < 0.7
         crosses = any(p.overlap(last.phrase.x0, last.phrase.x1) > 0 for p in line.phrases)
         if gap > WIDEST_GAP_IN_RECORD or crosses or has_total_label(line):
             break
-        if not is_level and _is_ruled_off(above, line, last.line, page.drawing):
+        if _is_ruled_off(above, line, last.line, page.drawing):
             break
         end += 1
     return end

@@ -18,7 +18,7 @@ def is_hopeless(features: Features) -> bool:
 
 
 def is_table(found: Found) -> bool:
-    """Arithmetic is slow and only ever speaks for a table, so it is tried last."""
+    """Arithmetic is slow, so it is tried only where it could change the answer."""
     found.features |= looks_of([found])
     if score(found.features) <= 0 < score(found.features | dict.fromkeys(_ARITHMETIC, 1.0)):
         found.features |= arithmetic_in([found])

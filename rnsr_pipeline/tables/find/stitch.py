@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from rnsr_pipeline.model.document import Cell, Document, Grid
+from rnsr_pipeline.model.document import Cell, Document, Grid, Region
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
 from rnsr_query.values.scales import scale_in
 from rnsr_query.values.vocabulary import any_word
@@ -31,7 +31,7 @@ def stitch(document: Document) -> list[Grid]:
             _append(ends[start], grid, list(range(grid.width)))
             continue
         columns = _continuation(grids[-1], grid, texts, furniture) if grids else None
-        if columns is None and grids and _opens_with_wrap(grid):
+        if columns is None and grids and (_opens_with_wrap(grid) or _lacks_header(grid, grids[-1])):
             headless = replace(grid, header_rows=0)
             columns = _continuation(grids[-1], headless, texts, furniture)
             grid = grid if columns is None else headless
@@ -50,6 +50,12 @@ def _opens_with_wrap(grid: Grid) -> bool:
     header = [cell for cell in grid.cells[:40] if cell.row < grid.header_rows]
     width = grid.width
     return 0 < 2 * len(header) <= width and all(cell.col + cell.col_span < width for cell in header)
+
+
+def _lacks_header(part: Grid, table: Grid) -> bool:
+    """Whether a part's first row is as plain as the rows of a table that has a bold header."""
+    is_bold = [all(c.bold for c in grid.cells[:40] if c.row == 0) for grid in (table, part)]
+    return part.header_rows == 1 <= table.header_rows and is_bold == [True, False] and part.width == table.width
 
 
 def _pattern(line: str) -> str:
@@ -73,8 +79,11 @@ def _continuation(
         return None
     below, above = texts[before.page][before.char_end :], texts[after.page][: after.char_start]
     between = [line for line in f"{below}\n{above}".split("\n") if line.strip()]
+    stationery = _stationery(texts[before.page], before, texts[after.page], after)
     loose = [
-        line for line in between if _pattern(line) not in furniture and re.search(r"\w{3}", line)
+        line
+        for line in between
+        if _pattern(line) not in furniture and re.search(r"\w{3}", line) and line not in stationery
     ]
     last_row = _row(table, table.height - 1)
     announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
@@ -99,11 +108,19 @@ def _continuation(
     return _columns_in_line(table, part)
 
 
+def _stationery(earlier: str, before: Region, later: str, after: Region) -> set[str]:
+    """A letterhead or a foot: lines that both pages have on the same side of the table."""
+    heads = {*earlier[: before.char_start].split("\n")} & {*later[: after.char_start].split("\n")}
+    feet = {*earlier[before.char_end :].split("\n")} & {*later[after.char_end :].split("\n")}
+    return {line for side in (heads, feet) if len(side) > EDGE_LINES for line in side}
+
+
 def starts_anew(above: str, previous_page: str) -> bool:
     """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
     numbers = _NUMBERED.findall(above[-1_000:])
-    earlier = dict(_NUMBERED.findall(previous_page[:1_500])) if numbers else {}
-    return any(earlier.get(label, number) != number for label, number in numbers)
+    earlier = set(_NUMBERED.findall(previous_page[:1_500])) if numbers else set()
+    labels = {label for label, _ in earlier}
+    return any(label in labels and (label, number) not in earlier for label, number in numbers)
 
 
 def _row(grid: Grid, row: int) -> list[Cell]:
@@ -164,4 +181,5 @@ def _append(table: Grid, part: Grid, columns: list[int]) -> None:
     table.repeated_headers = [*table.repeated_headers, *range(offset, offset + part.header_rows)]
     table.regions += part.regions
     table.strays = table.strays + part.strays
+    table.kinds = table.kinds | {row + offset: kind for row, kind in part.kinds.items()}
     table.doubts = table.doubts + part.doubts

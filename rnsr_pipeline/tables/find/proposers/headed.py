@@ -1,6 +1,7 @@
 """A header, and the records that are alike under it, down the page and over pages."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from rnsr_pipeline.model.geometry import Kind, Line
 from rnsr_pipeline.tables.find.amounts import Amount, has_total_label
@@ -32,6 +33,18 @@ def headed_runs(items: list[Amount]) -> Iterator[list[Amount]]:
         words = words_of(item.page.lines[slice(*header)]) if header else set()
     if run:
         yield run
+
+
+def under_one_header(groups: list[list[Amount]]) -> list[list[Amount]]:
+    """A column's items of every shape, parted where a new shape has a header of its own."""
+    firsts = {group[0] for group in groups}
+    parts: list[list[Amount]] = []
+    for item in sorted((item for group in groups for item in group), key=attrgetter("place")):
+        header = header_over(item) if item in firsts else None
+        if not parts or (header and (item.page.number, header[0]) > parts[-1][-1].place):
+            parts.append([])
+        parts[-1].append(item)
+    return parts
 
 
 def _goes_on(last: Amount, item: Amount, words: set[str]) -> bool:

@@ -1,5 +1,6 @@
 """Tables whose cells are boxed by rulings."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import words_to_lines
 from rnsr_pipeline.model.document import Box, Cell
-from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Ruling, Rulings, Word
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase, Ruling, Rulings, Word
 from rnsr_pipeline.tables.find.found import Features, Found, Placed, phrases_of
 from rnsr_pipeline.tables.find.header_rows import count_header_rows
 from rnsr_pipeline.tables.find.rows import lines_to_rows
@@ -23,6 +24,7 @@ MOST_BOXES = 20_000  # more is graph paper
 MOST_CURVES = 3  # more in a frame make it a chart's
 WIDEST_GAP_UNDER_HEADER = 24.0  # a blank line or so
 LEAST_FILLED = 0.3  # of the boxes; a chart's gridlines hold less text
+_CODE = re.compile(r"\d+-\d{4,}")
 
 
 class _Frame(Struct):
@@ -265,9 +267,16 @@ def _boxes_to_cells(boxes: list[_Box], drawing: Drawing) -> list[Cell]:
 
 def _holds_several_rows(band: list[_Box]) -> bool:
     """Whether figures are stacked in the boxes between two rules."""
-    stacks = [sum(line.phrases[-1].is_value for line in box.lines) for box in band]
+    if all(len(box.lines) == 1 for box in band):
+        return False
+    stacks = [sum(_is_quantity(line.phrases[-1]) for line in box.lines) for box in band]
     stacked = [n for n, box in zip(stacks, band, strict=True) if n > 1 and n > 0.6 * len(box.lines)]
     return bool(stacked) and 2 * len(stacked) >= sum(n > 0 for n in stacks)
+
+
+def _is_quantity(phrase: Phrase) -> bool:
+    """Unlike a code such as 1-0173, of which one cell may list several."""
+    return phrase.is_value and not _CODE.fullmatch(phrase.text)
 
 
 def _split_band(band: list[Placed], drawing: Drawing) -> list[list[Placed]]:

@@ -36,6 +36,10 @@ class Totals:
             if done > start:
                 yield items[start:done]
 
+    def is_labelled(self, run: list[Amount]) -> bool:
+        """Whether the amount that a run adds up to is called a total."""
+        return any(total.is_total for total in self._printed[sum(item.cents for item in run)])
+
     def _proves(self, cents: int, run: list[Amount], is_whole: bool) -> bool:
         terms = sum(bool(item.cents) for item in run)
         first, last = run[0].place, run[-1].place
