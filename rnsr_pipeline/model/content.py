@@ -69,12 +69,24 @@ class MarkedUp(_Block):
 Block = Title | Paragraph | Deletion | Cells | SheetRows | PlacedWords | Typewritten | MarkedUp
 
 
+class TaggedCell(Struct, array_like=True):
+    """A cell as a tagged PDF's structure gives it."""
+
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+    is_heading: bool
+    boxes: list[Box]  # of its text, among the upright words of the page's main direction
+
+
 class PageContent(Struct):
     number: int
     extractor: str
     blocks: list[Block]
     gap: str | None = None  # why the page was not read properly
     is_scan: bool = False  # it has to be, or was, transcribed from a picture
+    tagged: list[list[TaggedCell]] = []  # the tables that its structure tree names
 
     @property
     def wording(self) -> str:

@@ -20,10 +20,12 @@ from rnsr_pipeline.model.geometry import join_words, upright
 from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.pdf.annotations import annotation_lines
 from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share, read_strokes
+from rnsr_pipeline.readers.pdf.tags import read_tagged_tables
 from rnsr_pipeline.readers.pdf.words import SLANTED, words_by_direction
 
 EXTRACTOR = "pdfium"
 MOST_PAGES = MOST_BOOKMARKS = 50_000
+LONGEST_TAGGED = 50  # pages: pdfium searches the whole structure tree for each one
 LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
 _GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
@@ -59,10 +61,11 @@ def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(No
         if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
             pdf.init_forms()
         is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
+        is_tagged = len(pdf) <= LONGEST_TAGGED and bool(raw.FPDFCatalog_IsTagged(pdf.raw))
         for index in range(len(pdf))[pages]:
             try:
                 with closing(pdf[index]) as page:
-                    content.pages.append(_read_page(page, index + 1))
+                    content.pages.append(_read_page(page, index + 1, is_tagged))
             except pdfium.PdfiumError:
                 content.pages.append(PageContent(index + 1, EXTRACTOR, [], "the page is damaged"))
         if not pages.start:
@@ -80,7 +83,7 @@ def _bookmarks(pdf: Any) -> Iterator[Heading]:
                 yield Heading(title[:300], mark.level + 1, index + 1, 0)
 
 
-def _read_page(page: Any, number: int) -> PageContent:
+def _read_page(page: Any, number: int, is_tagged: bool) -> PageContent:
     with closing(page.get_textpage()) as text_page:
         directions = words_by_direction(text_page)
     slanted = directions.pop(SLANTED, [])
@@ -91,6 +94,8 @@ def _read_page(page: Any, number: int) -> PageContent:
     for turns, words in sorted(directions.items(), key=lambda entry: -len(entry[1])):
         strokes = read_strokes(page, turns)
         content.blocks.append(PlacedWords(words, strokes, (shown - turns) % 4, corner))
+    if is_tagged and directions:
+        content.tagged = read_tagged_tables(page, max(directions, key=lambda d: len(directions[d])))
     if slanted:
         content.blocks.append(Paragraph(join_words(slanted)))
     placed = (word.text for words in (*directions.values(), slanted) for word in words)

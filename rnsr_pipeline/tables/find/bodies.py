@@ -276,6 +276,9 @@ class Body:
 
     def _is_note(self, line: Line) -> bool:
         """Whether a line between two records can belong to the first."""
+        if line.phrases[1:] and all(p.bold and p.kind is Kind.TEXT for p in line.phrases):
+            if self._under(line.phrases[-1]) and not self.rows[0].phrases[-1].bold:
+                return False  # the header of another table
         if line.x1 < self.columns[-1][0] + line.size:
             return True
         is_header = len(line.phrases) > 2 and not re.search(r"[\d:]", line.text)

@@ -77,8 +77,9 @@ def _is_settled(run: _Run, choice: Choice) -> bool:
         choice.table_of(found) if (found := _holder(item, choice)) else None for item in run.items
     }
     if None not in tables and len(tables) <= len({item.page for item in run.items}):
-        if not any(is_record(item.line) for item in run.items):
-            return True  # labels and figures, with one table a page
+        is_alone = len(tables) == 1 and all(t and t.parts[0][1].header_rows for t in tables)
+        if (is_alone and not run.adds_up) or not any(is_record(item.line) for item in run.items):
+            return True
     known = [table.features for table in tables if table]
     if not run.adds_up and any(features.get("adds_up") for features in known):
         return True

@@ -50,8 +50,10 @@ def _form_features(found: Found, cells: list[Cell], columns: dict[int, list[str]
         "mixed_columns": min(1, mixed / max(1, len(columns) - 1)),
         "empty_cells": max(0, 1 - sum(c.col_span * c.row_span for c in cells) / (len(rows) * width)),
         "codes_in_header": any(_CODE.search(cell.text) for cell in header),
+        "sentence_in_header": any(cell.text.count(" ") >= 2 * SENTENCE_WORDS for cell in header),
         "few_rows": max(0, 1 - (len(rows) - found.header_rows - 1) / FEW_ROWS),
         "narrow": x1 - x0 < NARROW * found.phrases[0].size * (width < 5),
+        "full_header": len(header) >= width > 2 and not any(_DIGIT.search(c.text) for c in header),
         "bold_header": bool(header) and all(c.bold == (c.row < found.header_rows) for c in cells if c.col),
     }
 

@@ -47,6 +47,8 @@ def header_extent(
             and _is_headed(lines[max(floor, end - 4) : end - 1], columns)
         ):
             end -= 1  # a remark between the header and the first row
+        elif end - floor > 1 and _opens_section(lines[end - 2], line, columns, drawing):
+            end -= 1
         else:
             break
     top = end
@@ -76,6 +78,16 @@ def _is_headed(lines: list[Line], columns: Columns) -> bool:
         and not any(phrase.is_value for phrase in line.phrases)
         and not is_spaced_prose(line)
         for line in lines
+    )
+
+
+def _opens_section(above: Line, line: Line, columns: Columns, drawing: Drawing) -> bool:
+    """A label in any column of words, under the rule that closes a header."""
+    return (
+        len(line.phrases) == 1
+        and any(abs(line.x0 - c.x0) < 2 * line.size for c in columns.all[1:] if not c.numeric)
+        and _is_headed([above], columns)
+        and _closed(above, [line], columns, drawing, 1)
     )
 
 

@@ -38,6 +38,14 @@ def count_header_rows(cells: list[Cell]) -> int:
     return count
 
 
+def rows_above_figures(cells: list[Cell]) -> int:
+    """For a grid whose spans are not known. A row with only a label is no part of its header."""
+    rows = [[cell for cell in cells if cell.row == row] for row in range(DEEPEST_HEADER + 1)]
+    first = next((n for n, row in enumerate(rows) if row and _has_figures(row)), None)
+    is_deep = first and all(len(row) > 1 and row[0].col for row in rows[:first])
+    return first if first and is_deep else count_header_rows(cells)
+
+
 def names_bands(row: list[str]) -> bool:
     """Headings that look like figures: "30 days, 60 days", or "1, 2, 3, Total"."""
     texts = [text for text in row[1:] if re.search(r"\d", text)]

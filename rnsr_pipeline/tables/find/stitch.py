@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Cell, Document, Grid, Region
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
+from rnsr_query.values.dates import YEAR
 from rnsr_query.values.scales import scale_in
 from rnsr_query.values.vocabulary import any_word
 
@@ -16,6 +17,7 @@ REMARK_LINES = 10
 _NUMBERED = re.compile(
     r"(?i)\b(?!page|seite)([a-z]+ (?:no|nr|number|#)|invoice|\w*nummer)\W*(\S*\d\S*)"
 )
+_REFERENCE = re.compile(rf"(?<![\d,.])(?!{YEAR}\b)\d{{3,}}(?![,.]?\d)")  # a letterhead has one; a title, none
 _CONTINUED = re.compile(rf"(?i)\b{any_word('continued')}")
 
 
@@ -112,7 +114,7 @@ def _stationery(earlier: str, before: Region, later: str, after: Region) -> set[
     """A letterhead or a foot: lines that both pages have on the same side of the table."""
     heads = {*earlier[: before.char_start].split("\n")} & {*later[: after.char_start].split("\n")}
     feet = {*earlier[before.char_end :].split("\n")} & {*later[after.char_end :].split("\n")}
-    return {line for side in (heads, feet) if len(side) > EDGE_LINES for line in side}
+    return heads | feet if any(map(_REFERENCE.search, heads)) else set()
 
 
 def starts_anew(above: str, previous_page: str) -> bool:

@@ -28,13 +28,18 @@ def tidy(cells: list[Cell]) -> list[Cell]:
             last.text += cell.text
             continue
         kept.append(cell)
-    rows = sorted({cell.row for cell in kept})
-    cols = _columns(kept)
+    renumber(kept)
+    return kept
+
+
+def renumber(cells: list[Cell]) -> None:
+    """Close up the rows and columns that are empty."""
+    rows = sorted({cell.row for cell in cells})
+    cols = _columns(cells)
     if len(rows) <= (rows or [0])[-1] or len(cols) <= (cols or [0])[-1]:
-        for cell in kept:
+        for cell in cells:
             cell.row, cell.row_span = _renumber(rows, cell.row, cell.row_span)
             cell.col, cell.col_span = _renumber(cols, cell.col, cell.col_span)
-    return kept
 
 
 def as_rows(cells: list[Cell]) -> list[list[str]]:

@@ -9,7 +9,7 @@ from rnsr_query.values.vocabulary import any_word
 
 CAPTION = re.compile(
     f"(?i:{any_word('caption')})"
-    r" [A-Z]{0,3}[-.]?(?:\d|[IVX]+\b|[A-Z]\b)"
+    r":? [A-Z]{0,3}[-.]?(?:\d|[IVX]+\b|[A-Z]\b)"
 )
 NOTE = re.compile(f"(?i:{any_word('table_note')}) ?:")
 _FIELD = re.compile(r"^[^:]{2,25}: .{1,60}$|: +\S*\d")

@@ -15,6 +15,7 @@ from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 WIDEST_GAP = 3.6  # between baselines, in type sizes
 NARROWEST_GUTTER = 0.9
 LEAST_ROWS = 3
+LONGEST_CODE = 4  # characters
 _MARKER = re.compile(r"\(?\w{1,2}[.)]|\(\w{1,4}\)|[^\w\s]|\d+(?:\.\d+)+\.?|o|\d{1,2}")
 
 
@@ -137,6 +138,11 @@ def _is_label(phrase: Phrase) -> bool:
     return phrase.text[-1] == ":" or phrase.text[0] == ":"
 
 
+def _is_codes(line: Line) -> bool:
+    """Cells of one short word each, which have no need to wrap."""
+    return len(line.phrases) > 2 and all(len(p.text) <= LONGEST_CODE for p in line.phrases)
+
+
 def _row_starts(lines: list[Line], first_column_end: float, drawing: Drawing) -> list[bool]:
     """Which lines of a table of words begin a row."""
     gaps = [b.base - a.base for a, b in pairwise(lines)]
@@ -148,8 +154,8 @@ def _row_starts(lines: list[Line], first_column_end: float, drawing: Drawing) ->
         for a, b in pairwise(lines)
     ]
     starts = [True]
-    for line, gap, is_parted in zip(lines[1:], gaps, parted, strict=True):
-        has_stub = line.x0 < first_column_end
+    for (above, line), gap, is_parted in zip(pairwise(lines), gaps, parted, strict=True):
+        has_stub = line.x0 < first_column_end or (_is_codes(above) and _is_codes(line))
         if is_parted or gap > 1.25 * min(gaps) + 0.5:
             starts.append(has_stub or is_parted)
         else:
