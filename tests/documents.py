@@ -108,3 +108,38 @@ def scan(words="Signed in May"):
     pdf = Pdf()
     pdf.canvas.drawImage(ImageReader(picture), 0, 0, 595, HEIGHT)
     return pdf.bytes()
+
+
+def tagged_table(rows, xs):
+    """A PDF whose structure tree names a table, with its first row as headings."""
+    cells = [(row, col) for row in range(len(rows)) for col in range(len(xs))]
+    text = "\n".join(
+        f"/P <</MCID {n}>> BDC BT /F1 10 Tf {xs[col]} {742 - 16 * row} Td"
+        f" ({rows[row][col]}) Tj ET EMC"
+        for n, (row, col) in enumerate(cells)
+    )
+    first_row, first_cell = 7, 7 + len(rows)
+
+    def refs(first, count):
+        return " ".join(f"{first + n} 0 R" for n in range(count))
+
+    font = "<</F1 <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>"
+    objects = [
+        "/Type /Catalog /Pages 2 0 R /MarkInfo <</Marked true>> /StructTreeRoot 5 0 R",
+        "/Type /Pages /Kids [3 0 R] /Count 1",
+        f"/Type /Page /Parent 2 0 R /MediaBox [0 0 595 {HEIGHT}] /Contents 4 0 R /StructParents 0"
+        f" /Resources <</Font {font}>>",
+        f"/Length {len(text)}",
+        f"/Type /StructTreeRoot /K [6 0 R]"
+        f" /ParentTree <</Nums [0 [{refs(first_cell, len(cells))}]]>>",
+        f"/S /Table /P 5 0 R /K [{refs(first_row, len(rows))}]",
+    ]
+    for row in range(len(rows)):
+        objects.append(f"/S /TR /P 6 0 R /K [{refs(first_cell + row * len(xs), len(xs))}]")
+    for n, (row, _) in enumerate(cells):
+        objects.append(f"/S /{'TD' if row else 'TH'} /P {first_row + row} 0 R /Pg 3 0 R /K {n}")
+    streams = {4: f"\nstream\n{text}\nendstream"}
+    body = "".join(
+        f"{n} 0 obj <<{o}>>{streams.get(n, '')} endobj\n" for n, o in enumerate(objects, 1)
+    )
+    return f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF".encode()

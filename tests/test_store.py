@@ -65,7 +65,7 @@ def test_a_step_runs_again_when_its_code_words_or_libraries_change(upgraded, dri
     with open_corpus("corpus.db") as corpus:
         assert corpus.tables()[0]["trust_reason"] == "1 check held"
     assert changed(first, second).isdisjoint({"page_content", "parsed_pages", "outline"})
-    third = upgraded("rnsr_pipeline/tables/find/ruled.py", "TOUCH = 3.0", "TOUCH = 3.1")
+    third = upgraded("rnsr_pipeline/tables/find/proposers/ruled.py", "TOUCH = 3.0", "TOUCH = 3.1")
     assert "parsed_pages" in changed(second, third) and "page_content" not in changed(second, third)
     fourth = upgraded("rnsr_query/values/words/de.toml", '"der"', '"dem"')
     assert "typed_tables" in changed(third, fourth)

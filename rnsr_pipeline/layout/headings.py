@@ -20,6 +20,10 @@ def heading_of(line: Line, text: str, body_size: float, is_apart: bool) -> Headi
     """`is_apart` says that there is space above it. Its page and offset are left to the caller."""
     if len(text) > LONGEST_LINE or len(line.phrases) > 3:
         return None
+    if not is_apart and not any(
+        w.bold or w.size > LARGER * body_size for phrase in line.phrases for w in phrase.words
+    ):
+        return None
     words = [w for phrase in line.phrases for w in phrase.words if not w.raised]
     if "_" in text:
         words = [word for word in words if not _ANCHOR.fullmatch(word.text)]

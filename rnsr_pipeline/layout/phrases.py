@@ -22,6 +22,7 @@ TYPEWRITER_SPACE = 0.6
 MARK_SIZE, MARK_REACH = 0.9, 0.7
 MARK_RISE, HIGHEST_RISE, DEEPEST_DROP = 0.12, 0.8, 0.4
 NARROWEST_SPACE = 0.1
+LONGEST_FIGURE = 40  # characters
 
 _FIGURE = re.compile(
     rf"[-−–+(]?(?:{CURRENCY})?[\W_]*\d[\W\d_]*?"
@@ -33,6 +34,8 @@ _SYMBOL = re.compile(CURRENCY)
 _CLOSER = re.compile(r"\)?%?\)?|[CD][Rr]|OD|(?:\([a-z]\))+")
 _DOTS = frozenset(".…·")
 _FIGURE_END, _FIGURE_START = frozenset("0123456789)%—–"), frozenset("0123456789($€£¥—–-−")
+_MAY_END_PHRASE = _FIGURE_END | _DOTS
+_VALUES = (Kind.FIGURE, Kind.NIL)
 
 _text, _is_raised = attrgetter("text"), attrgetter("raised")
 _Placed = TypeVar("_Placed", Word, Phrase)
@@ -92,14 +95,15 @@ def phrases_to_lines(phrases: Iterable[Phrase]) -> list[Line]:
 
 
 def make_phrase(words: list[Word]) -> Phrase:
-    text = join_words(words)
-    main = words[0] if not words[0].raised else words[-1]
-    kind = Kind.TEXT
-    if len(text) < 40:
-        kind = kind_of((any(map(_is_raised, words)) and unmarked_text(words)) or text)
-    elif _TYPED_RULE.fullmatch(text):
-        kind = Kind.RULE
-    return Phrase(words, text, words[0].x0, words[-1].x1, main.base, main.size, kind)
+    first, last = words[0], words[-1]
+    text = first.text if first is last else join_words(words)
+    main = last if first.raised else first
+    if len(text) < LONGEST_FIGURE:
+        is_marked = first is not last and any(map(_is_raised, words))
+        kind = kind_of((is_marked and unmarked_text(words)) or text)
+    else:
+        kind = Kind.RULE if _TYPED_RULE.fullmatch(text) else Kind.TEXT
+    return Phrase(words, text, first.x0, last.x1, main.base, main.size, kind, kind in _VALUES)
 
 
 def unmarked_text(words: list[Word]) -> str:
@@ -138,17 +142,27 @@ def _line(phrases: list[Phrase]) -> Line:
 
 
 def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
-    runs = [[row[0]]]
     last = row[0]
+    run = [last]
+    runs, has_dots = [run], last.text[0] in _DOTS
+    if walls and not any(
+        w.start <= last.base + last.size and last.base - last.size <= w.end for w in walls.all
+    ):
+        walls = None
     for word in row[1:]:
         gap = (word.x0 - last.x1) / (word.size if word.size > last.size else last.size)
-        if (
+        if word.text[0] in _DOTS:
+            has_dots = True
+        elif gap > 2 * MARK_REACH:
+            run, last = [word], word
+            runs.append(run)
+            continue
+        elif (
             NARROWEST_SPACE < gap < WIDEST_SPACE
-            and not walls
-            and word.text[0].isalpha()
-            and last.text[-1].isalpha()
+            and not (walls or word.attached)
+            and last.text[-1] not in _MAY_END_PHRASE
         ):
-            runs[-1].append(word)  # the common case, within a sentence
+            run.append(word)  # the common case, within a sentence
             last = word
             continue
         if gap < -0.5 and word.text == last.text and abs(word.x0 - last.x0) < 0.2 * word.size:
@@ -171,15 +185,16 @@ def _cut(row: list[Word], walls: Rulings | None) -> list[Phrase]:
             )
             or (walls and gap > 0 and walls.crossing(last.x1 - 1, word.x0 + 1, word.base - 2))
         ) and not (word.raised and gap < 2 * MARK_REACH):
-            runs.append([word])
+            run = [word]
+            runs.append(run)
         else:
             touches = abs(gap) < NARROWEST_SPACE and not word.attached and _is_shattered(row)
             word.attached = touches or (word.attached and gap < 0.25)
-            runs[-1].append(word)
+            run.append(word)
         last = word
     if len(runs) == 1:
-        return [make_phrase(runs[0])]
-    return _attach_signs(_attach_leaders(runs), walls)
+        return [make_phrase(run)]
+    return _attach_signs(_attach_leaders(runs) if has_dots else [*map(make_phrase, runs)], walls)
 
 
 def _is_shattered(row: list[Word]) -> bool:

@@ -44,6 +44,7 @@ class Phrase(Struct, gc=False, eq=False):
     base: float
     size: float
     kind: Kind
+    is_value: bool = False  # a figure, or a dash in the place of one
     leader: str = ""  # the dots that lead from it to the next phrase
 
     @property
@@ -53,10 +54,6 @@ class Phrase(Struct, gc=False, eq=False):
     @property
     def centre(self) -> float:
         return (self.x0 + self.x1) / 2
-
-    @property
-    def is_value(self) -> bool:
-        return self.kind is Kind.FIGURE or self.kind is Kind.NIL
 
     def overlap(self, x0: float, x1: float) -> float:
         return (self.x1 if self.x1 < x1 else x1) - (self.x0 if self.x0 > x0 else x0)

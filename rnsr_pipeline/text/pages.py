@@ -51,7 +51,9 @@ def lay_out(source: Content) -> Document:
 class _PageWriter:
     """A table's row goes on one line, so each cell is an exact range of the text."""
 
-    def __init__(self, source: PageContent, layouts: list[PageLayout], starts: dict[Found, tuple[int, int]]) -> None:
+    def __init__(
+        self, source: PageContent, layouts: list[PageLayout], starts: dict[Found, tuple[int, int]]
+    ) -> None:
         """`layouts` are those of its placed words. `starts` has where earlier tables begin."""
         self._layouts, self._starts = iter(layouts), starts
         self.page = Page(source.number, "", source.extractor, source.gap, source.is_scan)

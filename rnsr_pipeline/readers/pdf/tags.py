@@ -97,7 +97,9 @@ def _marked_boxes(page: Any, turns: int) -> dict[int, list[Box]]:
     texts = [shape for shape in objects if calls.object_type(shape) == raw.FPDF_PAGEOBJ_TEXT]
     boxes: dict[int, list[Box]] = defaultdict(list)
     for mark, (left, bottom, right, top) in zip(
-        map(calls.object_mark, texts), calls.results(calls.object_bounds, texts, "f", 4), strict=True
+        map(calls.object_mark, texts),
+        calls.results(calls.object_bounds, texts, "f", 4),
+        strict=True,
     ):
         if mark >= 0:
             boxes[mark].append(upright((left, top, right, bottom), turns))

@@ -4,8 +4,9 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import hypot
+from operator import attrgetter
 from typing import Any
 
 import pypdfium2.raw as raw
@@ -27,6 +28,7 @@ _FORCE_BOLD = 1 << 18
 SLANTED = 4  # the direction of a watermark or stamp that runs at no right angle
 UNEVEN_ENDS = 0.15  # of a word's height: its ends differ so when it carries a raised mark
 WIDEST_LETTER = 0.8  # of the type size, on average: a wider word may hide a gap
+TOUCHING = 0.05  # of the type size
 HIDDEN_GAP = 0.3  # of the type size
 
 
@@ -97,7 +99,12 @@ class _Ruler:
             reach = x1 + size
             attached, previous_end = start == previous_end, end
             even = top == last_top or _is_even(top, bottom, last_top, last_bottom)
-            if (
+            if text[-1] == "." and not turns and _has_point_inside(text, first, last):
+                letters = self.measure(text, range(start, end), range(start + 1, end + 1))
+                run = _regroup(sorted(chain(*letters.values()), key=attrgetter("x0")))
+                run[0].attached = bool(words) and abs(run[0].x0 - words[-1].x1) < TOUCHING * size
+                words += run
+            elif (
                 (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start))
                 or end - start == 1
                 or turns == SLANTED
@@ -127,6 +134,13 @@ class _Ruler:
         if font not in self._bold_fonts:
             self._bold_fonts[font] = _is_bold(self.handle, index)
         return turns, base, size, self._bold_fonts[font]
+
+
+def _has_point_inside(text: str, first: tuple[float, ...], last: tuple[float, ...]) -> bool:
+    """Overprinted text can come out of order, so that 1.9 is given as "19." instead."""
+    digit = first[2] - first[0]
+    is_level = first[1] == last[1] and -digit < last[0] - first[0]
+    return text[:-1].isdigit() and is_level and last[0] - first[0] < (len(text) - 1.7) * digit
 
 
 def _is_even(top: float, bottom: float, last_top: float, last_bottom: float) -> bool:

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import make_phrase
 from rnsr_pipeline.model.geometry import Kind, Line, Phrase
-from rnsr_pipeline.tables.find.bodies import RECORD_CELLS
 from rnsr_pipeline.tables.find.found import PageLayout
+from rnsr_pipeline.tables.find.line_shapes import RECORD_CELLS
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
 from rnsr_query.values.numbers import read_figure
 
@@ -20,6 +20,8 @@ IN_LINE, IN_LINE_OVER_PAGES = 0.6, 1.6
 LEVEL = 0.7  # baselines nearer than this are one line
 EDGE = 4.0  # points: edges are compared in steps of this, give or take one
 ALIKE = 0.6  # the share of a line's phrases that start or end where those of its like do
+NEAREST_SIBLING = 3  # lines before the first record or after the last
+STATEMENT_FIGURES = 5  # after a label: more than an invoice has on a line
 LONGEST_TOTAL_LABEL = 6  # words
 _CENTS = re.compile(r"\d[.,]\d\d(?![\d.,/]|\)? ?%)")
 _CURRENCY = re.compile(r"[$€£¥]")
@@ -64,8 +66,10 @@ def amounts_on(page: PageLayout) -> Iterator[Amount]:
 
 
 def _money_in(line: Line) -> list[Phrase]:
-    """Whole amounts count only in a record. A statement's are left to the quick proposers."""
-    figures = [phrase for phrase in line.phrases if phrase.kind is Kind.FIGURE]
+    """Whole amounts count only in a record. A statement's rows are left to the quick proposers."""
+    figures = [phrase for phrase in line.phrases if phrase.is_value]
+    if len(figures) == len(line.phrases) - 1 >= STATEMENT_FIGURES and not line.phrases[0].is_value:
+        return figures if has_total_label(line) and _CENTS.search(line.text) else []
     if figures and 2 * len(figures) <= len(line.phrases) >= RECORD_CELLS:
         return [p for p in figures if _CENTS.search(p.text) or _CURRENCY.search(p.text)]
     return [phrase for phrase in figures if _CENTS.search(phrase.text)]
@@ -151,6 +155,26 @@ def alike_groups(column: list[Amount]) -> list[list[Amount]]:
         else:
             groups.append([amount])
     return groups
+
+
+def siblings_of(run: list[Amount], amounts: list[Amount]) -> list[Amount]:
+    """Records like a run's that have their amount in another column, as a ledger's credits do."""
+    known = {item.place for item in run}
+    models = {item.page: item for item in run}
+    others = {
+        amount.place: amount
+        for amount in reversed(amounts)
+        if amount.page in models and not amount.is_total and amount.place not in known
+        if len(amount.line.phrases) > 2 and is_alike(amount, models[amount.page])
+    }
+    first, last = run[0].place, run[-1].place
+    for page, index in sorted(others):
+        if page == last[0] and 0 < index - last[1] <= NEAREST_SIBLING:
+            last = page, index
+    for page, index in sorted(others, reverse=True):
+        if page == first[0] and 0 < first[1] - index <= NEAREST_SIBLING:
+            first = page, index
+    return [others[place] for place in sorted(others) if first <= place <= last]
 
 
 def is_alike(a: Amount, b: Amount) -> bool:

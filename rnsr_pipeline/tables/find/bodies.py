@@ -5,89 +5,26 @@ from itertools import pairwise
 
 from rnsr_pipeline.layout.phrases import make_phrase
 from rnsr_pipeline.model.geometry import Kind, Line, Phrase
-from rnsr_pipeline.tables.find.header_rows import names_bands
+from rnsr_pipeline.tables.find.line_shapes import (
+    RECORD_CELLS,
+    WIDEST_GAP_OF_EMPTY_ROWS,
+    is_evenly_spaced,
+    is_labelled_note,
+    is_record,
+    is_spaced_prose,
+    opens_body,
+    values_of,
+)
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax, names_surcharge, names_total
 from rnsr_query.values.dates import YEAR
-from rnsr_query.values.numbers import read_figure
 
 # In type sizes, between baselines.
 WIDEST_GAP = 4.2
 WIDEST_GAP_BETWEEN_RECORDS = 7.0
-WIDEST_GAP_OF_EMPTY_ROWS = 20.0
-EVEN_PITCH = 1.1  # the widest gap between rows of one height, over the narrowest
 MOST_LABEL_LINES = 9
-RECORD_CELLS = 4  # rows of so many aligned cells belong together even with notes between them
 
 _YEAR = re.compile(rf"(?<![\d,.]){YEAR}(?!\d)")
-_MARKER = re.compile(r"\(?\w{1,2}[.)]|\([a-z]{1,4}\)|[^\w\s]")
-
-
-def values_of(line: Line) -> list[Phrase]:
-    """The figures of a row, without a first cell that merely numbers it."""
-    phrases = line.phrases
-    values = [phrase for phrase in phrases[1:] if phrase.is_value]
-    if phrases[0].is_value and (
-        not phrases[1:] or (phrases[1].is_value and not _numbers_row(line))
-    ):
-        values.insert(0, phrases[0])
-    return values
-
-
-def _numbers_row(line: Line) -> bool:
-    first, second = line.phrases[:2]
-    far = second.x0 - first.x1 > 1.5 * (line.x1 - second.x0) / max(1, len(line.phrases) - 2)
-    return first.text.rstrip(".").isdigit() and len(first.text) <= 3 and far
-
-
-def opens_body(line: Line) -> bool:
-    phrases = line.phrases
-    if len(phrases) < 2 or any(phrase.kind is Kind.BLOCK for phrase in phrases):
-        return False
-    values = [phrase for phrase in phrases[1:] if phrase.is_value]
-    if not values or _is_labelled_note(line) or is_spaced_prose(line):
-        return False
-    if all(_MARKER.fullmatch(value.text) or value.text == "(%)" for value in values):
-        return len(values) == len(phrases) - 1 and phrases[0].kind is not Kind.FIGURE
-    years = sum(phrase.kind is Kind.PERIOD for phrase in phrases[1:])
-    return years <= len(values)
-
-
-def _is_labelled_note(line: Line) -> bool:
-    """Whether each figure follows a label and a colon, as in "Phone : 555 0100"."""
-    pairs = [(a, b) for a, b in pairwise(line.phrases) if b.is_value]
-    return bool(pairs) and all(b.text[0] == ":" or a.text == ":" for a, b in pairs)
-
-
-def is_spaced_prose(line: Line) -> bool:
-    gaps = [b.x0 - a.x1 for a, b in pairwise(line.phrases)]
-    words = sum(phrase.kind is Kind.TEXT for phrase in line.phrases)
-    return words > max(2, 0.6 * len(line.phrases)) and max(gaps) < min(1.3 * min(gaps), 25)
-
-
-def is_evenly_spaced(lines: list[Line]) -> bool:
-    """Whether three or more lines of cells follow each other at one pitch, however wide."""
-    gaps = [b.base - a.base for a, b in pairwise(lines)]
-    return (
-        len(gaps) > 1
-        and all(line.phrases[1:] for line in lines)
-        and max(gaps) < min(EVEN_PITCH * min(gaps), WIDEST_GAP_OF_EMPTY_ROWS * lines[0].size)
-    )
-
-
-def heads_figures(line: Line, following: list[Line]) -> bool:
-    """Whether a line with figures such as "31-60" or a wrapped "Level 2" is words over figures."""
-    row = next(filter(opens_body, following), None)
-    values = values_of(row) if row else []
-    over = [p for p in line.phrases if any(p.overlap(value.x0, value.x1) > 0 for value in values)]
-    is_amounts = all(read_figure(value.text) or value.kind is Kind.NIL for value in values)
-    words = [
-        p
-        for p in over
-        if p.kind is Kind.TEXT or (is_amounts and p.kind is Kind.FIGURE and not read_figure(p.text))
-    ]
-    is_banded = bool(row) and names_bands([phrase.text for phrase in line.phrases])
-    return is_banded or len(words) > max(2, 0.6 * len(over))
 
 
 class Body:
@@ -175,7 +112,7 @@ class Body:
 
     def _fits(self, line: Line) -> bool:
         values = values_of(line)
-        if not values or _is_labelled_note(line):
+        if not values or is_labelled_note(line):
             return False
         is_full = len(values) == len(self.columns) > 1 and line.phrases[0].kind is Kind.TEXT
         if not (values == line.phrases or is_full or opens_body(line) or self._matches(line)):
@@ -227,8 +164,8 @@ class Body:
         run = [self.rows[-1], *between, row]
         widest = max(b.base - a.base for a, b in pairwise(run)) / row.size
         between = [line for line in between if line.phrases[0].kind is not Kind.RULE]
-        above = {line.text for line in self.lines[max(0, self.start - 6) : self.start]}
-        if any(len(line.phrases) > 1 and line.text in above for line in between):
+        above = self.lines[max(0, self.start - 6) : self.start]
+        if any(n.phrases[1:] and any(n.text == other.text for other in above) for n in between):
             return False  # the header again
         records = is_record(self.rows[0]) and len(self.rows[0].phrases) >= RECORD_CELLS
         if records and self._matches(row) and all(map(self._is_note, between)):
@@ -248,6 +185,8 @@ class Body:
                 or (row.phrases[0].text.endswith(":") and row.phrases[2:])
             ):
                 return False  # totals that stand apart are a table of their own
+        if not between:
+            return widest < 2.6 or any(self._under(value) for value in values_of(row))
         stub_end = max(line.phrases[0].x1 for line in [*self.rows[-20:], row])
         has_texts = any(map(is_record, [*self.rows[-20:], row]))
         intruders = [
@@ -276,9 +215,10 @@ class Body:
 
     def _is_note(self, line: Line) -> bool:
         """Whether a line between two records can belong to the first."""
-        if line.phrases[1:] and all(p.bold and p.kind is Kind.TEXT for p in line.phrases):
-            if self._under(line.phrases[-1]) and not self.rows[0].phrases[-1].bold:
-                return False  # the header of another table
+        is_bold = all(p.bold and p.kind is Kind.TEXT for p in line.phrases)
+        stands_out = is_bold and line.phrases[1:] and not self.rows[0].phrases[-1].bold
+        if stands_out and self._under(line.phrases[-1]):
+            return False  # the header of another table
         if line.x1 < self.columns[-1][0] + line.size:
             return True
         is_header = len(line.phrases) > 2 and not re.search(r"[\d:]", line.text)
@@ -301,11 +241,6 @@ class Body:
         figures = [value.text for row in self.rows[-20:] for value in values_of(row)]
         is_alike = len(over) == len(self.columns) == 1 and all(map(str.isdigit, figures))
         return is_alike and bool(names_total(line.phrases[0].text) or not over[0].bold)
-
-
-def is_record(line: Line) -> bool:
-    """A row with more to it than a label and figures, such as an invoice's line."""
-    return any(phrase.kind is Kind.TEXT and len(phrase.text) > 3 for phrase in line.phrases[1:])
 
 
 def _is_paragraph(lines: list[Line]) -> bool:

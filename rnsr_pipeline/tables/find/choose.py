@@ -1,5 +1,7 @@
 """Settle which candidates get the words that several of them claim."""
 
+from collections import Counter
+
 from rnsr_pipeline.layout.phrases import make_phrase, phrases_to_lines
 from rnsr_pipeline.model.geometry import Line, Phrase
 from rnsr_pipeline.tables.find.amounts import is_money
@@ -97,8 +99,9 @@ def _last_column(tables: list[Candidate]) -> list[int]:
 
 def _doubt(winners: list[Candidate], losers: list[Candidate]) -> None:
     """Tell the user of a close second that has other figures, unless a total settles it."""
-    ours, theirs = _last_column(winners), _last_column(losers)
-    if not theirs or sum(ours) == sum(theirs):
+    rows = figure_rows([part for table in winners for _, part in table.parts])
+    ours, theirs = Counter(n for row in rows for n in row.figures.values()), _last_column(losers)
+    if Counter(theirs) <= ours:
         return
     shape = f"{len(losers)} tables" if losers[1:] else "a table"
     doubt = (

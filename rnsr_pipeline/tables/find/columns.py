@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from rnsr_pipeline.model.geometry import Kind, Line, Phrase
 from rnsr_pipeline.tables.find.found import Placed
 
 WIDE_SPACE = 0.42  # of the type size: wider than a space between words
+_START, _END = attrgetter("x0"), attrgetter("x1")
 
 
 class Column(Struct, gc=False):
@@ -41,7 +43,9 @@ class Columns:
     def _add(self, phrase: Phrase, row: int) -> None:
         first, end = self.overlapped(phrase.x0, phrase.x1)
         met = self.all[first:end]
-        if any(not a.rows.isdisjoint(b.rows) for i, a in enumerate(met) for b in met[:i]):
+        if end - first > 1 and any(
+            not a.rows.isdisjoint(b.rows) for i, a in enumerate(met) for b in met[:i]
+        ):
             return
         if phrase.kind is Kind.TEXT and len(met) > 1 and met[-1].numeric and met[-1].figures > 1:
             return
@@ -49,15 +53,18 @@ class Columns:
         for other in met[1:]:
             _absorb(column, other)
         if not (phrase.kind is Kind.TEXT and column.figures > 2 and len(phrase.words) > 3):
-            column.x0, column.x1 = min(column.x0, phrase.x0), max(column.x1, phrase.x1)
+            if phrase.x0 < column.x0:
+                column.x0 = phrase.x0
+            if phrase.x1 > column.x1:
+                column.x1 = phrase.x1
         column.rows.add(row)
         column.figures += phrase.is_value
         self.all[first:end] = [column]
 
     def overlapped(self, x0: float, x1: float) -> tuple[int, int]:
         """The range of columns that an interval meets; empty where it falls between two."""
-        first = bisect_right(self.all, x0, key=lambda column: column.x1)
-        return first, max(first, bisect_left(self.all, x1, key=lambda column: column.x0))
+        first = bisect_right(self.all, x0, key=_END)
+        return first, bisect_left(self.all, x1, first, key=_START)
 
     def nearest(self, phrase: Phrase) -> int:
         return max(range(len(self.all)), key=lambda i: phrase.overlap(self[i].x0, self[i].x1))

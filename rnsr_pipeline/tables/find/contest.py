@@ -6,12 +6,23 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rnsr_pipeline.tables.find.amounts import Amount, alike_groups, amounts_on, columns_of
-from rnsr_pipeline.tables.find.bodies import is_record
+from rnsr_pipeline.tables.find.amounts import (
+    Amount,
+    alike_groups,
+    amounts_on,
+    columns_of,
+    siblings_of,
+)
 from rnsr_pipeline.tables.find.choose import Choice
 from rnsr_pipeline.tables.find.features import figure_rows
 from rnsr_pipeline.tables.find.found import Candidate, Features, Found, PageLayout
-from rnsr_pipeline.tables.find.proposers.headed import headed_runs, header_over, under_one_header, words_of
+from rnsr_pipeline.tables.find.line_shapes import is_record
+from rnsr_pipeline.tables.find.proposers.headed import (
+    headed_runs,
+    header_over,
+    under_one_header,
+    words_of,
+)
 from rnsr_pipeline.tables.find.proposers.totalled import Totals
 from rnsr_pipeline.tables.find.records import records_to_table
 
@@ -34,22 +45,28 @@ class _Held(Struct):
 def contest(pages: list[PageLayout], choice: Choice) -> None:
     """Changes the pages' blocks where a better table is found."""
     unexplained = []
-    for run in _runs(pages):
+    amounts = [amount for page in pages for amount in amounts_on(page)]
+    for run in _runs(amounts):
         held = _held(run, choice)
         if not held:
             unexplained.append(run)
         elif run.adds_up:
             _credit(run, held, choice)
     for run in unexplained:
-        if not _is_settled(run, choice):
-            source = "carried_header" if header_over(run.items[0]) else "printed_total"
-            features: Features = {source: 1.0} | ({"adds_up": 1.0} if run.adds_up else {})
-            choice.offer(records_to_table(run.items, run.column, features, run.has_total))
+        if _is_settled(run, choice):
+            continue
+        siblings = siblings_of(run.items, amounts)
+        records = sorted(run.items + siblings, key=attrgetter("place"))
+        if siblings and _has_one_table_a_page(records, choice):
+            continue
+        source = "carried_header" if header_over(records[0]) else "printed_total"
+        features: Features = {source: 1.0} | ({"adds_up": 1.0} if run.adds_up else {})
+        terms = run.items if run.has_total else []
+        choice.offer(records_to_table(records, run.column, features, terms))
 
 
-def _runs(pages: list[PageLayout]) -> list[_Run]:
+def _runs(amounts: list[Amount]) -> list[_Run]:
     """Those that add up come first, and of those the ones that have most on their lines."""
-    amounts = [amount for page in pages for amount in amounts_on(page)]
     totals = Totals(amounts)
     runs: list[_Run] = []
     for column in columns_of(amounts):
@@ -71,12 +88,17 @@ def _holder(item: Amount, choice: Choice) -> Found | None:
     return choice.holders(item.page).get(id(item.phrase.words[-1]))
 
 
+def _has_one_table_a_page(items: list[Amount], choice: Choice) -> bool:
+    holders = {_holder(item, choice) for item in items}
+    return None not in holders and len(holders) == len({item.page for item in items})
+
+
 def _is_settled(run: _Run, choice: Choice) -> bool:
     """Whether a run is only the details of a table that has as much to show for itself."""
     tables = {
         choice.table_of(found) if (found := _holder(item, choice)) else None for item in run.items
     }
-    if None not in tables and len(tables) <= len({item.page for item in run.items}):
+    if _has_one_table_a_page(run.items, choice):
         is_alone = len(tables) == 1 and all(t and t.parts[0][1].header_rows for t in tables)
         if (is_alone and not run.adds_up) or not any(is_record(item.line) for item in run.items):
             return True

@@ -15,7 +15,7 @@ from rnsr_query.values.numbers import is_nil, read_figure
 
 SAMPLE_ROWS = 12  # enough to show what a table's columns hold
 MOST_FACTOR_COLUMNS = 6  # a quantity and a price are among the last columns of figures
-LONGEST_FIGURE = 40  # characters
+LONGEST_LABEL = 80  # characters, of a total
 LONGEST_COUNT = 4  # digits; a longer run with no separator is as likely to be a reference
 SENTENCE_WORDS = 8
 FEW_ROWS = 3  # under a header; the fewer there are, the more it may be a form
@@ -43,18 +43,23 @@ def _form_features(found: Found, cells: list[Cell], columns: dict[int, list[str]
     width = len({cell.col for cell in cells})
     labelled = {c.row for c in cells if c.text.endswith(":") or (not c.col and ": " in c.text[:25])}
     header = [cell for cell in cells if cell.row < found.header_rows]
-    mixed = sum(len({bool(_DIGIT.search(text)) for text in texts}) > 1 for texts in columns.values())
+    mixed = sum(
+        len({bool(_DIGIT.search(text)) for text in texts}) > 1 for texts in columns.values()
+    )
     x0, _, x1, _ = bounds(found.phrases)
     return {
         "labels_with_colons": len(labelled) / len(rows),
         "mixed_columns": min(1, mixed / max(1, len(columns) - 1)),
-        "empty_cells": max(0, 1 - sum(c.col_span * c.row_span for c in cells) / (len(rows) * width)),
+        "empty_cells": max(
+            0, 1 - sum(c.col_span * c.row_span for c in cells) / (len(rows) * width)
+        ),
         "codes_in_header": any(_CODE.search(cell.text) for cell in header),
         "sentence_in_header": any(cell.text.count(" ") >= 2 * SENTENCE_WORDS for cell in header),
         "few_rows": max(0, 1 - (len(rows) - found.header_rows - 1) / FEW_ROWS),
-        "narrow": x1 - x0 < NARROW * found.phrases[0].size * (width < 5),
+        "narrow": max(x1 - x0, found.frame_width) < NARROW * found.phrases[0].size * (width < 5),
         "full_header": len(header) >= width > 2 and not any(_DIGIT.search(c.text) for c in header),
-        "bold_header": bool(header) and all(c.bold == (c.row < found.header_rows) for c in cells if c.col),
+        "bold_header": bool(header)
+        and all(c.bold == (c.row < found.header_rows) for c in cells if c.col),
     }
 
 
@@ -63,7 +68,7 @@ def _has_amounts(columns: dict[int, list[str]]) -> bool:
     bare = 0
     for texts in reversed(columns.values()):
         amounts = list(filter(_is_amount, texts))
-        if not amounts or 2 * len(amounts) <= sum(not is_nil(text) for text in texts):
+        if 2 * len(amounts) + (len(amounts) > 1) <= sum(not is_nil(text) for text in texts):
             continue
         if not all(map(str.isdigit, amounts)):
             return True
@@ -98,7 +103,7 @@ def figure_rows(parts: list[Found]) -> list[FigureRow]:
         figures: dict[int, dict[int, int]] = defaultdict(dict)
         totals = set()
         for cell in part.cells:
-            if cell.row < part.header_rows or len(cell.text) > 2 * LONGEST_FIGURE:
+            if cell.row < part.header_rows or len(cell.text) > LONGEST_LABEL:
                 continue
             if (cents := cents_in(cell.plain)) is not None:
                 figures[cell.row][cell.col] = cents

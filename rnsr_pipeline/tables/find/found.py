@@ -5,9 +5,17 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from rnsr_pipeline.layout.phrases import unmarked_text
-from rnsr_pipeline.model.document import Cell
-from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase, bounds, pieces_of
-
+from rnsr_pipeline.model.document import Cell, Piece
+from rnsr_pipeline.model.geometry import (
+    ASCENT,
+    DESCENT,
+    Drawing,
+    Kind,
+    Line,
+    Phrase,
+    bounds,
+    pieces_of,
+)
 
 Features = dict[str, float]
 """What speaks for or against a table, by the names in `weights.py`. Each is from 0 to 1."""
@@ -22,6 +30,7 @@ class Found(Struct, eq=False):
     features: Features
     strays: list[str] = []
     fragment: bool = False
+    frame_width: float = 0.0  # if it is boxed
     continues: "Found | None" = None
     doubts: list[str] = []
     items: list[int] = []  # the rows that a printed total proves to be its terms
@@ -68,6 +77,14 @@ class Placed(Struct, gc=False, eq=False):
 
     def to_cell(self, row: int, row_span: int = 1) -> Cell:
         phrases = self.phrases
+        if len(phrases) == 1 and len(phrases[0].words) == 1:  # most cells, so it is worth sparing
+            p, word = phrases[0], phrases[0].words[0]
+            if not word.raised:
+                cell = Cell(row, self.first, p.text, row_span, self.last - self.first + 1)
+                cell.box = p.x0, p.base - ASCENT * p.size, p.x1, p.base + DESCENT * p.size
+                cell.pieces = (Piece(0, len(p.text), p.x0, p.x1, p.base, p.size, word.bold),)
+                cell.bold = word.bold
+                return cell
         cell = Cell(row, self.first, " ".join([phrase.text for phrase in phrases]), row_span)
         cell.col_span = self.last - self.first + 1
         cell.box = bounds(phrases)

@@ -66,7 +66,9 @@ def _has_figures(row: list[Cell]) -> bool:
 
 def _is_like_next(rows: dict[int, list[Cell]]) -> bool:
     """Whether the first row has its dates and numbers just where the next rows have theirs."""
-    first, *following = ({c.col: (_shape(c.plain), c.bold) for c in rows.get(n, ())} for n in range(3))
+    first, *following = (
+        {c.col: (_shape(c.plain), c.bold) for c in rows.get(n, ())} for n in range(3)
+    )
     shapes = [shape for shape, _ in first.values()]
     is_record = "words" in shapes and ("number" in shapes or "date" in shapes)
     return is_record and all(row == first for row in following if row) and bool(following[0])

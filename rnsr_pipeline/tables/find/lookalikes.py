@@ -64,6 +64,9 @@ def _is_scattered(rows: list[Line]) -> bool:
     figures = [p for row in rows[:60] for p in row.phrases if p.kind is Kind.FIGURE]
     if len(figures) < 8 or len(rows) < 6:
         return False
+    ends = Counter([round(p.x1 / 2) for p in figures])
+    if sum(count for count in ends.values() if count > 2) >= 0.6 * len(figures):
+        return False
     edges = [(p.x0, p.centre, p.x1) for p in figures]
     counts = Counter((side, round(x / 2)) for edge in edges for side, x in enumerate(edge))
     in_line = sum(

@@ -18,8 +18,8 @@ from rnsr_pipeline.model.geometry import (
     Word,
     bounds,
 )
-from rnsr_pipeline.tables.find.bodies import opens_body
 from rnsr_pipeline.tables.find.found import Block, Found, PageLayout, is_rule, phrases_of
+from rnsr_pipeline.tables.find.line_shapes import opens_body
 from rnsr_pipeline.tables.find.proposers.figures import body_at, propose_figures
 from rnsr_pipeline.tables.find.proposers.ruled import SHORTEST_WALL, propose_ruled
 from rnsr_pipeline.tables.find.proposers.worded import has_cells, propose_words
@@ -40,7 +40,8 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
         frames = list(propose_ruled(words, drawing))
         boxed = [phrase for found in frames for phrase in found.phrases]
         taken = {id(word) for phrase in boxed for word in phrase.words}
-        rest = phrases_of(words_to_lines([w for w in words if id(w) not in taken], drawing.vertical))
+        loose = [word for word in words if id(word) not in taken]
+        rest = phrases_of(words_to_lines(loose, drawing.vertical))
         for found in frames:  # a form's boxes are read together too, but as text
             blocks: list[Block] = [found] if is_table(found) else [*phrases_to_lines(found.phrases)]
             stand_ins[_stand_in(found)] = blocks

@@ -18,7 +18,11 @@ def find_tables(pages: list[PageContent]) -> list[list[PageLayout]]:
             if not other.words:
                 page.blocks.remove(other)
     layouts = [
-        [lay_out_page(page.number, b.words, b.strokes) for b in page.blocks if isinstance(b, PlacedWords)]
+        [
+            lay_out_page(page.number, b.words, b.strokes)
+            for b in page.blocks
+            if isinstance(b, PlacedWords)
+        ]
         for page in pages
     ]
     main = [directions[0] for directions in layouts if directions]

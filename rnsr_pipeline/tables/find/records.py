@@ -39,20 +39,28 @@ class _Part(Struct):
     amounts: dict[int, Amount]  # the items, and the totals in their column
 
 
-def records_to_table(run: list[Amount], column: list[Amount], features: Features, has_total: bool) -> Candidate:
-    """`column` is all that stands in line with the run, such as its totals."""
+def records_to_table(
+    run: list[Amount], column: list[Amount], features: Features, terms: list[Amount]
+) -> Candidate:
+    """`column` is all that stands in line with the run, such as its totals.
+
+    `terms` are the amounts that a printed total has proved to be items.
+    """
     parts = _parts(run, column)
     sample = run[:: 1 + len(run) // SAMPLE_RECORDS]
     columns = Columns([item.line for item in sample])
     headings = max(parts[0].header, key=lambda line: len(line.phrases), default=None)
     columns.join_complements(headings.phrases if headings else [], run[0].line.size)
     if headings:
-        _add_headed_columns(columns, [part for p in headings.phrases for part in _by_column(p, columns)])
+        _add_headed_columns(
+            columns, [part for p in headings.phrases for part in _by_column(p, columns)]
+        )
     grid = _Grid(columns, sample, parts[0])
     rows = [grid.rows_of(part) for part in parts]
     used = sorted({col for page in rows for row in page for col in row})
     found: list[tuple[PageLayout, Found]] = []
     left_out: list[str] = []
+    proved = {term.phrase for term in terms}
     for part, page_rows in zip(parts, rows, strict=True):
         cells = [
             Placed(phrases, used.index(col), used.index(col)).to_cell(number)
@@ -62,9 +70,9 @@ def records_to_table(run: list[Amount], column: list[Amount], features: Features
         phrases = [phrase for row in page_rows for cell in row.values() for phrase in cell]
         table = Found(cells, int(bool(part.header)), phrases, features)
         table.continues = found[-1][1] if found else None
-        if has_total:
-            terms = {item.phrase for item in run}
-            table.items = [n for n, row in enumerate(page_rows) if row.get(grid.amount, [None])[0] in terms]
+        table.items = [
+            n for n, row in enumerate(page_rows) if any(cell[0] in proved for cell in row.values())
+        ]
         left_out += (others := _others_in_column(part))
         table.strays = [] if features.get("adds_up") else others
         found.append((part.page, table))
@@ -74,7 +82,7 @@ def records_to_table(run: list[Amount], column: list[Amount], features: Features
 
 def _others_in_column(part: _Part) -> list[str]:
     """Figures that stand in line with the amounts, and yet are taken for remarks."""
-    edge = next(iter(part.amounts.values())).phrase.x1
+    edge = max(amount.phrase.x1 for amount in part.amounts.values())
     return [
         phrase.text
         for index in range(part.start, part.end)
@@ -178,7 +186,9 @@ class _Grid:
         for phrase in phrases_of([*leading, *(item.line for item in sample)]):
             if phrase.kind is Kind.TEXT and (col := self._column(phrase)) != self.amount:
                 self.worded |= set() if columns[col].numeric else {col}
-                letters[col] += sum(len(w.text) for w in phrase.words if w.text[1:].isalpha() and len(w.text) > 2)
+                letters[col] += sum(
+                    len(w.text) for w in phrase.words if w.text[1:].isalpha() and len(w.text) > 2
+                )
         spare = self.amount - 1 if self.amount else len(columns)
         self.description = max(letters, key=letters.__getitem__, default=spare)
         self.opens_apart = bool(leading) and 2 * len(columns[0].rows) < len(sample)
@@ -195,10 +205,10 @@ class _Grid:
         if part is not self.first and not self.opens_apart and top < anchors[0]:
             top = self._cut(part, top - 1, anchors[0])  # the end of a record from the page before
             rows += [{self.description: phrases_of(lines[part.start : top])}] * (top > part.start)
-        for anchor, (start, end) in zip(
-            anchors, pairwise([top, *cuts, part.end]), strict=True
-        ):
-            rows.append(self._record(part.amounts[anchor], lines[start:anchor], lines[anchor + 1 : end]))
+        for anchor, (start, end) in zip(anchors, pairwise([top, *cuts, part.end]), strict=True):
+            rows.append(
+                self._record(part.amounts[anchor], lines[start:anchor], lines[anchor + 1 : end])
+            )
         return rows
 
     def _header(self, lines: list[Line]) -> Row:
@@ -225,10 +235,11 @@ class _Grid:
         return widest if gaps[widest] > WIDER * gaps[lower] else lower
 
     def _record(self, amount: Amount, before: list[Line], after: list[Line]) -> Row:
-        row: Row = {self.amount: [amount.phrase]}
+        own = self.columns.nearest(amount.phrase)
+        row: Row = {own: [amount.phrase]}
         rest = [phrase for phrase in amount.line.phrases if phrase is not amount.phrase]
         for part in self.columns.place(Line(rest, amount.line.base, amount.line.size)):
-            col = self.description if part.first == self.amount else part.first
+            col = self.description if part.first == own else part.first
             row.setdefault(col, []).extend(part.phrases)
         notes: list[Phrase] = []
         for line in (*before, *after):

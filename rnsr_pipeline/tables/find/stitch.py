@@ -17,7 +17,9 @@ REMARK_LINES = 10
 _NUMBERED = re.compile(
     r"(?i)\b(?!page|seite)([a-z]+ (?:no|nr|number|#)|invoice|\w*nummer)\W*(\S*\d\S*)"
 )
-_REFERENCE = re.compile(rf"(?<![\d,.])(?!{YEAR}\b)\d{{3,}}(?![,.]?\d)")  # a letterhead has one; a title, none
+_REFERENCE = re.compile(
+    rf"(?<![\d,.])(?!{YEAR}\b)\d{{3,}}(?![,.]?\d)"
+)  # a letterhead has one; a title, none
 _CONTINUED = re.compile(rf"(?i)\b{any_word('continued')}")
 
 
@@ -57,7 +59,11 @@ def _opens_with_wrap(grid: Grid) -> bool:
 def _lacks_header(part: Grid, table: Grid) -> bool:
     """Whether a part's first row is as plain as the rows of a table that has a bold header."""
     is_bold = [all(c.bold for c in grid.cells[:40] if c.row == 0) for grid in (table, part)]
-    return part.header_rows == 1 <= table.header_rows and is_bold == [True, False] and part.width == table.width
+    return (
+        part.header_rows == 1 <= table.header_rows
+        and is_bold == [True, False]
+        and part.width == table.width
+    )
 
 
 def _pattern(line: str) -> str:

@@ -5,18 +5,19 @@ from itertools import pairwise
 
 from rnsr_pipeline.model.document import Cell
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line
-from rnsr_pipeline.tables.find.bodies import (
+from rnsr_pipeline.tables.find.bodies import Body
+from rnsr_pipeline.tables.find.columns import Columns
+from rnsr_pipeline.tables.find.found import Found, is_rule, phrases_of
+from rnsr_pipeline.tables.find.header import header_extent
+from rnsr_pipeline.tables.find.header_cells import header_cells
+from rnsr_pipeline.tables.find.line_shapes import (
     RECORD_CELLS,
-    Body,
     heads_figures,
     is_record,
     is_spaced_prose,
     opens_body,
     values_of,
 )
-from rnsr_pipeline.tables.find.columns import Columns
-from rnsr_pipeline.tables.find.found import Found, is_rule, phrases_of
-from rnsr_pipeline.tables.find.header import header_cells, header_extent
 from rnsr_pipeline.tables.find.lookalikes import likenesses
 from rnsr_pipeline.tables.find.rows import lines_to_rows
 from rnsr_pipeline.tables.labels import names_total

@@ -28,9 +28,11 @@ def headed_runs(items: list[Amount]) -> Iterator[list[Amount]]:
             continue
         if run:
             yield run
-        header = header_over(item) if len(item.line.phrases) >= LEAST_HEADINGS else None
-        run = [item] if header else []
-        words = words_of(item.page.lines[slice(*header)]) if header else set()
+        header = header_over(item)
+        lines = item.page.lines[slice(*header)] if header else []
+        widest = max((len(line.phrases) for line in lines), default=0)
+        is_list = widest > LEAST_HEADINGS or min(widest, len(item.line.phrases)) >= LEAST_HEADINGS
+        run, words = [item] * is_list, words_of(lines)
     if run:
         yield run
 

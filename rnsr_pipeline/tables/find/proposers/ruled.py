@@ -43,7 +43,7 @@ class _Box(Struct, eq=False):
 
 def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
     """A candidate for each frame, from the smallest up. No two of them share a word."""
-    edged = [(frame, *_edges(frame)) for frame in _with_headers(_rulings_to_frames(drawing))]
+    edged = [(frame, *_edges(frame)) for frame in _with_headers(_rulings_to_frames(drawing), words)]
     edged.sort(key=lambda f: (f[1][-1] - f[1][0]) * (f[2][-1] - f[2][0]))
     extents = [(xs[0], ys[0], xs[-1], ys[-1]) for _, xs, ys in edged]
     for frame, xs, ys in edged:
@@ -62,29 +62,41 @@ def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
         features["rows_go_on_outside"] = _rows_go_on(boxes, words, extents, xs)
         features["header_outside"] = not header_rows and _has_figure_columns(boxes)
         if not is_hopeless(features):
-            yield Found(cells, header_rows, phrases_of(n for b in filled for n in b.lines), features)
+            phrases = phrases_of(line for box in filled for line in box.lines)
+            yield Found(cells, header_rows, phrases, features, frame_width=xs[-1] - xs[0])
             taken = {id(word) for box in boxes for word in box.words}
             words = [word for word in words if id(word) not in taken]
 
 
-def _with_headers(frames: list[_Frame]) -> list[_Frame]:
-    """Join a single row of boxes to the frame just under it that has the same columns."""
+def _with_headers(frames: list[_Frame], words: list[Word]) -> list[_Frame]:
+    """Join a boxed row of headings to the frame just under it, whose columns they stand in."""
     joined: list[_Frame] = []
     above: tuple[list[float], list[float]] | None = None
     for frame in sorted(frames, key=lambda frame: min(rule.at for rule in frame.horizontal)):
         xs, ys = _edges(frame)
         if (
             above
-            and len(above[1]) == 2 < len(xs) == len(above[0])
+            and len(above[1]) == 2 < len(xs)
             and 0 < ys[0] - above[1][-1] < WIDEST_GAP_UNDER_HEADER
-            and all(abs(a - b) < SAME_EDGE for a, b in zip(xs, above[0], strict=True))
+            and max(abs(xs[end] - above[0][end]) for end in (0, -1)) < SAME_EDGE
+            and (len(above[0]) == 2 or len(above[0]) == len(xs))
+            and all(any(abs(a - b) < SAME_EDGE for b in xs) for a in above[0])
+            and _heads(above[1], xs, words)
         ):
+            joined[-1].vertical += [Ruling(x, *above[1]) for x in xs]
             joined[-1].horizontal += frame.horizontal
             joined[-1].vertical += frame.vertical
         else:
             joined.append(frame)
         above = xs, ys
     return joined
+
+
+def _heads(ys: list[float], xs: list[float], words: list[Word]) -> bool:
+    """Whether most columns have words over them, and no word lies across two."""
+    inside = [word for word in words if ys[0] < word.base < ys[-1] and xs[0] < word.x0 < xs[-1]]
+    spans = {(bisect_right(xs, w.x0 + 2), bisect_right(xs, w.x1 - 2)) for w in inside}
+    return 2 * len(spans) > len(xs) and all(last <= first for first, last in spans)
 
 
 def _rulings_to_frames(drawing: Drawing) -> list[_Frame]:

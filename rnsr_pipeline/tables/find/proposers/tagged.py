@@ -30,7 +30,9 @@ def propose_tagged(
     renumber(cells)
     if len({cell.row for cell in cells if cell.col}) < 2:
         return None  # one row or one column is only layout
-    plain = [c.row for c, n in zip(cells, sorted(contents), strict=True) if not tagged[n].is_heading]
+    plain = [
+        c.row for c, n in zip(cells, sorted(contents), strict=True) if not tagged[n].is_heading
+    ]
     header_rows = min(plain, default=0) or rows_above_figures(cells)
     phrases = [phrase for cell in contents.values() for phrase in cell]
     lines = phrases_to_lines(phrases)

@@ -27,7 +27,11 @@ class Totals:
             running, position = 0, start
             for end in [*(n for n in breaks if n > start), len(items)]:
                 added = sum([item.cents for item in items[position:end]])
-                if not added and done == position > start and not is_alike(items[start], items[end - 1]):
+                if (
+                    not added
+                    and done == position > start
+                    and not is_alike(items[start], items[end - 1])
+                ):
                     break
                 running, position = running + added, end
                 is_whole = end - start == len(items)

@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
-from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
 from rnsr_pipeline.model.document import Cell
-from rnsr_pipeline.tables.find.bodies import is_evenly_spaced
+from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
 from rnsr_pipeline.tables.find.columns import Columns
 from rnsr_pipeline.tables.find.found import Features, Found, Placed, is_rule, phrases_of
+from rnsr_pipeline.tables.find.line_shapes import is_evenly_spaced
 from rnsr_pipeline.tables.find.lookalikes import likenesses
 from rnsr_pipeline.tables.find.score import is_hopeless
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
