@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rnsr_pipeline.tables.find.weights import WEIGHTS
 from tests.documents import PROSE, Pdf, column, printed, read, tables_of, tagged_table
 
 XS = (50, 80, 330, 430, 530)
@@ -210,13 +211,17 @@ def test_a_tagged_table_is_read_where_its_layout_shows_nothing():
 
 
 @pytest.mark.parametrize("has_total", [False, True])
-def test_a_close_second_with_other_figures_is_noted_unless_a_total_settles_it(has_total):
+def test_a_close_second_is_noted_unless_a_total_settles_it(has_total, monkeypatch):
+    """The fees are remarks in one reading, and a column in the other, which is made to lose."""
+    monkeypatch.setitem(WEIGHTS, "carried_header", WEIGHTS["aligned_figures"] + 0.3)
     pdf = Pdf()
     for lines in (LINES[:2], LINES[2:]):
         pdf.rows(100, [HEADER], XS, left=2)
         for y, line in zip((116, 164), lines, strict=True):
             details = [["Crew", "Shift", "Van", "Fee"], ["Team A", "Day", "None", "12.50"]]
-            pdf.rows(y, [line], XS, left=2).rows(y + 14, details, (180, 250, 360, 580), 3, 12)
+            pdf.rows(y, [[*line[:3], "Fixed", line[4]]], XS, left=2).rows(
+                y + 14, details, (180, 250, 360, 580), 3, 12
+            )
         if has_total and lines[0] is LINES[2]:
             pdf.rows(216, [["", "Total", "", "", "1,032.00"]], XS, left=2)
         pdf.page()

@@ -57,7 +57,7 @@ def contest(pages: list[PageLayout], choice: Choice) -> None:
             continue
         siblings = siblings_of(run.items, amounts)
         records = sorted(run.items + siblings, key=attrgetter("place"))
-        if siblings and _has_one_table_a_page(records, choice):
+        if siblings and _has_one_table_a_page(records, choice) and _are_one_width(records, choice):
             continue
         source = "carried_header" if header_over(records[0]) else "printed_total"
         features: Features = {source: 1.0} | ({"adds_up": 1.0} if run.adds_up else {})
@@ -93,6 +93,12 @@ def _has_one_table_a_page(items: list[Amount], choice: Choice) -> bool:
     return None not in holders and len(holders) == len({item.page for item in items})
 
 
+def _are_one_width(items: list[Amount], choice: Choice) -> bool:
+    """Whether the tables that hold some amounts have the same number of columns."""
+    holders = {_holder(item, choice) for item in items}
+    return len({max(cell.col for cell in found.cells) for found in holders if found}) == 1
+
+
 def _is_settled(run: _Run, choice: Choice) -> bool:
     """Whether a run is only the details of a table that has as much to show for itself."""
     tables = {
@@ -118,7 +124,7 @@ def _held(run: _Run, choice: Choice) -> list[_Held]:
         if others or not found or not (rows := _rows_of(items, found)):
             return []
         held.append(_Held(page, found, rows))
-    if len({max(cell.col for cell in part.found.cells) for part in held}) > 1:
+    if not _are_one_width(run.items, choice):
         return []
     return held if _has_header_of(run.items[0], held[0].found) else []
 

@@ -19,6 +19,7 @@ LONGEST_LABEL = 80  # characters, of a total
 LONGEST_COUNT = 4  # digits; a longer run with no separator is as likely to be a reference
 SENTENCE_WORDS = 8
 FEW_ROWS = 3  # under a header; the fewer there are, the more it may be a form
+MANY_ROWS = 24  # more than a form has
 NARROW = 32  # type sizes: about half of a page's width
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"\d{5}|\d[/.-]\d\d?[/.-]\d\d")  # a reference or a date
@@ -56,6 +57,7 @@ def _form_features(found: Found, cells: list[Cell], columns: dict[int, list[str]
         "codes_in_header": any(_CODE.search(cell.text) for cell in header),
         "sentence_in_header": any(cell.text.count(" ") >= 2 * SENTENCE_WORDS for cell in header),
         "few_rows": max(0, 1 - (len(rows) - found.header_rows - 1) / FEW_ROWS),
+        "many_rows": max(cell.row for cell in found.cells) > MANY_ROWS,
         "narrow": max(x1 - x0, found.frame_width) < NARROW * found.phrases[0].size * (width < 5),
         "full_header": len(header) >= width > 2 and not any(_DIGIT.search(c.text) for c in header),
         "bold_header": bool(header)

@@ -19,7 +19,7 @@ def likenesses(
     return {
         "like_contents": _is_contents(rows, headings, above),
         "values_in_header": _is_form(rows, headings),
-        "like_chart": _is_chart(rows, drawing),
+        "like_chart": is_chart(rows, drawing),
         "like_letterhead": len(headings) < 2 and _is_letterhead(rows),
     }
 
@@ -46,7 +46,7 @@ def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) ->
     return named or len(pages) > 4 or bool(headings) or any(p.leader for p in rows[0].phrases)
 
 
-def _is_chart(rows: list[Line], drawing: Drawing) -> bool:
+def is_chart(rows: list[Line], drawing: Drawing) -> bool:
     top, bottom = rows[0].base - rows[0].size, rows[-1].base
     left, right = min(row.x0 for row in rows), max(row.x1 for row in rows)
     art = [a for a in drawing.art if a[0] < right and left < a[2] and a[1] < bottom and top < a[3]]

@@ -18,6 +18,7 @@ from rnsr_pipeline.tables.find.found import (
     Placed,
     phrases_of,
 )
+from rnsr_pipeline.tables.find.lookalikes import is_chart
 from rnsr_pipeline.tables.find.proposers.headed import header_over, repeats, whole_header, words_of
 
 SAMPLE_RECORDS = 40  # enough to stake out the columns
@@ -77,6 +78,9 @@ def records_to_table(
         table.strays = [] if features.get("adds_up") else others
         found.append((part.page, table))
     features["amounts_left_out"] = bool(left_out)
+    if not features.get("adds_up"):
+        lines = [item.line for item in run if item.page is run[0].page]
+        features["like_chart"] = is_chart(lines, run[0].page.drawing)
     return Candidate(found)
 
 

@@ -5,7 +5,7 @@ from rnsr_pipeline.tables.find.found import Candidate, Features, Found
 from rnsr_pipeline.tables.find.weights import WEIGHTS
 
 _ARITHMETIC = ("adds_up", "multiplies")
-_FROM_CELLS = ("has_header", "has_amounts", "full_header", "bold_header", *_ARITHMETIC)
+_FROM_CELLS = ("has_header", "has_amounts", "many_rows", "full_header", "bold_header", *_ARITHMETIC)
 
 
 def score(features: Features) -> float:

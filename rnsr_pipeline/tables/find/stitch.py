@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rnsr_pipeline.model.document import Cell, Document, Grid, Region
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
 from rnsr_query.values.dates import YEAR
+from rnsr_query.values.periods import is_period
 from rnsr_query.values.scales import scale_in
 from rnsr_query.values.vocabulary import any_word
 
@@ -109,11 +110,18 @@ def _continuation(
         is_ended |= closed and not _scale_notes(part) <= _scale_notes(table)
         near = len(loose) <= LOOSE_LINES and not has_title and not is_ended
         return list(range(part.width)) if near else None
+    if any(_names_periods(line) for line in loose if line in above):
+        return None  # it has a header of its own, which was not read as one
     # Wide rows that fall in the same columns belong together, even with remarks between them.
     allowed = REMARK_LINES if part.width == table.width > 4 and not closed else LOOSE_LINES
     if not announced and (len(loose) > allowed or any(len(line) > 90 for line in loose)):
         return None
     return _columns_in_line(table, part)
+
+
+def _names_periods(line: str) -> bool:
+    cells = line.split("  ")
+    return len(cells) > 1 and all(map(is_period, cells))
 
 
 def _stationery(earlier: str, before: Region, later: str, after: Region) -> set[str]:

@@ -24,6 +24,7 @@ WEIGHTS = {
     "sentence_in_header": -2.0,
     "few_rows": -3.0,
     "narrow": -2.3,
+    "many_rows": 2.0,
     "full_header": 1.6,
     "bold_header": 2.0,
     "prose": -6.0,

@@ -45,10 +45,11 @@ def propose_tagged(
 def _without_titles(
     contents: dict[int, list[Phrase]], tagged: list[TaggedCell]
 ) -> dict[int, list[Phrase]]:
-    """A sheet is tagged whole, with the lines that stand over its table."""
+    """A sheet is tagged whole, with the lines that stand over and under its table."""
     filled = Counter(tagged[index].row for index in contents)
-    top = min((row for row, count in filled.items() if count > 1), default=0)
-    return {index: phrases for index, phrases in contents.items() if tagged[index].row >= top}
+    full = [row for row, count in filled.items() if count > 1] or [0]
+    rows = range(min(full), max(full) + 1)
+    return {index: phrases for index, phrases in contents.items() if tagged[index].row in rows}
 
 
 def _contents(page: PageLayout, tagged: list[TaggedCell]) -> dict[int, list[Phrase]]:
