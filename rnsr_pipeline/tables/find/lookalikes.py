@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from rnsr_pipeline.model.geometry import Drawing, Kind, Line, Phrase
+from rnsr_pipeline.tables.find.found import Features
 from rnsr_query.values.vocabulary import any_word
 
 _CONTENTS = re.compile(rf"(?i)\b(?:pages?|seite|{any_word('contents')})\b")
@@ -12,15 +13,15 @@ _PAGE_NUMBER = re.compile(r"(?:[A-Z]-)?(\d{1,3})(?: ?[-–] ?\d{1,3})?")
 _AMOUNT = re.compile(r"\D{0,5}(?:\d{1,3}(?:[ ,.'’]\d{2,3})*|\d{1,9})(?:[.,]\d+)?\D{0,5}")
 
 
-def is_lookalike(
+def likenesses(
     rows: list[Line], headings: list[Phrase], above: list[Line], drawing: Drawing
-) -> bool:
-    return (
-        _is_contents(rows, headings, above)
-        or _is_form(rows, headings)
-        or _is_chart(rows, drawing)
-        or (len(headings) < 2 and _is_letterhead(rows))
-    )
+) -> Features:
+    return {
+        "like_contents": _is_contents(rows, headings, above),
+        "values_in_header": _is_form(rows, headings),
+        "like_chart": is_chart(rows, drawing),
+        "like_letterhead": len(headings) < 2 and _is_letterhead(rows),
+    }
 
 
 def _is_form(rows: list[Line], headings: list[Phrase]) -> bool:
@@ -45,7 +46,7 @@ def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) ->
     return named or len(pages) > 4 or bool(headings) or any(p.leader for p in rows[0].phrases)
 
 
-def _is_chart(rows: list[Line], drawing: Drawing) -> bool:
+def is_chart(rows: list[Line], drawing: Drawing) -> bool:
     top, bottom = rows[0].base - rows[0].size, rows[-1].base
     left, right = min(row.x0 for row in rows), max(row.x1 for row in rows)
     art = [a for a in drawing.art if a[0] < right and left < a[2] and a[1] < bottom and top < a[3]]
@@ -62,6 +63,9 @@ def _is_scattered(rows: list[Line]) -> bool:
     """Figures that line up with no other, by either edge or their centres, label a chart's bars."""
     figures = [p for row in rows[:60] for p in row.phrases if p.kind is Kind.FIGURE]
     if len(figures) < 8 or len(rows) < 6:
+        return False
+    ends = Counter([round(p.x1 / 2) for p in figures])
+    if sum(count for count in ends.values() if count > 2) >= 0.6 * len(figures):
         return False
     edges = [(p.x0, p.centre, p.x1) for p in figures]
     counts = Counter((side, round(x / 2)) for edge in edges for side, x in enumerate(edge))
