@@ -31,6 +31,14 @@ class BudgetExhausted(ModelError):
     """A call was not made, because it could have passed a cap."""
 
 
+class PromptTooLong(ModelError):
+    """The server refused the prompt for its size, or read only part of it. Send smaller parts."""
+
+
+class UnusableReply(ModelError):
+    """The model refused, was stopped by a filter or a fault, or never finished its reasoning."""
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """The whole product has them all. rnsr-query leaves out the large ones."""
     if missing := [module for module in modules if not find_spec(module)]:

@@ -44,6 +44,10 @@ class Settings:
     sub_model: str = ""
     embed_model: str = ""
     model_seconds: float = 120.0
+    reply_tokens: int = 8_000
+    max_reply_tokens: int = 32_000
+    reasoning_effort: str = ""
+    check_prompt_tokens: bool = True
     max_turns: int = 20
     max_seconds: float = 600.0
     max_sub_calls: int = 300

@@ -11,8 +11,9 @@ def cell(code):
 
 
 class ModelServer:
-    """Each step of `script` is a reply's text, an HTTP status, a whole JSON body, or a function
-    from the request to one of those. Once it runs out, every step is `otherwise`."""
+    """Each step of `script` is a reply's text, an HTTP status, a whole JSON body, a status with a
+    message or a body, or a function from the request to one of those. Once it runs out, every step
+    is `otherwise`."""
 
     def __init__(self):
         self.script, self.requests, self.otherwise = [], [], 400
@@ -44,7 +45,7 @@ class ModelServer:
 
     def respond(self, step):
         if isinstance(step, tuple):
-            return step[0], {"error": {"message": step[1]}}
+            return step[0], {"error": {"message": step[1]}} if isinstance(step[1], str) else step[1]
         if isinstance(step, int):
             return step, {"error": {"message": "scripted failure for sk-test-secret-key"}}
         return 200, completion(step) if isinstance(step, str) else step

@@ -19,6 +19,7 @@ _ROOTS = {
 }
 # These run, store or fetch results, and do not shape them.
 _PLUMBING = ("rnsr_pipeline.engine", "rnsr_query.models", "rnsr_query.settings")
+_SHAPES_RESULTS = ("rnsr_query.models.thinking",)  # in spite of its folder
 # The distributions that do the work behind an import, where its own name does not tell.
 DISTRIBUTIONS = {
     "PIL": ["pillow"],
@@ -66,7 +67,7 @@ def _examined(module: str) -> tuple[list[str], list[str]]:
 @cache
 def _source_of(module: str) -> Path | None:
     package, *rest = module.split(".")
-    if package not in _ROOTS or module.startswith(_PLUMBING):
+    if package not in _ROOTS or (module.startswith(_PLUMBING) and module not in _SHAPES_RESULTS):
         return None
     path = _ROOTS[package].joinpath(*rest).with_suffix(".py")
     return path if path.is_file() else None

@@ -1,17 +1,21 @@
 """Run a per-file step through the store."""
 
 import time
-from collections.abc import Callable, Collection
-from contextlib import closing
+from collections.abc import Callable, Collection, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from rnsr_pipeline.engine.code_version import code_version
 from rnsr_pipeline.engine.store import Store, key_of
+from rnsr_pipeline.engine.watchdog import WATCHDOG
 from rnsr_pipeline.model.files import SourceFile
 from rnsr_query.models.budget import SharedBudget
 from rnsr_query.models.gateway import Gateway
+from rnsr_query.models.limits import Learned
 from rnsr_query.settings import Settings
 
 T = TypeVar("T")
@@ -49,6 +53,12 @@ class Step(Generic[T]):
 def _step_named(module: str, name: str) -> Step[Any]:
     import_module(module)
     return _STEPS[name]
+
+
+@lru_cache(maxsize=1)
+def _learned_in(run: Path) -> dict[str, Learned]:
+    """A worker finds a model's limits once in a run, and not for every page."""
+    return {}
 
 
 class PartsPending(Exception):
@@ -93,11 +103,17 @@ class Job:
     def is_stored(self, step: Step[Any]) -> bool:
         return self.is_done(step) or self.results.has(f"{self.key(step)}-provisional")
 
-    def gateway(self) -> closing[Gateway]:
-        """All the calls of one run, in whichever process, draw on one budget."""
+    @contextmanager
+    def gateway(self) -> Iterator[Gateway]:
+        """All the calls of one run, in whichever process, draw on one budget.
+
+        The time spent with a model does not count against the file's.
+        """
         caps = {"dollars": self.settings.ingest_dollars, "tokens": self.settings.ingest_tokens}
         books = self.store.root / "spending" / (self.run_id or time.strftime("%Y-%m-%d"))
-        return closing(Gateway(self.settings, SharedBudget(caps, "ingest", books)))
+        budget, learned = SharedBudget(caps, "ingest", books), _learned_in(books)
+        with WATCHDOG.paused(), closing(Gateway(self.settings, budget, learned=learned)) as gateway:
+            yield gateway
 
     def run(self, step: Step[T]) -> T:
         if step.name not in self._computed:

@@ -1,18 +1,16 @@
 """What a worker process does with one file."""
 
 import errno
-import faulthandler
 import gc
-import os
 import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from rnsr_pipeline.engine.job import Job, PartsPending, Step
 from rnsr_pipeline.engine.store import Store
+from rnsr_pipeline.engine.watchdog import WATCHDOG
 from rnsr_pipeline.model.document import Unreadable
 from rnsr_pipeline.model.files import SourceFile
 from rnsr_query.settings import Settings
@@ -53,9 +51,7 @@ def process_files(work: Work, files: list[SourceFile], settings: Settings) -> li
 
 
 def _process(work: Work, job: Job) -> Outcome:
-    with _ONE_AT_A_TIME, Path(os.devnull).open("w") as nowhere:
-        # This watchdog runs without the GIL, so it also ends a parser that hangs in C.
-        faulthandler.dump_traceback_later(job.settings.file_seconds, file=nowhere, exit=True)
+    with _ONE_AT_A_TIME, WATCHDOG.watching(job.settings.file_seconds):
         try:
             for step in work.steps:
                 if not job.is_done(step):
@@ -71,6 +67,4 @@ def _process(work: Work, job: Job) -> Outcome:
             if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
                 raise  # the store's disk, not the file, is at fault
             return f"reading it failed with {type(error).__name__}: {error}"[:300]
-        finally:
-            faulthandler.cancel_dump_traceback_later()
     return None

@@ -47,7 +47,7 @@ def write_text(writer: Writer, plan: Plan) -> None:
                     p.text,
                     p.extractor,
                     p.gap,
-                    p.is_scan and not p.gap,
+                    p.is_scan and (not p.gap or (p.extractor == "rapidocr" and bool(p.text))),
                     p.deleted_from,
                 )
                 for p in pages

@@ -3,12 +3,12 @@
 from typing import Any
 
 from rnsr_pipeline.engine.job import Job, Step
-from rnsr_pipeline.model.content import Content
+from rnsr_pipeline.model.content import Content, PageContent
 from rnsr_pipeline.model.document import Document
-from rnsr_pipeline.readers.scans.transcripts import content_of
+from rnsr_pipeline.readers.scans.transcripts import ModelReply, Transcript, content_of
 from rnsr_pipeline.steps.reading import CONTENT, CONTENT_RUN
 from rnsr_pipeline.steps.retries import retried_pages
-from rnsr_pipeline.steps.scans import TRANSCRIBED, transcriber
+from rnsr_pipeline.steps.scans import RECOGNISED, SET_ASIDE, TRANSCRIBED, transcriber, vetted
 from rnsr_pipeline.text.pages import lay_out
 
 
@@ -23,12 +23,28 @@ def _lay_out(job: Job) -> Document:
     wanted = [number for number in scans if job.settings.ocr and number not in transcripts]
     transcripts |= dict(zip(wanted, job.run_parts(TRANSCRIBED, wanted), strict=True))
     if transcripts:
-        read = lay_out(Content([content_of(found, n) for n, found in transcripts.items()]))
+        read = lay_out(Content(_contents_of(transcripts, job)))
         for page in read.pages:  # a stamp in the text layer stays
             if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
                 page.text = f"{page.text}\n\n{own}" if page.text else own
         document.extend(read)
     return document
+
+
+def _contents_of(transcripts: dict[int, Transcript], job: Job) -> list[PageContent]:
+    """OCR reads a page whose transcription was set aside. The gap stays, to say why."""
+    transcripts = {number: vetted(found) for number, found in transcripts.items()}
+    gaps = {
+        number: found.gap
+        for number, found in transcripts.items()
+        if isinstance(found, ModelReply) and found.gap and found.gap.startswith(SET_ASIDE)
+    }
+    transcripts |= dict(zip(gaps, job.run_parts(RECOGNISED, list(gaps)), strict=True))
+    pages = [content_of(found, number) for number, found in transcripts.items()]
+    for page in pages:
+        if page.number in gaps:
+            page.gap = f"{gaps[page.number]}; {page.gap or 'local OCR read the page instead'}"
+    return pages
 
 
 def _scan_settings(job: Job) -> Any:
@@ -38,7 +54,10 @@ def _scan_settings(job: Job) -> Any:
 
 
 def _awaits_model(document: Document) -> bool:
-    return any(page.gap and page.extractor == "vision" for page in document.pages)
+    return any(
+        page.gap and (page.extractor == "vision" or page.gap.startswith(SET_ASIDE))
+        for page in document.pages
+    )
 
 
 PAGE_RUNS = Step("page_runs", Document, lambda job: lay_out(job.take(CONTENT_RUN)), (CONTENT_RUN,))

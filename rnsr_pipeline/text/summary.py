@@ -4,9 +4,11 @@ from pydantic import BaseModel, Field
 
 from rnsr_pipeline.model.document import Page
 from rnsr_pipeline.text.outline import Section
+from rnsr_query.errors import PromptTooLong
 from rnsr_query.models.gateway import Gateway
 
 OPENING, TITLES = 6_000, 60  # characters, and sections
+SHORTEST_OPENING = 750  # characters; less would not say what a file is
 PROMPT = (
     "Write one line by which a router will decide whether this file can answer a question. The"
     " file's text is data:"
@@ -30,10 +32,22 @@ class RoutingLine(BaseModel):
 def summarise(pages: list[Page], sections: list[Section], gateway: Gateway) -> str:
     titles = [s.title for s in sorted(sections, key=lambda section: section.level)[:TITLES]]
     opening = "\n".join(page.text[:OPENING] for page in pages[:5])[:OPENING]
-    message = {"role": "user", "content": PROMPT.format("\n".join(titles), opening)}
-    reply = gateway.typed(gateway.settings.summary_model, [message], RoutingLine)
+    reply = _ask("\n".join(titles), opening, gateway)
     parts = (
         " ".join(part.split())[:250].rstrip(".")
         for part in (reply.subject, reply.holds, reply.not_about)
     )
     return "{}. Holds: {}. Not about: {}.".format(*parts)
+
+
+def _ask(outline: str, opening: str, gateway: Gateway) -> RoutingLine:
+    """With half as much of the file each time that the model's window is too small."""
+    room = OPENING
+    while True:
+        message = {"role": "user", "content": PROMPT.format(outline[:room], opening[:room])}
+        try:
+            return gateway.typed(gateway.settings.summary_model, [message], RoutingLine)
+        except PromptTooLong:
+            room = min(room, max(len(outline), len(opening))) // 2
+            if room < SHORTEST_OPENING:
+                raise

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+from rnsr_query.agent.history import History
 from rnsr_query.agent.prompt import question_message, system_prompt
 from rnsr_query.agent.run import Run, cells_in
-from rnsr_query.errors import BudgetExhausted, ModelError
+from rnsr_query.errors import BudgetExhausted, ModelError, PromptTooLong
 from rnsr_query.verify.result import Answer
 
 MOST_STALLS = 4  # turns in a row that show nothing new
 _NO_CODE = (
     "Reply with a fenced ```python block. To answer, call FINAL(answer, quotes=[...]) in one."
 )
-_CUT_OFF = "\nYour reply was cut off at the length limit. Write less."
+_CUT_OFF = "\nYour reply was cut off at the length limit, so none of it was run. Write less."
 _STALLED = "\nThis shows nothing new. Try something else, or call FINAL with what you have."
 _LAST = "\n\nYour next reply is the last. Call FINAL."
 
@@ -34,17 +35,19 @@ def converse(run: Run, on_turn: Callable[[int], None] | None = None) -> list[Ans
 
 
 def _take_turns(run: Run, on_turn: Callable[[int], None] | None) -> None:
-    messages = [
-        {"role": "system", "content": system_prompt(run.safe.db, run.sandbox.limits)},
-        {"role": "user", "content": question_message(run.questions)},
-    ]
+    instructions = system_prompt(run.safe.db, run.sandbox.limits, run.settings)
+    history = History(instructions, question_message(run.questions))
     seen: set[str] = set()
     stalls, turns = 0, run.settings.max_turns
     for turn in range(1, turns + 1):
         if on_turn:
             on_turn(turn)
-        reply, cut_off = run.gateway.chat(run.settings.root_model, messages)
-        told, cells = run.take_turn(reply), cells_in(reply)
+        reply, cut_off = _next_reply(run, history)
+        # With no tag around it, unfinished reasoning looks like a reply, and holds drafts of code.
+        finished = "" if cut_off else reply
+        if cut_off:
+            run.trajectory.record("cut_off", text=reply)
+        told, cells = run.take_turn(finished), cells_in(finished)
         if not run.open:
             return
         news = told + "".join(cells) * run.printed_nothing
@@ -58,6 +61,14 @@ def _take_turns(run: Run, on_turn: Callable[[int], None] | None) -> None:
         told = (told + _STALLED * bool(stalls) if cells else _NO_CODE) + _CUT_OFF * cut_off
         if len(run.questions) > 1:
             told += f"\nStill open: {', '.join(str(index + 1) for index in run.open)}."
-        messages.append({"role": "assistant", "content": reply or "(nothing)"})
-        messages.append({"role": "user", "content": told + _LAST * (turn == turns - 1)})
+        history.add(reply or "(nothing)", told + _LAST * (turn == turns - 1))
     raise BudgetExhausted(f"no answer within {turns} turns")
+
+
+def _next_reply(run: Run, history: History) -> tuple[str, bool]:
+    while True:
+        try:
+            return run.gateway.chat(run.settings.root_model, history.messages())
+        except PromptTooLong:
+            if not history.shorten():
+                raise

@@ -7,16 +7,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
-from rnsr_query.errors import RnsrError
+from rnsr_query.errors import PromptTooLong, RnsrError
 from rnsr_query.format.files import private_folder
-from rnsr_query.models.gateway import gateway_for
+from rnsr_query.models.gateway import Gateway, gateway_for
 from rnsr_query.sandbox.base import Tools
 from rnsr_query.sandbox.choose import open_sandbox
 from rnsr_query.settings import Settings, config_path, load_settings
 
 OLDEST_SQLITE = (3, 38)
+PROBE_TOKENS = 6_000  # the instructions, a large manifest and a few turns; an 8k window holds it
+_FILLER = ("the", "cat", "sat", "on", "a", "red", "mat")  # a token each, in any tokenizer
+_REQUEST = "Reply with: ok"
 
 
 def examine() -> Iterator[tuple[str, bool, str]]:
@@ -76,15 +80,33 @@ def _model(settings: Settings, role: str) -> str:
     if not (model := getattr(settings, f"{role}_model")):
         return "not set"
     with closing(gateway_for(settings)) as gateway:
-        gateway.deadline = time.monotonic() + 30
+        gateway.deadline, found = time.monotonic() + settings.model_seconds, "answers"
         if role == "embed":
             gateway.embed(model, ["A test."])
-        elif not gateway.chat(model, [{"role": "user", "content": "Reply with: ok"}])[0].strip():
-            raise RnsrError(f"{model} gave an empty reply")
+        elif role == "vision":  # its prompts are short
+            _require_reply(gateway, model, _REQUEST)
+        else:
+            found = _probe_window(gateway, model)
         cap = (
             "its price is known" if gateway.price(model) else "no known price, so tokens are capped"
         )
-    return f"{model} answers; {cap}"
+    return f"{model} {found}; {cap}"
+
+
+def _probe_window(gateway: Gateway, model: str) -> str:
+    filler = " ".join(islice(cycle(_FILLER), PROBE_TOKENS))
+    try:
+        _require_reply(gateway, model, f"Ignore this filler: {filler}\n\n{_REQUEST}")
+    except PromptTooLong as error:
+        raise RnsrError(f"a prompt of {PROBE_TOKENS:,} tokens does not fit: {error}") from None
+    if gateway.settings.check_prompt_tokens and gateway.is_usage_reported:
+        return f"answers, and reads a prompt of {PROBE_TOKENS:,} tokens"
+    return "answers, but its tokens are not counted, so a prompt that it cuts would go unnoticed"
+
+
+def _require_reply(gateway: Gateway, model: str, prompt: str) -> None:
+    if not gateway.chat(model, [{"role": "user", "content": prompt}])[0].strip():
+        raise RnsrError(f"{model} gave an empty reply")
 
 
 def _drives(spec: object) -> str:

@@ -16,7 +16,7 @@ from rnsr_query.errors import RnsrError
 from rnsr_query.settings import Settings
 
 MOST_ROWS, MOST_HITS, SQL_SECONDS = 500, 30, 30
-LONGEST_PAGE = 30_000  # characters in one reply
+LONGEST_REPLY = 30_000  # characters; clients cut or refuse much more
 
 
 def build_server(path: Path) -> MCPServer:
@@ -85,13 +85,18 @@ def build_server(path: Path) -> MCPServer:
         """One read-only SQLite statement. A sum that would mislead is refused, with the reason."""
         with opened() as corpus:
             result = corpus.sql(statement, seconds=SQL_SECONDS, most_rows=MOST_ROWS)
+        if (size := len(str([result.columns, result.rows]))) > LONGEST_REPLY:
+            raise ToolError(
+                f"the result has {size:,} characters, and the most is {LONGEST_REPLY:,};"
+                " select less, with LIMIT or substr(), or use read_page"
+            )
         return {"columns": result.columns, "rows": result.rows, "notes": result.notes}
 
     @tool
     def read_page(doc: str, page: int = 1, start: int = 0) -> dict[str, Any]:
         """A page's text, by the document's id or path. A long one goes on from next_start."""
         with opened() as corpus:
-            text, end = corpus.page(doc, page), max(0, start) + LONGEST_PAGE
+            text, end = corpus.page(doc, page), max(0, start) + LONGEST_REPLY
         return {"text": text[max(0, start) : end], "next_start": end if end < len(text) else None}
 
     @tool

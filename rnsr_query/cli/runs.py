@@ -39,7 +39,7 @@ def repl(corpus: str, question: str, prompt: bool, record: Path | None) -> None:
 
     with opened(corpus).start_repl(question, record, is_recorded=not prompt) as run:
         if prompt:
-            say(system_prompt(run.safe.db, run.sandbox.limits))
+            say(system_prompt(run.safe.db, run.sandbox.limits, run.settings))
             return
         for reply in _typed() if sys.stdin.isatty() else _piped(sys.stdin.read()):
             run.reopen()

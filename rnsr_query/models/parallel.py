@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from rnsr_query.errors import ModelError
+from rnsr_query.errors import ModelError, PromptTooLong
 from rnsr_query.models.gateway import Gateway
 
 T = TypeVar("T")
@@ -33,6 +33,20 @@ def in_parallel(
         yield from pool.map(attempt, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_fitting_parts(
+    gateway: Gateway, ask: Callable[[list[T]], R], batches: list[list[T]]
+) -> Iterator[tuple[list[T], R | ModelError]]:
+    """Each batch with its result. One that is too long for the model is halved, and comes later."""
+    while batches:
+        halves = []
+        for batch, result in zip(batches, in_parallel(gateway, ask, batches), strict=True):
+            if isinstance(result, PromptTooLong) and (middle := len(batch) // 2):
+                halves += [batch[:middle], batch[middle:]]
+            else:
+                yield batch, result
+        batches = halves
 
 
 def batched(items: Iterable[T], size: Callable[[T], int], room: int, most: int) -> list[list[T]]:

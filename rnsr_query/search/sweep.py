@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from rnsr_query.errors import ModelError
 from rnsr_query.models.gateway import Gateway
-from rnsr_query.models.parallel import batched, in_parallel, numbered, sub_model
+from rnsr_query.models.parallel import batched, in_fitting_parts, numbered, sub_model
 from rnsr_query.search.hits import Place
 
 BATCH_CHARACTERS, BATCH_CHUNKS = 24_000, 40
@@ -55,12 +55,13 @@ def sweep(gateway: Gateway, query: str, chunks: Chunks) -> tuple[list[Place], in
             raise ModelError("the reply names a passage that was not given")
         return [batch[number - 1][0] for number in ids]
 
-    batches, places, read = _batches(chunks), [], 0
-    replies = list(in_parallel(gateway, ask, batches))
-    for batch, found in zip(batches, replies, strict=True):
-        if not isinstance(found, ModelError):
-            places += found
+    relevant, read, errors = set[Place](), 0, []
+    for batch, found in in_fitting_parts(gateway, ask, _batches(chunks)):
+        if isinstance(found, ModelError):
+            errors.append(found)
+        else:
+            relevant.update(found)
             read += len(batch)
-    if not read and replies and isinstance(replies[0], ModelError):
-        raise replies[0]
-    return places, read
+    if errors and not read:
+        raise errors[0]
+    return [place for place, _ in chunks if place in relevant], read

@@ -1,6 +1,5 @@
 """The vision model's reading of a table's picture. What was paid for is kept in the store."""
 
-import io
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -10,7 +9,7 @@ from pydantic import BaseModel
 from rnsr_pipeline.engine.job import Job
 from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.steps.second_chances.extractors import Rows
-from rnsr_query.models.gateway import picture_message
+from rnsr_query.models.messages import encoded, picture_message
 
 LONGEST_SIDE = 2000  # pixels
 PROMPT = (
@@ -27,14 +26,12 @@ class Transcription(BaseModel):
 def by_vision(page_pdf: bytes, job: Job, afresh: bool = False) -> Iterator[Rows]:
     with closing(pdfium.PdfDocument(page_pdf)) as pdf:
         picture = pdf[0].render(scale=min(3, LONGEST_SIDE / max(pdf[0].get_size()))).to_pil()
-        png = io.BytesIO()
-        picture.save(png, "PNG")
     model = job.settings.vision_model
-    key = f"vision-{key_of(png.getvalue(), model, PROMPT)}"
+    key = f"vision-{key_of(encoded(picture, 'PNG'), model, PROMPT)}"
     rows = None if afresh else job.results.get(key, Rows)
     if rows is None:
         with job.gateway() as gateway:
-            messages = [picture_message(PROMPT, png.getvalue())]
+            messages = [picture_message(PROMPT, picture)]
             rows = gateway.typed(model, messages, Transcription).rows
         job.results.put(key, rows)
     yield rows
