@@ -72,7 +72,8 @@ class ReplyLimit:
             learned.takes_effort = False
             return True
         is_named = bool(_LIMIT.search(detail))
-        if not LIMIT_NAMES[self._names] or not (is_named or str(self.tokens) in detail):
+        is_quoted = bool(re.search(rf"\b{self.tokens}\b", detail))
+        if not LIMIT_NAMES[self._names] or not (is_named or is_quoted):
             return False
         if fault.is_too_long or _TOO_LARGE.search(detail):
             return self._lowers(fault)

@@ -12,13 +12,12 @@ PICTURE_TOKENS = 3_000
 LARGEST_PNG = 1_000_000  # bytes; print on clean paper is smaller, and a photograph is larger
 LARGEST_PICTURE = 3_600_000  # bytes; in base64 that is under 5 MB, the lowest common limit
 JPEG_QUALITIES = (90, 75, 50, 25)  # the first that fits is used
-# Tokenizers split text at least this finely before they look anything up: into words, groups
-# of three digits and runs of signs. A sign may join the word after it. Scripts that have no
-# spaces take a token for every few characters.
-_PIECE = re.compile(
-    r"[\u0e00-\u0eff\u3040-\u9fff]{1,4}|[^\w\s]?[^\W\d][^\s\d!-@\[-`{-~\u3000-\u9fff]{0,19}"
-    r"|\d{1,3}|[^\w\s]+"
-)
+# Tokenizers split text at least this finely before they look anything up: into words, short
+# groups of digits and runs of signs. A sign may join the word after it.
+_UNSPACED = r"[\u0e00-\u0eff\u3040-\u9fff]{1,6}"  # Thai, Lao, Japanese and Chinese
+_SIGN = r"(?:[^\w\s]|_)"
+_WORD = r"[^\W\d_][^\s\d!-@\[-`{-~\u3000-\u9fff]*"  # with its combining marks
+_PIECE = re.compile(rf"{_UNSPACED}|{_SIGN}?{_WORD}|\d{{1,4}}|{_SIGN}+")
 
 
 def request_hash(messages: list[Any]) -> str:
