@@ -27,6 +27,7 @@ PAIR = {  # a label and a value
     "value_is_label": -4.0,
     "value_is_sentence": -1.5,
     "other_weight": 0.9,
+    "set_like_a_sure_pair": 2.1,
     "far_beside": -0.6,
     "two_column_box": 1.3,
     "more_figures_beside": -2.0,

@@ -1,6 +1,7 @@
 """The labelled values of a document, such as "Invoice no: 1042", outside its tables of data."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from math import exp
 from operator import attrgetter
 
@@ -8,14 +9,17 @@ from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Document, Grid
 from rnsr_pipeline.model.table import Value
-from rnsr_pipeline.records.labelled.form import Form, Forms, Span
+from rnsr_pipeline.records.labelled.form import Form, Forms, Item, Span
 from rnsr_pipeline.records.labelled.pairs import LONGEST_LABEL, Pair, pairs_of
+from rnsr_pipeline.records.weights import PAIR
 from rnsr_pipeline.tables.type.conventions import Conventions, conventions_of
 from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.numbers import read_figure
 
 LONGEST_VALUE = 200  # characters
+SURE = 1.5  # the score of a pair that shows how the page sets its labels
+BOX_HEIGHT = 12  # type sizes
 LARGEST_FORM = 20  # rows; more, in two columns, is a list
 
 
@@ -59,14 +63,38 @@ def _is_mostly_figures(grid: Grid) -> bool:
 
 
 def _proposed(form: Form) -> list[Pair]:
-    return [
+    pairs = [
         pair
         for row in form.rows
         for item in row
         if len(item.text) <= LONGEST_LABEL or ":" in item.text[:LONGEST_LABEL]
         for pair in pairs_of(form, item)
-        if pair.score > 0 and len(pair.value.text) <= LONGEST_VALUE
+        if len(pair.value.text) <= LONGEST_VALUE
     ]
+    sure: dict[Hashable, list[Item]] = defaultdict(list)
+    for pair in pairs:
+        if pair.score > SURE and not pair.features.get("inline"):
+            sure[_style(pair)].append(pair.label)
+    for pair in pairs if sure else ():
+        if pair.score <= SURE and any(
+            _are_near(pair, label) for label in sure.get(_style(pair), ())
+        ):
+            pair.score += PAIR["set_like_a_sure_pair"]
+    return [pair for pair in pairs if pair.score > 0]
+
+
+def _style(pair: Pair) -> Hashable:
+    return bool(pair.features.get("above")), round(pair.label.size), pair.label.bold
+
+
+def _are_near(pair: Pair, other: Item) -> bool:
+    """Whether another label could be of the same box."""
+    label = pair.label
+    is_in_line = min(abs(label.x0 - other.x0), abs(label.x1 - other.x1)) < label.size
+    reach = (
+        BOX_HEIGHT * label.size if is_in_line or pair.features.get("two_column_box") else label.size
+    )
+    return abs(label.base - other.base) < reach
 
 
 def _chosen(pairs: Iterable[Pair]) -> list[Pair]:
