@@ -46,7 +46,7 @@ MODEL_TOOLS = """\
 - llm_query(prompt), llm_map(prompts): a cheaper model, for text too long to print.
 - semantic_annotate(table, column, prompt, where=None, labels=None, type="text"): that model \
 judges each row of a t_*, an f_*, chunks or documents, into a new column. type may be "number" or \
-"boolean".
+"boolean". A long row is read whole, in parts, so ask what it states, not for a summary or a count.
 """
 INSTRUCTIONS = """\
 You answer from a corpus of documents by writing Python. Reply with a fenced ```python block. It \

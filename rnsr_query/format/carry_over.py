@@ -7,8 +7,9 @@ import sqlite3
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from rnsr_query.format.annotations import column_names, fill_columns, subjects
+from rnsr_query.format.annotations import Outcome, Verdict, column_names, fill_columns
 from rnsr_query.format.set_aside import SetAside
+from rnsr_query.format.subjects import subjects
 from rnsr_query.format.typed import columns_of, create_typed
 
 # The rows of a relation. For the document and each hash that one is known by: its `content_hash`.
@@ -96,7 +97,7 @@ def _carry_judgments(
                     new.execute(_LOG, moved[:-1])
                 names.add(judgment.column_name)
                 back += [rowid] if rowid else []
-            elif not rowid and not judgment.error:
+            elif not rowid and Verdict(judgment.value, judgment.error).outcome != Outcome.FAILED:
                 left.append(judgment)
         for key, (_, name, *about) in columns.items():
             if key[0] == relation and name in names:
@@ -117,7 +118,11 @@ def _untitled(
     entries: list[tuple[int | None, Judgment]], old: sqlite3.Connection
 ) -> list[tuple[int | None, Judgment]]:
     """Judgments of documents, under hashes that still hold when their files are renamed."""
-    hashes = {(row.doc_id, row.hash): row.untitled_hash for row in subjects(old, "documents")}
+    hashes = {
+        (row.doc_id, content): untitled
+        for row in subjects(old, "documents")
+        for content, untitled in row.logged_hashes().items()
+    }
 
     def untitled(judgment: Judgment) -> Judgment:
         content = hashes.get((judgment.doc_id, judgment.content_hash))
@@ -151,11 +156,11 @@ def _target(
 
     def rows_of(name: str) -> Held:
         exists = column_names(db, name) or create_typed(db, name, temporary=True)
-        rows = ((row, row.hash) for row in (subjects(db, name) if exists else ()))
         return {
             (row.doc_id, known_by): content
-            for row, content in rows
-            for known_by in (content, row.untitled_hash or content)
+            for row in (subjects(db, name) if exists else ())
+            for content, untitled in row.logged_hashes().items()
+            for known_by in (content, untitled)
         }
 
     if not relation.startswith("t_"):

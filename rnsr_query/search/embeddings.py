@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from rnsr_query.errors import ModelError
-from rnsr_query.format.annotations import text_hash
 from rnsr_query.format.layer import WorkingLayer
+from rnsr_query.format.subjects import text_hash
 from rnsr_query.models.gateway import Gateway
 from rnsr_query.search.hits import Place
 from rnsr_query.sql.safe import SafeSql

@@ -13,6 +13,7 @@ from rnsr_query.format.annotations import annotation_columns, column_names, fill
 from rnsr_query.format.lookups import table_notes
 from rnsr_query.format.names import quoted
 from rnsr_query.format.typed import columns_of, create_typed
+from rnsr_query.sql.annotation_notes import annotation_notes
 from rnsr_query.sql.exact import add_exact_sums, as_written, with_exact_sums
 from rnsr_query.sql.guard import guard
 from rnsr_query.sql.measures import Origin
@@ -153,9 +154,7 @@ class SafeSql:
         notes = sum_notes(self.db, found) if adds or found.used else []
         for name, columns in sorted(read.items()):
             for column in sorted(columns & annotation_columns(self.db, name).keys()):
-                unjudged = f"SELECT count(*) - count({quoted(column)}) FROM {quoted(name)}"
-                if count := self.db.execute(unjudged).fetchone()[0]:
-                    notes.append(f"{count:,} row(s) of {name} have no judgment in {column}")
+                notes += annotation_notes(self.db, name, column)
         for name in sorted(filter(_TYPED_NAME.match, read)):
             doubt = (
                 "SELECT trust_reason FROM source_tables"
