@@ -8,14 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from rnsr_query.errors import CorpusError, RnsrError, require_extra
+from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format import lookups
-from rnsr_query.format.annotations import annotation_columns
 from rnsr_query.format.connect import connect
 from rnsr_query.format.layer import WorkingLayer
-from rnsr_query.format.names import quoted
 from rnsr_query.format.published import resolve
-from rnsr_query.format.typed import columns_of, declared_columns
 from rnsr_query.search import lexical
 from rnsr_query.search.scope import scope_of
 from rnsr_query.sql.safe import Rows, SafeSql
@@ -25,6 +22,7 @@ if TYPE_CHECKING:
     import polars
 
     from rnsr_query.agent.run import Run
+    from rnsr_query.export.run import Exported
     from rnsr_query.models.gateway import Gateway
     from rnsr_query.search.hits import Hit
     from rnsr_query.search.route import Route
@@ -162,19 +160,29 @@ class Corpus:
             return self._safe.run(sql, params, seconds, most_rows)
 
     def frame(self, name: str) -> "polars.DataFrame":
-        """A typed table or a family as a Polars frame."""
-        require_extra("frames", "polars")
-        import polars
+        """Any table, family or view as a Polars frame."""
+        from rnsr_query.export.frames import frame_of
+        from rnsr_query.export.reading import relation_name, relation_rows
 
-        rows = self.sql(f"SELECT * FROM {quoted(name)}").rows
-        columns = columns_of(self._safe.db, name)
-        if not columns:
-            raise RnsrError(f"{name} is not a typed table or a family")
-        types = {"REAL": polars.Float64, "INTEGER": polars.Int64, "TEXT": polars.String}
-        declared = declared_columns(name, columns) | annotation_columns(self._safe.db, name)
-        schema = {key: types[kind] for key, kind in declared.items()}
-        dates = [polars.col(c.name).str.to_date("%Y-%m-%d") for c in columns if c.type == "date"]
-        return polars.DataFrame(rows, schema, orient="row").with_columns(dates)
+        with self._reading():
+            return frame_of(relation_rows(self._safe, relation_name(self._safe, name)))
+
+    def export(
+        self,
+        output: str | os.PathLike[str],
+        *relations: str,
+        sql: str | None = None,
+        format: str | None = None,
+        as_printed: bool = False,
+        replace: bool = False,
+    ) -> "Exported":
+        """Write relations or a query, with units, notes and sources. Default: all typed tables."""
+        from rnsr_query.export.run import export
+
+        with self._reading():
+            return export(
+                self._safe, self.path, Path(output), relations, sql, format, as_printed, replace
+            )
 
     def ask(
         self,

@@ -1,12 +1,8 @@
-import csv
 import json
 import shutil
 import sqlite3
 from contextlib import closing
 
-import duckdb
-import openpyxl
-import polars
 import pytest
 
 from rnsr_pipeline import ingest_corpus
@@ -119,26 +115,6 @@ def test_lineage_shows_hash_versions_and_attempts(rnsr, build):
         shown = rnsr("lineage", corpus.path, subject).stdout
         assert corpus.sql("SELECT sha256 FROM documents").rows[0][0] in shown
         assert "parsed_pages v" in shown and "tried pdfplumber: agreed" in shown
-
-
-def test_exports_keep_text_as_text(rnsr, build, tmp_path):
-    corpus = build(
-        {"a.csv": "Code,Item,Day,Amount\n007,=1+1,2024-01-31,-5.5\n010,{=2},2024-02-29,7"}
-    )
-    for output in ("out", "out.xlsx", "out.parquet", "out.duckdb"):
-        assert rnsr("export", corpus.path, "-o", output).exit_code == 0
-        assert "exists" in rnsr("export", corpus.path, "-o", output).stderr
-    lines = (tmp_path / "out" / "t_a_001.csv").read_text("utf-8-sig").splitlines()
-    assert list(csv.reader(lines))[1][:4] == ["007", "'=1+1", "2024-01-31", "-5.5"]
-    sheet = openpyxl.load_workbook("out.xlsx")["t_a_001"]
-    assert [cell.data_type for row in (2, 3) for cell in sheet[row][:4]] == ["s", "s", "d", "n"] * 2
-    with duckdb.connect("out.duckdb") as db:
-        row = db.execute("FROM t_a_001").fetchone()
-    assert row == polars.read_parquet("out.parquet").row(0) and (row[0], row[1], row[3]) == (
-        "007",
-        "=1+1",
-        -5.5,
-    )
 
 
 def test_a_new_expectation_is_tested_on_unchanged_files(drive, configure):

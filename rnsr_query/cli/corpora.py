@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from rnsr_query.cli.export import export_options, report_export, require_known_format
 from rnsr_query.cli.output import (
     corpus_argument,
     json_option,
@@ -83,13 +84,10 @@ def lineage(corpus: str, subject: str, as_json: bool) -> None:
 @click.option(
     "-o", "--output", required=True, type=Path, help="A file, or a folder of CSV or Parquet."
 )
+@export_options
 @click.option(
-    "--format",
-    "kind",
-    type=click.Choice(["csv", "xlsx", "parquet", "duckdb"]),
-    help="Default: by the output's suffix, or else csv.",
+    "--as-printed", is_flag=True, help="Keep each table's title, scale, headings and totals."
 )
-@click.option("--replace", is_flag=True, help="Write over files that exist.")
 @json_option
 def export(
     corpus: str,
@@ -97,27 +95,15 @@ def export(
     output: Path,
     kind: str | None,
     replace: bool,
+    as_printed: bool,
     as_json: bool,
 ) -> None:
-    """Write tables and families to CSV, XLSX, Parquet or DuckDB. Default: all of them."""
-    from rnsr_query.cli.export import FORMATS, export
+    """Write tables, families or views to CSV, XLSX, Parquet or DuckDB.
 
-    source, suffix = opened(corpus), output.suffix.lower()[1:]
-    if not kind and suffix and suffix not in FORMATS:
-        raise click.UsageError(f"say with --format what a .{suffix} file is to be")
-    listed = source.tables()
-    known = [family["family"] for family in source.manifest["families"]]
-    known += [table["table_name"] for table in listed]
-    names = list(dict.fromkeys(tables)) or known
-    if unknown := set(names) - set(known):
-        raise click.ClickException(f"there is no table or family {min(unknown)}")
-    written = list(map(str, export(source, names, output, kind or suffix or "csv", replace)))
-    say_json({"files": written, "tables": names}) if as_json else say(
-        f"Wrote {len(names):,} table(s) to {output}"
+    Default: all tables and families.
+    """
+    require_known_format(output, kind)
+    done = opened(corpus).export(
+        output, *tables, format=kind, as_printed=as_printed, replace=replace
     )
-    wanted = set(names)
-    warn(
-        f"{table['table_name']} is untrusted: {table['trust_reason']}"
-        for table in listed
-        if table["trust"] == "untrusted" and wanted & {table["table_name"], table["family"]}
-    )
+    report_export(done, f"Wrote {len(done.tables):,} table(s) to {output}", as_json)

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from rnsr_query.cli.export import export_options, report_export, require_known_format
 from rnsr_query.cli.output import (
     corpus_argument,
     indented,
@@ -168,9 +169,20 @@ def _side(pair: dict[str, Any], which: str) -> str:
 @click.command()
 @corpus_argument
 @click.argument("statement")
+@click.option("-o", "--output", type=Path, help="Write the result to this file.")
+@export_options
 @json_option
-def sql(corpus: str, statement: str, as_json: bool) -> None:
+def sql(
+    corpus: str, statement: str, output: Path | None, kind: str | None, replace: bool, as_json: bool
+) -> None:
     """Run one read-only SQL statement."""
+    if output:
+        require_known_format(output, kind)
+        done = opened(corpus).export(output, sql=statement, format=kind, replace=replace)
+        report_export(done, f"Wrote the result to {done.files[0]}", as_json)
+        return
+    if kind or replace:
+        raise click.UsageError("--format and --replace need -o")
     result = opened(corpus).sql(statement)
     say_json(result.dicts()) if as_json else say_columns([result.columns, *result.rows])
     warn(result.notes)

@@ -54,6 +54,10 @@ class SafeSql:
         self._connections: list[sqlite3.Connection] = []
         self.use(db)
 
+    @property
+    def watch(self) -> Watch:
+        return self._watch
+
     def close(self) -> None:
         for db in self._connections:
             db.close()

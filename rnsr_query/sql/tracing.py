@@ -42,7 +42,7 @@ class Trace(NamedTuple):
 
 def traced(db: sqlite3.Connection, tree: Tree, watch: Watch) -> str | None:
     """The statement to run under the watch, or None if nothing in it needs watching."""
-    tracer = _Tracer(db, tree, watch)
+    tracer = Tracer(db, tree, watch)
     combining = [(node, how) for node in tree.root.walk() if (how := _operation(node))]
     judged: list[tuple[Node, Node]] = []
     coerced: list[Node] = []
@@ -134,7 +134,7 @@ def _identity(trace: Trace | None) -> Node:
     return trace.identity if trace and trace.identity else exp.Null()
 
 
-class _Tracer:
+class Tracer:
     def __init__(self, db: sqlite3.Connection, tree: Tree, watch: Watch) -> None:
         self.db, self.tree, self.watch = db, tree, watch
         self.is_summing = False

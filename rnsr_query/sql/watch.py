@@ -97,6 +97,9 @@ class Watch:
             self._measures.append(measure)
         return number
 
+    def denominations(self, number: Number) -> frozenset[Denomination]:
+        return self._measure(number).denominations
+
     def _measure(self, number: Number) -> Measure:
         return Measure() if number is None else self._measures[number]
 

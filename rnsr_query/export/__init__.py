@@ -1,0 +1,3 @@
+"""Relations and queries as files for other programs."""
+
+FORMATS = ("csv", "xlsx", "parquet", "duckdb")
