@@ -200,6 +200,8 @@ def test_as_printed_keeps_the_title_scale_sections_and_totals(rnsr, build):
         ("Costs", -900, -800),
         ("Net income", 600.5, 550),
     ]
+    sheet = openpyxl.load_workbook("out.xlsx")["t_a_001"]
+    assert sheet["B9"].number_format == '0.0;"("0.0")"'
     assert csv_rows("out.csv")[1][0] == "(In millions)"
     assert csv_rows("out.csv")[-1] == ["Net income", "$ 600.5", "$ 550.0"]
     assert ("Total revenue", "1,500.5", "1,350.0", "total") in polars.read_parquet(

@@ -20,7 +20,7 @@ _ROW_STYLES: dict[str, Style] = {
     "section": {"bold": True},
     "total": {"bold": True, "top": 1},
 }
-_PRINTED_NUMBER = re.compile(r"([^\d.,]*)([.,]?\d(?:[\d.,'’\s]*\d)?)(\D*)")
+_PRINTED_NUMBER = re.compile(r"([^\d.,]*)([.,]?\d(?:[\d.,'’\s]*\d)?)(\D*?)( ?\(\d\))?")
 _SIGNS = re.compile(r"[-−–(]|\b[CD][Rr]\b")
 
 
@@ -132,12 +132,12 @@ def _printed_value(cell: PrintedCell) -> tuple[Any, Style]:
     match = _PRINTED_NUMBER.fullmatch(cell.text)
     if not match:
         return cell.value, {}
-    before, number, after = match.groups()
+    before, number, after, footnote = match.groups("")
     digits = re.sub(r"\D", "", number)
     places = (n for n in range(len(digits) + 1) if isclose(int(digits) / 10**n, abs(cell.value)))
-    decimals = next(places, _decimals(cell.value))
+    decimals = next(places, _decimals(cell.value)) if cell.value else len(digits) - 1
     plain = _digits(decimals, is_grouped=len(number) - len(digits) > bool(decimals))
-    as_printed = _literal(before) + plain + _literal(after)
+    as_printed = _literal(before) + plain + _literal(after + footnote)
     if bool(_SIGNS.search(before + after)) != (cell.value < 0):
         return cell.value, {"num_format": plain}
     return cell.value, {"num_format": f"{plain};{as_printed}" if cell.value < 0 else as_printed}
