@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
     from rnsr_query.agent.run import Run
     from rnsr_query.export.run import Exported
+    from rnsr_query.extract.grids.report import GridReport
     from rnsr_query.models.gateway import Gateway
     from rnsr_query.search.hits import Hit
     from rnsr_query.search.route import Route
@@ -183,6 +184,53 @@ class Corpus:
             return export(
                 self._safe, self.path, Path(output), relations, sql, format, as_printed, replace
             )
+
+    def extract(
+        self,
+        name: str,
+        columns: "dict[str, Any] | str | os.PathLike[str] | None" = None,
+        *,
+        examples: str | os.PathLike[str] | None = None,
+        where: str | None = None,
+        use_model: bool = True,
+        estimate: bool = False,
+        settings: "Settings | None" = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> "GridReport":
+        """Fill the grid `g_<name>`. With `estimate`, nothing is sent and nothing is kept."""
+        from rnsr_query.extract.grids.run import extract
+        from rnsr_query.settings import load_settings
+
+        allowed = (settings or load_settings()) if use_model else None
+        with Corpus(self.path) if estimate else nullcontext(self) as own, own._reading():
+            own._layer.persists &= not estimate
+            return extract(
+                own._safe, own._layer, name, columns, examples, where, allowed, estimate, progress
+            )
+
+    def extract_for_assistant(
+        self, name: str, columns: Any, where: str | None, answers: list[dict[str, Any]]
+    ) -> "GridReport":
+        """With no model of its own. `answers` are checked as a model's are."""
+        from rnsr_query.extract.grids.run import extract_for_model
+
+        with self._reading():
+            return extract_for_model(self._safe, self._layer, name, columns, where, None, answers)
+
+    def import_edits(
+        self, workbook: str | os.PathLike[str], name: str | None = None
+    ) -> "GridReport":
+        """Take a person's edits back from a grid's workbook, and learn from them."""
+        from rnsr_query.extract.grids.run import import_edits
+
+        with self._reading():
+            return import_edits(self._safe, self._layer, Path(workbook), name)
+
+    def drop_grid(self, name: str) -> None:
+        from rnsr_query.extract.grids.run import drop
+
+        with self._reading():
+            drop(self._safe, self._layer, name)
 
     def ask(
         self,

@@ -3,12 +3,13 @@
 import json
 import sys
 import time
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from rnsr_query.format.describe import inventory_lines
+from rnsr_query.format.describe import inventory_lines, printable
 from rnsr_query.settings import PARSERS, load_settings
 
 if TYPE_CHECKING:
@@ -71,7 +72,8 @@ def ingest(
     result = _ingest(target, force)
     if as_json:
         work = {"computed": result.computed, "reused": result.reused, "rewritten": result.rewritten}
-        click.echo(json.dumps({"corpus": str(result.corpus), **work, **result.manifest}, indent=2))
+        about = {"corpus": str(result.corpus), **work, "grids": list(map(asdict, result.grids))}
+        click.echo(json.dumps(about | result.manifest, indent=2))
     else:
         state = "Published" if result.rewritten else "Already up to date:"
         work_done = f"{result.computed:,} files read, {result.reused:,} from the store"
@@ -79,7 +81,9 @@ def ingest(
             f"{state} {name or result.corpus} ({work_done}, {time.perf_counter() - started:.1f} s)"
         )
         click.echo("\n".join(inventory_lines(result.manifest)))
-    if strict and result.unread:
+        for grid in result.grids:
+            click.echo(printable("\n".join([*grid.lines(), *(f"Note: {n}" for n in grid.notes)])))
+    if strict and (result.unread or not all(grid.is_finished for grid in result.grids)):
         sys.exit(1)
 
 

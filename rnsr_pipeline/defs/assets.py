@@ -14,6 +14,7 @@ from rnsr_pipeline.engine.job import Step
 from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.model.files import Drive, merge_failures
 from rnsr_pipeline.publish.build_state import remember
+from rnsr_pipeline.publish.grids import refresh_grids
 from rnsr_pipeline.publish.plan import Plan, publish_version
 from rnsr_pipeline.publish.run import list_sources
 from rnsr_pipeline.publish.stages import (
@@ -27,6 +28,7 @@ from rnsr_pipeline.publish.swap import publish
 from rnsr_pipeline.steps import pages, reading, tables, text
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS
 from rnsr_pipeline.steps.trade import TRADE
+from rnsr_query import __version__
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
     (reading.CONTENT, "What each file holds: words with their boxes and styles, rulings, cells."),
@@ -126,7 +128,17 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
             **trust.counts(found),
         )
 
-    return [source_files, *(per_file(*pair) for pair in _PER_FILE), fts_index, manifest, corpus_db]
+    @asset(__version__, deps=[corpus_db])  # type: ignore[untyped-decorator]
+    def grids(context: Context, corpora: Corpora) -> dg.MaterializeResult[None]:
+        """The grids that rnsr.toml names, filled for new and changed files."""
+        reports = refresh_grids(corpora.target(context.partition_key))
+        texts = {r.table: "\n".join([*r.lines(), *r.notes]) for r in reports}
+        if unfinished := [texts[report.table] for report in reports if not report.is_finished]:
+            raise dg.Failure("\n".join(unfinished))
+        return dg.MaterializeResult(metadata=texts)
+
+    steps = [per_file(*pair) for pair in _PER_FILE]
+    return [source_files, *steps, fts_index, manifest, corpus_db, grids]
 
 
 def _output(value: Any, version: str, **metadata: Any) -> dg.Output[Any]:

@@ -4,7 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from rnsr_pipeline.engine.executor import Progress, Workers
 from rnsr_pipeline.model.files import Drive
 from rnsr_pipeline.publish.build_state import claim_name, locked, remember, require_mounted
 from rnsr_pipeline.publish.families import read_mappings
+from rnsr_pipeline.publish.grids import refresh_grids
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import manifest_of
 from rnsr_pipeline.publish.swap import publish, require_replaceable
@@ -36,6 +37,7 @@ class IngestResult:
     computed: int  # files that needed work
     reused: int  # files whose results were all in the store
     rewritten: bool  # False if the corpus was already up to date
+    grids: tuple[Any, ...] = ()  # a report for each grid that rnsr.toml names
 
     @property
     def digest(self) -> str:
@@ -72,7 +74,9 @@ def ingest_corpus(
 
 def build(target: Target, progress: Progress | None = None, force: bool = False) -> IngestResult:
     with _explained(target), locked(target), Workers(target.settings, progress) as workers:
-        return _read_and_publish(target, list_sources(target, workers, force), workers, True, force)
+        drive = list_sources(target, workers, force)
+        result = _read_and_publish(target, drive, workers, True, force)
+        return replace(result, grids=tuple(refresh_grids(target)))
 
 
 def republish(plan: Plan) -> IngestResult:

@@ -34,6 +34,7 @@ class CorpusSpec(Struct, forbid_unknown_fields=True):
     settle_seconds: Annotated[float, Meta(ge=0)] = 60
     gate: GateSpec = msgspec.field(default_factory=GateSpec)
     expectations: list[dict[str, Any]] = []
+    grids: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)

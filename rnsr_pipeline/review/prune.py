@@ -89,7 +89,9 @@ def prune(
         for aside in () if dry_run else asides:
             aside.forget_names()
         kept = {
-            "sets of annotations and embeddings of gone files": [aside.path for aside in asides],
+            "sets of annotations, grid cells and embeddings of gone files": [
+                aside.path for aside in asides
+            ],
             "trajectories": list(settings.cache.glob("trajectories/*")),
             "reviews of gone files": [
                 p

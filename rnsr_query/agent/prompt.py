@@ -9,6 +9,7 @@ from importlib.util import find_spec
 
 from rnsr_query.format.annotations import annotation_columns
 from rnsr_query.format.describe import family_line, inventory_lines, kinds_line
+from rnsr_query.format.grids import declared_columns, stored_grids
 from rnsr_query.format.lookups import read_manifest
 from rnsr_query.format.typed import columns_of, unit_text
 from rnsr_query.search.ladder import EMBEDDING_LIBRARIES
@@ -16,7 +17,7 @@ from rnsr_query.search.tree import Tree
 from rnsr_query.settings import Settings
 
 # Bytes for each part of the manifest. Even at two bytes a token, they are under 4,000 tokens.
-INVENTORY, FAMILIES, FIELDS, OUTLINE, TABLES = 1_200, 1_900, 400, 3_000, 1_200
+INVENTORY, FAMILIES, FIELDS, OUTLINE, TABLES, GRIDS = 1_200, 1_900, 400, 3_000, 1_200, 700
 
 RELATIONS = """\
 Relations:
@@ -43,6 +44,10 @@ is in other documents. status is 'proved', 'read', 'reviewed' or 'doubtful' (rea
 - invoice_lines(trade_id, doc_id, page, issuer, number, date, description, quantity, unit_price, \
 amount, currency). trade_documents and trade_lines also have orders, quotations and statements."""
 MODEL_TOOLS = """\
+- extract(name, {"law": {"type": "text", "ask": "Which state's law governs?"}}, where=None): makes \
+the table g_<name>, with a row for each document (where is a condition on documents) and a checked \
+quote for each cell in grid_cells. Use it to count or add up what many documents say in prose. A \
+type is text, number, money, date, duration, boolean, list, or choice with "choices".
 - llm_query(prompt), llm_map(prompts): a cheaper model, for text too long to print.
 - semantic_annotate(table, column, prompt, where=None, labels=None, type="text"): that model \
 judges each row of a t_*, an f_*, chunks or documents, into a new column. type may be "number" or \
@@ -138,6 +143,7 @@ def manifest_text(db: sqlite3.Connection) -> str:
             "gaps",
         ),
         INVOICES * bool(manifest.get("trade", {}).get("by_kind")),
+        _fitted("Grids (a row for each document)", _grid_lines(db), GRIDS, "grids"),
         _fitted("Families", families, 0 if are_reports else FAMILIES, "manifest['families']"),
         _fitted("Outline (id | pages | line)", _outline_lines(db), OUTLINE, "outline()"),
         _fitted(
@@ -160,6 +166,17 @@ def manifest_text(db: sqlite3.Connection) -> str:
         ),
     ]
     return "\n\n".join(filter(None, parts)).replace("</manifest", "</ manifest")
+
+
+def _grid_lines(db: sqlite3.Connection) -> Iterator[str]:
+    if grids := stored_grids(db):
+        yield "grid_cells(grid, doc_id, name, value, status, quote, page) says why a cell is NULL."
+    for grid in grids.values():
+        lists = {name for name, spec in grid.columns.items() if spec["type"] == "list"}
+        names = (
+            name + " (JSON array)" * (name in lists) for name in declared_columns(grid.columns)
+        )
+        yield f"g_{grid.name}({', '.join(names)})"[:400]
 
 
 def _outline_lines(db: sqlite3.Connection) -> Iterator[str]:

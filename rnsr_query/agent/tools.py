@@ -49,7 +49,7 @@ class Toolbox:
     def by_name(self, final: Callable[..., Any]) -> Tools:
         tools = (
             self.sql, self.doc_ids, self.pages, self.manifest, self.search, self.outline,
-            self.route, self.llm_map, self.annotate, self.verify, final,
+            self.route, self.llm_map, self.annotate, self.extract, self.verify, final,
         )  # fmt: skip
 
         def with_notes(tool: Callable[..., Any]) -> Callable[..., Any]:
@@ -173,6 +173,17 @@ class Toolbox:
             )
         self._notes += done.pop("notes")
         return done
+
+    def extract(self, name: str, columns: Any, where: str | None) -> dict[str, Any]:
+        from rnsr_query.extract.grids.run import extract_for_model
+
+        settings = self._gateway.settings
+        has_model = (settings.sub_model or settings.root_model) and settings.max_sub_calls
+        gateway = self._gateway if has_model else None
+        with self._waiting():
+            report = extract_for_model(self._safe, self._layer, name, columns, where, gateway)
+        self._notes += report.notes
+        return {"table": report.table} | {n: c.statuses for n, c in report.columns.items()}
 
     def verify(self, quotes: Any) -> list[dict[str, Any]]:
         return dry_run(self._safe.db, as_list(quotes))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from rnsr_query import __version__
-from rnsr_query.cli import corpora, inspect, outline, query, runs, serve
+from rnsr_query.cli import corpora, grids, inspect, outline, query, runs, serve
 from rnsr_query.cli.plugins import NEEDS_PIPELINE, PIPELINE_COMMANDS, plugins
 from rnsr_query.errors import RnsrError
 from rnsr_query.format.describe import printable
@@ -39,7 +39,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         command
-        for module in (corpora, inspect, outline, query, runs, serve)
+        for module in (corpora, grids, inspect, outline, query, runs, serve)
         for command in vars(module).values()
         if isinstance(command, click.Command)
     ],

@@ -100,7 +100,7 @@ def export(
 ) -> None:
     """Write tables, families or views to CSV, XLSX, Parquet or DuckDB.
 
-    Default: all tables and families.
+    Default: all tables and families. A grid alone can also be written as an HTML page.
     """
     require_known_format(output, kind)
     done = opened(corpus).export(

@@ -111,4 +111,21 @@ def build_server(path: Path) -> MCPServer:
             checked = asdict(corpus.verify(answer, quotes or [], sql, question))
         return {key: checked[key] for key in ("status", "citations", "receipt", "notes")}
 
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    def extract(
+        name: str,
+        columns: dict[str, Any] | None = None,
+        where: str | None = None,
+        answers: list[dict[str, Any]] | None = None,
+    ) -> dict[str, Any]:
+        """Make or extend the table g_<name>, with one row a document and a quote for each cell.
+
+        columns is like {"law": {"type": "text", "labels": ["Governing law"]}}; a type is text,
+        number, money, date, duration, boolean, list, or choice with "choices". where is a condition
+        on documents. Printed labels fill what they can. Find the open cells in grid_cells, read
+        those documents, and call again with answers, each {"doc", "column", "value", "quote"}.
+        """
+        with opened() as corpus:
+            return asdict(corpus.extract_for_assistant(name, columns, where, answers or []))
+
     return server

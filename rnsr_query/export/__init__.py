@@ -1,3 +1,3 @@
 """Relations and queries as files for other programs."""
 
-FORMATS = ("csv", "xlsx", "parquet", "duckdb")
+FORMATS = ("csv", "xlsx", "parquet", "duckdb", "html")

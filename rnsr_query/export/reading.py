@@ -11,6 +11,7 @@ from rnsr_query.export.dataset import Column, ColumnType, Dataset
 from rnsr_query.export.sources import source_rows
 from rnsr_query.format.annotations import column_names
 from rnsr_query.format.describe import some
+from rnsr_query.format.grids import money_columns
 from rnsr_query.format.lookups import NAMED_IN_A_NOTE
 from rnsr_query.format.names import quoted, unique_names
 from rnsr_query.format.schema import TRADE_AMOUNTS
@@ -88,6 +89,7 @@ def _stored_units(db: sqlite3.Connection, relation: str) -> dict[str, dict[str, 
     units: dict[str, dict[str, Any]] = {
         name: {"unit_columns": ("currency",)} for name in TRADE_AMOUNTS.get(relation, ())
     }
+    units |= {name: {"unit_columns": (f"{name}__unit",)} for name in money_columns(db, relation)}
     for column in columns_of(db, relation):
         if column.varies == "own":
             units[column.name] = {"unit_columns": (f"{column.name}__unit",)}

@@ -12,8 +12,12 @@ from rnsr_query.export.csv_text import ABOUT_SUFFIX, write_about, write_csv
 from rnsr_query.export.dataset import Dataset
 from rnsr_query.export.files import Writer, move_aside, require_free, write_files
 from rnsr_query.export.frames import write_duckdb, write_parquet
+from rnsr_query.export.grid_page import write_grid_page
+from rnsr_query.export.grid_view import grid_view
+from rnsr_query.export.grid_workbook import write_grid_workbook
 from rnsr_query.export.reading import QUERY_NAME, query_dataset, relation_dataset, relation_name
 from rnsr_query.export.xlsx import write_xlsx
+from rnsr_query.format.grids import StoredGrid, stored_grids
 from rnsr_query.format.lookups import manifest_entry
 from rnsr_query.sql.safe import SafeSql
 
@@ -47,6 +51,11 @@ def export(
         raise RnsrError("a query is exported alone, and not as printed")
     else:
         names, read = [QUERY_NAME], lambda _: query_dataset(safe, sql)
+    grids = {f"g_{name}": grid for name, grid in stored_grids(safe.db).items()}
+    if kind in ("xlsx", "html") and len(names) == 1 and names[0] in grids:
+        return _export_grid(safe, grids[names[0]], corpus, output, kind, replace)
+    if kind == "html":
+        raise RnsrError("only one grid at a time can be exported as a page, by its name g_NAME")
     files = _files(output, kind, names)
     require_free(files, replace, corpus)
     held = {path: [read(name) for name in inside] for path, inside in files.items()}
@@ -64,6 +73,20 @@ def export(
             notes.append(f"an earlier {path.name} is now {move_aside(path).name}")
     write_files(writers | about_files, replace, corpus)
     return Exported(list(files), names, notes, list(about_files))
+
+
+def _export_grid(
+    safe: SafeSql, grid: StoredGrid, corpus: Path, output: Path, kind: str, replace: bool
+) -> Exported:
+    require_free([output], replace, corpus)
+    view, dataset = grid_view(safe.db, grid, corpus), relation_dataset(safe, f"g_{grid.name}")
+    notes = list(dataset.notes)
+    page, book = (
+        partial(write_grid_page, safe.db, view, notes),
+        partial(write_grid_workbook, view, dataset),
+    )
+    write_files({output: page if kind == "html" else book}, replace, corpus)
+    return Exported([output], [dataset.name], notes, [])
 
 
 def _format(output: Path, given: str | None) -> str:

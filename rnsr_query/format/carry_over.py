@@ -1,4 +1,4 @@
-"""Pass annotations and embeddings from one version of a corpus to the next.
+"""Pass annotations, grids and embeddings from one version of a corpus to the next.
 
 What the new version has no content for is set aside, and comes back when that content does.
 """
@@ -8,6 +8,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from rnsr_query.format.annotations import Outcome, Verdict, column_names, fill_columns
+from rnsr_query.format.grid_carry_over import carry_grids
 from rnsr_query.format.set_aside import SetAside
 from rnsr_query.format.subjects import subjects
 from rnsr_query.format.typed import columns_of, create_typed
@@ -36,18 +37,22 @@ class Carried(NamedTuple):
 
     judgments: list[int]
     embeddings: list[int]
+    grid_log: list[int]
 
 
 def has_work(db: sqlite3.Connection) -> bool:
     return bool(
-        db.execute("SELECT 1 FROM embeddings UNION ALL SELECT 1 FROM annotation_columns").fetchone()
+        column_names(db, "grid_log")
+        or db.execute(
+            "SELECT 1 FROM embeddings UNION ALL SELECT 1 FROM annotation_columns"
+        ).fetchone()
     )
 
 
 def carry_over(old: sqlite3.Connection, new: sqlite3.Connection, aside: SetAside) -> Carried:
     """Once the new version is safely in place, pass the result to `SetAside.forget`."""
     judgments = _carry_judgments(old, new, aside)
-    return Carried(judgments, _carry_embeddings(old, new, aside))
+    return Carried(judgments, _carry_embeddings(old, new, aside), carry_grids(old, new, aside))
 
 
 def _carry_embeddings(

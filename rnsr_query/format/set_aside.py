@@ -25,6 +25,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS embeddings (
         model, text_hash, vector, PRIMARY KEY (model, text_hash)
     );
+    CREATE TABLE IF NOT EXISTS grid_log (sha256, key, entry, created, PRIMARY KEY (sha256, key));
     CREATE TABLE IF NOT EXISTS document_ids (path PRIMARY KEY, doc_id);
     CREATE TABLE IF NOT EXISTS family_names (header PRIMARY KEY, family)"""
 
@@ -69,11 +70,12 @@ class SetAside:
             with self._opened() as db, db:
                 db.executemany(f"REPLACE INTO {table} VALUES ({'?,' * (len(rows[0]) - 1)}?)", rows)
 
-    def forget(self, judgments: list[int], embeddings: list[int]) -> None:
+    def forget(self, judgments: list[int], embeddings: list[int], grid_log: list[int]) -> None:
         """By their rowids."""
-        if judgments or embeddings:
+        by_table = {"annotation_log": judgments, "embeddings": embeddings, "grid_log": grid_log}
+        if any(by_table.values()):
             with self._opened() as db, db:
-                for table, rowids in (("annotation_log", judgments), ("embeddings", embeddings)):
+                for table, rowids in by_table.items():
                     db.executemany(f"DELETE FROM {table} WHERE rowid = ?", zip(rowids))
                 db.execute(
                     "DELETE FROM annotation_columns WHERE (relation, name) NOT IN"
@@ -81,8 +83,9 @@ class SetAside:
                 )
 
     def paid_for(self) -> int:
-        """How many judgments and embeddings it holds."""
-        counts = "SELECT count(*) FROM annotation_log UNION ALL SELECT count(*) FROM embeddings"
+        """How many judgments, embeddings and entries of grids it holds."""
+        tables = "annotation_log", "embeddings", "grid_log"
+        counts = " UNION ALL ".join(f"SELECT count(*) FROM {table}" for table in tables)
         return sum(count for (count,) in self.read(counts))
 
     def forget_names(self) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from rnsr_query.format.grids import money_columns
 from rnsr_query.format.lookups import has_hidden_cells
 from rnsr_query.format.schema import TRADE_AMOUNTS, TRADE_LINES
 from rnsr_query.format.typed import TypedColumn, columns_of
@@ -38,6 +39,10 @@ def figure_in(db: sqlite3.Connection, stored: Stored) -> Figure | None:
         described = FigureColumn(relation, stored.name, ("currency",), stored.name == "unit_price")
         identity = [own("trade_id"), line, exp.convert(stored.name)]
         return Figure(described, identity, unit=own("currency"), row=own("trade_id"))
+    if stored.name in money_columns(db, relation):
+        unit = f"{stored.name}__unit"
+        identity = [own("doc_id"), exp.convert(stored.name)]
+        return Figure(FigureColumn(relation, stored.name, (unit,)), identity, unit=own(unit))
     if stored.name == "value" and relation == "fields":
         identity = [own("doc_id"), own("page"), own("char_start")]
         return Figure(FigureColumn(relation, "value", ("unit",)), identity, unit=own("unit"))

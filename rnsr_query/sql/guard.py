@@ -2,6 +2,7 @@
 
 import sqlite3
 
+from rnsr_query.format.grids import money_columns
 from rnsr_query.format.lookups import has_hidden_cells
 from rnsr_query.format.schema import TRADE_AMOUNTS
 from rnsr_query.format.typed import TypedColumn, columns_of
@@ -28,6 +29,7 @@ def guard(watch: Watch, statement: Statement, params: Params, read: Read) -> Non
     has_own_units = any("value" in read.get(relation, ()) for relation in _LONG_FORM) or any(
         not read.get(relation, set()).isdisjoint(names) for relation, names in TRADE_AMOUNTS.items()
     )
+    has_own_units |= any(names & money_columns(watch.db, name) for name, names in read.items())
     if not has_own_units:
         if not statement.sums and _are_alike([column for _, column in numbers]):
             return

@@ -15,6 +15,7 @@ from rnsr_query.format.names import quoted
 from rnsr_query.format.typed import columns_of, create_typed
 from rnsr_query.sql.annotation_notes import annotation_notes
 from rnsr_query.sql.exact import add_exact_sums, as_written, with_exact_sums
+from rnsr_query.sql.grid_notes import grid_notes
 from rnsr_query.sql.guard import guard
 from rnsr_query.sql.measures import Origin
 from rnsr_query.sql.sum_notes import sum_notes, summed_down
@@ -173,5 +174,6 @@ class SafeSql:
                     f"{len(others)} look-alike table(s), such as {others[0]}, are not in {name},"
                     " so this may be a partial sum; rnsr.toml can map their columns onto it"
                 )
+        notes += grid_notes(self.db, read)
         whole = table_notes(self.db, filter(_TYPED_NAME.match, read))
         return list(dict.fromkeys(notes + whole))

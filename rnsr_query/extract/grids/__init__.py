@@ -1,0 +1,1 @@
+"""Grids: one row a document, and every cell with its quote."""
