@@ -107,3 +107,13 @@ def test_the_query_commands_load_no_heavy_library(matter_db):
         "assert not {'openai', 'dagster', 'pypdfium2', 'polars', 'sqlite_utils'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+def test_an_ingest_with_no_gate_loads_no_pandas_and_leaves_it_importable(tmp_path):
+    (tmp_path / "note.txt").write_text("Nothing to add up.")
+    code = (
+        "import sys; from rnsr_pipeline.cli.ingest import ingest;"
+        "ingest(['note.txt'], standalone_mode=False);"
+        "assert 'sqlite_utils' in sys.modules and not {'numpy', 'pandas'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)

@@ -3,8 +3,9 @@
 import json
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -93,6 +94,17 @@ def ingest_folder(folder: Path) -> Path:
     return _ingest(Target([folder], output, settings)).corpus
 
 
+def _import_sqlite_utils_alone() -> None:
+    """It loads pandas and NumPy if it can, which takes over ten times as long as loading itself."""
+    hidden: dict[str, Any] = {name: None for name in ("numpy", "pandas") if name not in sys.modules}
+    sys.modules.update(hidden)
+    try:
+        import_module("sqlite_utils")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from tqdm import tqdm
 
@@ -100,6 +112,7 @@ def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from rnsr_pipeline.publish import run
 
     spare_the_collector()
+    _import_sqlite_utils_alone()
 
     with tqdm(bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:
 

@@ -1,12 +1,10 @@
 """Run steps over a drive's files on all cores. A crash or a hang costs only its own file."""
 
-import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import chain, islice
 from typing import Any, Self
 
@@ -111,8 +109,6 @@ class Workers:
                 self._pool = DaskPool(self.settings, self.store.root)
             else:
                 self._pool = LocalPool(self.settings.workers or cpu_count())
-            # Publishing needs this slow import, and this process is about to wait.
-            threading.Thread(target=import_module, args=["sqlite_utils"]).start()
         return self._pool
 
     def _outcomes(

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +21,15 @@ from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.tables import write_data
 from rnsr_pipeline.publish.writer import Writer
 from rnsr_pipeline.steps.graph import STEPS
+from rnsr_pipeline.steps.text import PROFILE
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.connect import connect
 from rnsr_query.format.digest import corpus_digest, relation_digests
 from rnsr_query.format.lookups import read_manifest
 from rnsr_query.format.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION, WORKING_TABLES
 
-WORTH_A_PROCESS = 5_000_000  # bytes of source files
+WORTH_A_PROCESS = 2_000_000  # characters of text
+COST_OF_A_DOCUMENT = 2_000  # in characters
 SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
 
 
@@ -120,8 +123,7 @@ def _write_corpus(writer: Writer, plan: Plan) -> dict[str, Any]:
 @contextmanager
 def _index_alongside(plan: Plan, empty: bytes) -> Iterator[None]:
     """On another core, if it is large enough to be worth a process."""
-    size = sum(file.size or 0 for file in plan.drive.files) + 5_000 * len(plan.drive.files)
-    if size < WORTH_A_PROCESS or plan.settings.workers == 1 or index_path(plan).exists():
+    if plan.settings.workers == 1 or index_path(plan).exists() or not _has_much_text(plan):
         yield
         return
     with closing(LocalPool(1)) as pool:
@@ -130,6 +132,11 @@ def _index_alongside(plan: Plan, empty: bytes) -> Iterator[None]:
         yield
         with suppress(pool.broken):  # it is then built here
             building.result()
+
+
+def _has_much_text(plan: Plan) -> bool:
+    sizes = (job.run(PROFILE).characters + COST_OF_A_DOCUMENT for _, job in plan.jobs())
+    return any(so_far >= WORTH_A_PROCESS for so_far in accumulate(sizes))
 
 
 def _build_index_of(pickled_plan: bytes, empty: bytes) -> Path:

@@ -1,6 +1,5 @@
 """The invoices of a corpus and their kin, once they have been compared with each other."""
 
-import json
 from typing import Any
 
 from msgspec.structs import astuple
@@ -61,4 +60,4 @@ def _place(place: Place) -> tuple[Any, ...]:
 
 
 def box_text(box: tuple[float, ...] | None) -> str | None:
-    return json.dumps([round(edge, 1) for edge in box], separators=(",", ":")) if box else None
+    return f"[{','.join([str(round(edge, 1)) for edge in box])}]" if box else None
