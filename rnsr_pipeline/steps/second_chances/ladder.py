@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -21,17 +22,21 @@ from rnsr_query.settings import Settings
 MOST_PAGES = 12  # a longer table is not read again
 WIDE = 3  # columns
 Extractor = Callable[[bytes], Iterator[list[list[str]]]]
-Candidates = Iterable[Sequence[list[list[str]]]]  # each has the rows on each of the table's pages
+Candidates = Iterable[Iterable[list[list[str]]]]  # each has the rows on each of the table's pages
+
+
+@cache
+def _has_docling() -> bool:
+    return bool(find_spec("docling") and find_spec("docling_ibm_models"))
 
 
 def rungs_for(settings: Settings) -> list[str]:
     if settings.parser != "auto":
         return []
-    docling = find_spec("docling") and find_spec("docling_ibm_models")
     return [
         "pdfplumber",
         "camelot",
-        *["docling"] * bool(docling),
+        *["docling"] * _has_docling(),
         *["vision"] * bool(settings.vision_model),
     ]
 
@@ -84,7 +89,7 @@ def reextract_tables(
             crops = [extractors.crop(pdf, region) for region in table.grid.regions]
             reply = next((r for r in reversed(retried) if r.is_about(table.grid.regions)), None)
             ladder: dict[str, Candidates] = {
-                name: zip(*map(known[name], crops), strict=False)
+                name: _readings(known[name], crops)
                 for name in rungs
                 if not (reply and name == "vision")
             }
@@ -92,6 +97,18 @@ def reextract_tables(
             if reply and again[index].trust == "untrusted":
                 again[index] = with_reply(again[index], reply, document)
     return again
+
+
+def _readings(extract: Extractor, crops: list[bytes]) -> Candidates:
+    """Most fail on their first page, so a later page is read only when it is reached."""
+    read_later = cache(lambda crop: list(extract(crop)))
+
+    def later_parts(index: int) -> Iterator[list[list[str]]]:
+        for readings in map(read_later, crops[1:]):
+            yield readings[index] if index < len(readings) else []
+
+    for index, first in enumerate(extract(crops[0])):
+        yield chain([first], later_parts(index))
 
 
 def with_reply(table: Table, reply: TableReply, document: Document) -> Table:
@@ -126,7 +143,7 @@ def _try(
     try:
         for parts in candidates:
             try:
-                grid = rows_to_grid(list(parts), table.grid, texts, name)
+                grid = rows_to_grid(parts, table.grid, texts, name)
             except NotPrinted as number:
                 if attempt.outcome == "no_table":
                     attempt = Attempt(name, "rejected", f"{number} is not printed in the table")

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -19,22 +20,26 @@ class NotPrinted(Exception):
 
 
 def rows_to_grid(
-    parts: list[Rows], original: Grid, texts: list[str], extractor: str
+    parts: Iterable[Rows], original: Grid, texts: list[str], extractor: str
 ) -> Grid | None:
-    """`parts` and `texts` are the rows read from each of the original's regions, and its page."""
-    parts = [_tidy(rows) for rows in parts]
-    if not all(parts) or len({len(rows[0]) for rows in parts}) > 1 or len(parts[0][0]) < 2:
-        return None
+    """`parts` and `texts` are the rows read from each of the original's regions, and its page.
+
+    No part is asked for after one that is unfit.
+    """
+    first_part: Rows = []
     cells: list[Cell] = []
     repeated: list[int] = []
     header_rows = first_row = 0
-    for rows, region, text in zip(parts, original.regions, texts, strict=True):
+    for rows, region, text in zip(map(_tidy, parts), original.regions, texts, strict=True):
+        first_part = first_part or rows
+        if not rows or not 2 <= len(rows[0]) == len(first_part[0]):
+            return None
         found = _locate(rows, first_row, region, text, original)
         if not found:
             return None
         if not cells:
             header_rows = count_header_rows(found) if original.header_rows else 0
-        elif rows[:header_rows] == parts[0][:header_rows]:
+        elif rows[:header_rows] == first_part[:header_rows]:
             repeated += range(first_row, first_row + header_rows)
         cells += found
         first_row += len(rows)
