@@ -2,6 +2,7 @@
 
 import re
 from heapq import nsmallest
+from itertools import chain
 from zlib import crc32
 
 from msgspec import Struct
@@ -48,14 +49,15 @@ def profile_of(document: Document, fields: list[Field], title: str) -> Profile:
     labelled = (field.value.date for field in opening if _OWN_DATE.fullmatch(field.key))
     written = map(_opening_date, _DATED.findall(text[:1_500]))
     said = re.findall(r"\w+", text.lower())
-    runs = {crc32(" ".join(said[at : at + 4]).encode()) for at in range(len(said) - 3)}
+    fours = zip(said, said[1:], said[2:], said[3:], strict=False)
+    runs = {crc32(run.encode()) for run in map(" ".join, fours)}
     numbers = {
         f.key.lower(): f.text
         for f in opening
         if re.search(r"(?i)(?:\bno|nr|number|#|^invoice|^ref\w*)\.?$", f.key)
     }
     sketch = nsmallest(SKETCH_SIZE, runs) if len(said) >= FEWEST_WORDS else []
-    day = next(filter(None, (*labelled, *written)), None)
+    day = next(filter(None, chain(labelled, written)), None)
     # A report's own period is the first that it names, and is earlier than its date.
     named = (
         periods_in(line)

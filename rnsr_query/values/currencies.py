@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from rnsr_query.values.vocabulary import any_of, glossary, locale_data, words
+from rnsr_query.values.vocabulary import any_of, at_start_of, glossary, locale_data, words
 
 CODES = frozenset(locale_data()["currency_codes"])
 ANY_DOLLAR, ANY_CROWN = "$", "kr"
@@ -19,12 +19,16 @@ CURRENCY = any_of([*_SIGNS, *CODES])
 # count by themselves, and the others need a figure or brackets.
 _PLAIN = any_of([*_SIGNS, *words("common_currency_code")])
 _IN_TEXT = re.compile(
+    rf"{at_start_of([*_SIGNS, *CODES, *_COMMON])}"
     rf"(?<![^\W\d_])(?:{_PLAIN}|[A-Z]{{3}}(?= ?-?\d+[.,]\d)|(?<=[.,]\d\d )[A-Z]{{3}}"
     r"|(?<=[(\[])[A-Z]{3}(?=[)\]]))(?![^\W\d_])"
 )
 # A dollar with its country's letters on either side: "$ CAN", "AU $".
 _COUNTRIES = {code[:2]: code for code in DOLLARS} | glossary("dollar_country")
-_OF_COUNTRY = re.compile(rf"\$ ?({any_of(_COUNTRIES)})\b|\b({any_of(_COUNTRIES)}) ?\$")
+_OF_COUNTRY = re.compile(
+    rf"{at_start_of(['$', *_COUNTRIES])}"
+    rf"(?:\$ ?({any_of(_COUNTRIES)})\b|\b({any_of(_COUNTRIES)}) ?\$)"
+)
 
 
 def currency_code(sign: str) -> str:

@@ -46,6 +46,11 @@ def any_word(*meanings: str) -> str:
     return any_of(words(*meanings)).replace(r"\*", r"\w*")
 
 
+def at_start_of(texts: Iterable[str]) -> str:
+    """A look-ahead for their first letters, which spares a long pattern most places in a text."""
+    return f"(?=[{re.escape(''.join(sorted({text[0] for text in texts})))}])"
+
+
 def any_of(texts: Iterable[str]) -> str:
     """A pattern that prefers the longest text. Grouped by first letter, it fails quickly."""
     ordered = sorted(set(texts), key=lambda text: (text[0], -len(text), text))

@@ -76,6 +76,7 @@ def _checked(match: re.Match[str]) -> Datum:
     return Datum(kind, start, end)
 
 
+@lru_cache(maxsize=20_000)
 def kind_of(text: str) -> Kind | None:
     """If the text is one datum and nothing else."""
     data = data_in(text)

@@ -6,6 +6,7 @@ from math import exp
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Box, Document, Grid
 from rnsr_pipeline.model.table import Value
@@ -75,11 +76,11 @@ def _proposed(form: Form) -> list[Pair]:
     for pair in pairs:
         if pair.score > SURE and not pair.features.get("inline"):
             sure[_style(pair)].append(pair.label)
-    for pair in pairs if sure else ():
+    for index, pair in enumerate(pairs) if sure else ():
         if pair.score <= SURE and any(
             _are_near(pair, label) for label in sure.get(_style(pair), ())
         ):
-            pair.score += PAIR["set_like_a_sure_pair"]
+            pairs[index] = replace(pair, score=pair.score + PAIR["set_like_a_sure_pair"])
     return [pair for pair in pairs if pair.score > 0]
 
 

@@ -88,12 +88,11 @@ class Form:
 
     def stacked(self, item: Item, step: int, reach: float) -> Iterator[Item]:
         """What stands under (1) or over (-1) an item, until a gap of `reach` type sizes."""
-        last = item
+        last, x0, x1 = item, item.x0, item.x1
         for index in range(item.row + step, len(self.rows) if step > 0 else -1, step):
             row = self.rows[index]
             if abs(row[0].base - last.base) > reach * max(last.size, row[0].size):
                 return
-            x0, x1 = item.x0, item.x1
             if met := [other for other in row if other.x0 < x1 and x0 < other.x1]:
                 last = max(met, key=lambda o: min(o.x1, x1) - max(o.x0, x0)) if met[1:] else met[0]
                 yield last

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from msgspec import Struct
@@ -44,6 +45,7 @@ class Pair(Struct, gc=False, eq=False):
     score: float = 0.0
 
 
+@lru_cache(maxsize=500)  # a page's title, number, dates and parties ask about the same phrases
 def pairs_of(form: Form, item: Item) -> list[Pair]:
     """Within the phrase, and from its end to its neighbours."""
     pairs, label = _within(form, item)
@@ -73,11 +75,12 @@ def _within(form: Form, item: Item) -> tuple[list[Pair], Item | None]:
             meaning = form.meaning(label.text)
             value = _narrowed(item.part(value_start, value_end), meaning)
             features = _label_features(item, label, meaning) | {"inline": 1, "colon": 1}
-            pairs.append(Pair(label, value, meaning, features | _fit(value, meaning)))
+            pairs.append(Pair(label, value, meaning, features | _fit(value.text, meaning)))
     is_label = not labels and not pairs and _may_be_label(text)
     return pairs, item if is_label else None
 
 
+@lru_cache(maxsize=20_000)
 def _may_be_label(text: str) -> bool:
     if len(text) > LONGEST_LABEL or text.count(" ") >= MOST_LABEL_WORDS or len(text) < 2:
         return text == "#"
@@ -130,7 +133,7 @@ def _before_data(form: Form, item: Item, taken: list[tuple[int, int, int]]) -> I
         if start < end and (is_dated or meaning.has(*_NAMES_DATUM, *_NAMES_NUMBER)):
             label, value = item.part(start, end), item.part(datum.start, datum.end)
             features = _label_features(item, label, meaning) | {"inline": 1}
-            yield Pair(label, value, meaning, features | _fit(value, meaning))
+            yield Pair(label, value, meaning, features | _fit(value.text, meaning))
 
 
 def _narrowed(value: Item, meaning: Meaning) -> Item:
@@ -153,8 +156,9 @@ def _label_features(item: Item, label: Item, meaning: Meaning) -> Features:
     }
 
 
-def _fit(value: Item, meaning: Meaning) -> Features:
-    kind = kind_of(value.text)
+@lru_cache(maxsize=20_000)
+def _fit(value: str, meaning: Meaning) -> Features:
+    kind = kind_of(value)
     wants_date = meaning.has("date", "dated", "issued") and not meaning.has("number")
     wants_code = meaning.has("number") and not meaning.has("date")
     wants_figure = meaning.has("total", "subtotal") and not meaning.unknown
@@ -163,12 +167,11 @@ def _fit(value: Item, meaning: Meaning) -> Features:
         or (wants_code and kind in ("code", "figure"))
         or (wants_figure and kind == "figure")
         or (
-            {"number", "date"} <= meaning.concepts
-            and any(d.kind == "date" for d in data_in(value.text))
+            {"number", "date"} <= meaning.concepts and any(d.kind == "date" for d in data_in(value))
         )
     )
-    is_wrong = (meaning.has("date") and wants_date and not data_in(value.text)) or (
-        (wants_code or wants_figure) and (kind == "date" or not data_in(value.text))
+    is_wrong = (meaning.has("date") and wants_date and not data_in(value)) or (
+        (wants_code or wants_figure) and (kind == "date" or not data_in(value))
     )
     return {"datum": kind is not None, "fitting_value": fits, "unfitting_value": is_wrong}
 
@@ -177,7 +180,7 @@ def _value_features(form: Form, value: Item, meaning: Meaning) -> Features:
     text = value.text
     own = form.meaning(text) if len(text) < LONGEST_LABEL and not kind_of(text) else None
     is_label = bool(_COLON.search(text)) or bool(own and not own.unknown and own.has(*_LABELLING))
-    return _fit(value, meaning) | {
+    return _fit(text, meaning) | {
         "value_is_label": is_label,
         "value_is_sentence": text.count(" ") >= SENTENCE_WORDS,
     }

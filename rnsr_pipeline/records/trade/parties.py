@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from rnsr_pipeline.records.labelled.data import data_in
@@ -59,7 +60,7 @@ def parties_of(heading: Heading, line_rows: range) -> tuple[Item | None, Item | 
     is_first = True
     for row in form.rows[: line_rows.start] + form.rows[line_rows.stop :]:
         for item in row:
-            if name := _name_in(form, item):
+            if (name := _name_in(form, item)) and _may_be_party(form, item, name):
                 found = _features(heading, item, name)
                 found["in_the_footer"] = item.row >= line_rows.stop
                 found["in_a_web_address"] = _is_in(name, domains)
@@ -168,6 +169,19 @@ def _own_words(form: Form, text: str) -> str:
         street = (at for at, word in enumerate(said) if at > 1 and form.meaning(word).has("street"))
         said = said[: next(street, None)]
     return " ".join(said)
+
+
+def _may_be_party(form: Form, item: Item, name: Item) -> bool:
+    """Whether it is at the top, has a legal form, or has a postcode after or under it."""
+    if item.row < 2 or form.meaning(name.text).has("legal_form"):
+        return True
+    block = islice(form.stacked(item, 1, LABEL_GAP), ADDRESS_LINES)
+    return any(map(_has_postcode, [item.text[name.end - item.start :], *(o.text for o in block)]))
+
+
+@lru_cache(maxsize=5_000)
+def _has_postcode(text: str) -> bool:
+    return bool(_POSTCODE.search(text))
 
 
 def _features(heading: Heading, item: Item, name: Item) -> Features:

@@ -18,8 +18,8 @@ MOST_CELLS = 1_500
 LANGUAGE_SAMPLE = 9_000  # characters
 # Only amounts vote: "clause 12.3" says nothing about decimal marks.
 _AMOUNT = re.compile(
-    r"[$£€] ?\d[\d.,]*\d"
-    r"|(?<!\d)(?<!\d[.,])(?:\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d))"
+    r"(?=[$£€\d])(?:[$£€] ?\d[\d.,]*\d"
+    r"|(?<!\d)(?<!\d[.,])(?:\d[\d.,]*\d ?[%€]|\d+(?:[.,]\d{3})+[.,]\d+|\d+[.,]\d\d\b(?![.,]\d)))"
 )
 
 
