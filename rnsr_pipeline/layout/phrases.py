@@ -49,8 +49,8 @@ def mark_superscripts(words: list[Word]) -> None:
     levels: dict[tuple[float, float], list[Word]] = defaultdict(list)
     for level, run in groupby(words, attrgetter("base", "size")):
         levels[level] += run
-    ordered = sorted(levels)
-    for base, size in ordered:
+    ordered, largest = sorted(levels), max(sizes)
+    for base, size in (level for level in ordered if level[1] < MARK_SIZE * largest):
         low = bisect_left(ordered, (base - 1.5 * size,))
         high = bisect_left(ordered, (base + 1.5 * size,))
         hosts = [
@@ -87,6 +87,8 @@ def _adopt(small: list[Word], hosts: list[Word]) -> None:
 
 def words_to_lines(words: list[Word], walls: Rulings | None = None) -> list[Line]:
     """Lines from top to bottom. No phrase crosses one of the vertical `walls`."""
+    if len(words) == 1:  # as in most boxes of a ruled table
+        return [_line([make_phrase(words[:])])]
     return [_line(_cut(row, walls)) for row in _by_baseline(words)]
 
 

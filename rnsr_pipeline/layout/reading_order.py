@@ -7,7 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from rnsr_pipeline.layout.phrases import phrases_to_lines
-from rnsr_pipeline.model.geometry import Kind, Line, Phrase, Rulings
+from rnsr_pipeline.model.geometry import Kind, Line, Phrase, Ruling, Rulings
 
 NARROWEST_GUTTER = 0.7  # of the type size
 NARROWEST_COLUMN = 0.18  # of the width being cut
@@ -38,10 +38,13 @@ def _best_cut(lines: list[Line], rules: Rulings) -> tuple[float, int, int] | Non
         for phrase in line.phrases:
             if left + margin < phrase.x0 < right - margin and _opens_column(phrase):
                 starts[int(phrase.x0)] += 3 if phrase.kind is Kind.BLOCK else 1
+    if starts.total() < 3:
+        return None
     best = None
+    rules_above = [[], *(rules.between(a.base, b.base) for a, b in pairwise(lines))]
     for start in sorted(x for x in starts if starts[x] + starts[x + 1] + starts[x + 2] >= 3):
         x = start - 1.0
-        for first, end in _clear_runs(lines, x, rules):
+        for first, end in _clear_runs(lines, x, rules_above):
             first, end = _trim(lines, x, first, end)
             longer = end - first > (best[2] - best[1] if best else 2)
             if longer and _independent(lines[first:end], x, margin):
@@ -70,7 +73,9 @@ def _opens_column(phrase: Phrase) -> bool:
     return phrase.kind is Kind.TEXT or phrase.kind is Kind.BLOCK
 
 
-def _clear_runs(lines: list[Line], x: float, rules: Rulings) -> list[tuple[int, int]]:
+def _clear_runs(
+    lines: list[Line], x: float, rules_above: list[list[Ruling]]
+) -> list[tuple[int, int]]:
     """The runs of lines that leave a gutter just left of x."""
     runs, first = [], 0
     for index, line in enumerate(lines):
@@ -78,9 +83,8 @@ def _clear_runs(lines: list[Line], x: float, rules: Rulings) -> list[tuple[int, 
         if any(phrase.x0 < x and phrase.x1 > edge for phrase in line.phrases):
             runs.append((first, index))
             first = index + 1
-        elif index and any(
-            r.start < edge - line.size and r.end > x
-            for r in rules.between(lines[index - 1].base, line.base)
+        elif rules_above[index] and any(
+            r.start < edge - line.size and r.end > x for r in rules_above[index]
         ):
             runs.append((first, index))
             first = index

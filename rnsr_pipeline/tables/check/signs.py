@@ -196,6 +196,8 @@ def _completed(signs: Signs, sheet: Sheet, col: int, balance: int, types: Types)
 
 def _by_total(sheet: Sheet, col: int, types: Types, totals: list[int]) -> Signs | None:
     kinds = sorted(set(types.values()))
+    if len(kinds) > MOST_TYPES:
+        return None
     choices = sorted(
         product((1, -1, 0), repeat=len(kinds)), key=lambda signs: sum(s != 1 for s in signs)
     )
@@ -208,16 +210,17 @@ def _by_total(sheet: Sheet, col: int, types: Types, totals: list[int]) -> Signs 
             unit = 10 ** min(6, max(sheet.values[row][col].decimals for row in rows))
             step = gcd(*(round(abs(sheet.number(row, col)) * unit) for row in rows)) or 1
             digits = log10(SPREAD * max(sums) * unit / step / len(choices))
-            for signs in choices if all(sums) and len(kinds) <= MOST_TYPES else ():
+            for signs in choices if all(sums) else ():
                 computed = sum(sign * part for sign, part in zip(signs, sums, strict=True))
+                if abs(computed - (value.number or 0)) >= 0.51 / unit:
+                    continue
                 by_kind = dict(zip(kinds, signs, strict=True))
                 is_said = all(
                     sign == 1 or ((sign == 0) == (_says(kind) == 0) and _says(kind) is not None)
                     for kind, sign in by_kind.items()
                 )
                 # A subtotal among the lines has no type, and cancels the lines that it adds up.
-                is_proved = is_said or (digits >= NEEDED and 0 not in signs and "" not in kinds)
-                if is_proved and abs(computed - (value.number or 0)) < 0.51 / unit:
+                if is_said or (digits >= NEEDED and 0 not in signs and "" not in kinds):
                     return by_kind
     return None
 

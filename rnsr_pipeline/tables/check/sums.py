@@ -1,6 +1,7 @@
 """Which series add up to another? A series is a row, or, turned round, a column."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import gcd, log10
 
 from msgspec import Struct
@@ -157,16 +158,22 @@ def skipping(total: Series, before: list[Series], leads: list[int]) -> Iterator[
 def signed(total: Series, pool: Sequence[Series], leads: list[int]) -> Iterator[Terms]:
     """Every way to add, subtract or leave out each of a few series."""
     for lead in leads:
-        sums = [0.0]
-        for series in pool:
-            number = series.numbers.get(lead, 0.0)
-            sums += [s + number for s in sums] + [s - number for s in sums]
-        wanted = total.numbers[lead]
+        numbers = tuple(series.numbers.get(lead, 0.0) for series in pool)
         margin = 1.5 * 10.0 ** -total.values[lead].decimals
-        for code in [c for c, value in enumerate(sums) if abs(value - wanted) <= 2 * margin][:30]:
-            digits = [code // 3**place % 3 for place in range(len(pool))]
-            terms = [(s, 1 if d == 1 else -1) for s, d in zip(pool, digits, strict=True) if d]
+        for signs in _signs_giving(total.numbers[lead], numbers, 2 * margin):
+            terms = [(series, sign) for series, sign in zip(pool, signs, strict=True) if sign]
             precisions = {s.values[lead].decimals for s, _ in terms if s.numbers.get(lead)}
             distinct = {tuple(series.numbers.values()) for series, _ in terms}
             if len(terms) == len(distinct) > 1 and len(precisions) == 1:
                 yield terms
+
+
+@lru_cache(maxsize=1_000)  # rival readings of a table differ in their rows more than their figures
+def _signs_giving(wanted: float, numbers: tuple[float, ...], margin: float) -> list[list[int]]:
+    if abs(wanted) > sum(map(abs, numbers)) + 2 * margin:
+        return []
+    sums = [0.0]
+    for number in numbers:
+        sums += [s + number for s in sums] + [s - number for s in sums]
+    codes = [code for code, value in enumerate(sums) if abs(value - wanted) <= margin][:30]
+    return [[(0, 1, -1)[code // 3**place % 3] for place in range(len(numbers))] for code in codes]

@@ -111,10 +111,13 @@ class Columns:
         gaps = [b.x0 - a.x1 for a, b in pairwise(words)]
         usual = min((g for g in gaps if g > 0.1 * phrase.size), default=0.0)
         for index in sorted(range(len(gaps)), key=lambda index: -gaps[index]):
-            left, right = make_phrase(words[: index + 1]), make_phrase(words[index + 1 :])
-            spans = self.overlapped(left.x0, left.x1), self.overlapped(right.x0, right.x1)
+            spans = (
+                self.overlapped(words[0].x0, words[index].x1),
+                self.overlapped(words[index + 1].x0, words[-1].x1),
+            )
             if spans[0][1] > spans[1][0] or any(a == b for a, b in spans):
                 continue
+            left, right = make_phrase(words[: index + 1]), make_phrase(words[index + 1 :])
             wide = gaps[index] > WIDE_SPACE * phrase.size and (
                 gaps[index] > 1.3 * usual or len(gaps) == 1
             )

@@ -95,6 +95,8 @@ def _find_worded(lines: list[Line], drawing: Drawing) -> list[Block]:
 
 def _is_wall(ruling: Ruling, lines: list[Line]) -> bool:
     """A line that strikes through words is clipped or hidden, and parts no cells."""
+    if ruling.end - ruling.start <= SHORTEST_WALL:
+        return False
     first, end = (
         bisect_left(lines, y, key=lambda line: line.base) for y in (ruling.start, ruling.end)
     )
@@ -107,7 +109,7 @@ def _is_wall(ruling: Ruling, lines: list[Line]) -> bool:
         )
         for line in lines[first:end]
     )
-    return ruling.end - ruling.start > SHORTEST_WALL and struck <= max(1, (end - first) / 8)
+    return struck <= max(1, (end - first) / 8)
 
 
 def _stand_in(found: Found) -> Phrase:

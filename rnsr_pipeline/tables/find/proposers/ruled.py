@@ -164,7 +164,7 @@ def _fill(
         if ys[0] < y < ys[-1] and xs[0] < x < xs[-1]:
             grid[bisect_right(ys, y) - 1][bisect_right(xs, x) - 1].words.append(word)
     boxes = list(dict.fromkeys(box for row in grid for box in row))
-    for box in boxes:
+    for box in (box for box in boxes if box.words):
         lines = words_to_lines(box.words)
         box.lines = [line for line in lines if line.phrases[0].kind is not Kind.RULE]
         if len(box.lines) < len(lines):
