@@ -75,10 +75,23 @@ def test_a_bad_edit_is_named_and_nothing_is_taken(corpus, rnsr):
     assert "is not a grid's workbook" in rnsr("extract", "--import", "other.xlsx").stderr
 
 
-def test_an_edit_to_a_file_that_has_since_changed_is_not_taken(corpus, build):
-    edit(B2="Ketholm")
-    report = build({"a.txt": order_form("Orrden LLC")}).import_edits("grid.xlsx")
-    assert "their files have changed or are not in the grid: a.txt" in "".join(report.notes)
+def test_an_edit_to_a_file_that_has_since_changed_holds_if_its_value_is_still_there(corpus, build):
+    edit(B2="Ketholm", C2="$3,300")
+    corpus = build({"a.txt": order_form("Orrden LLC", more="Agent: Ketholm")})
+    corpus.import_edits("grid.xlsx")
+    assert cells(corpus, "buyer")["a.txt"] == ("Ketholm", "found", "person")
+    assert cells(corpus, "fee")["a.txt"] == (None, "unsure", "person")
+
+
+def test_an_edit_is_undone_from_its_own_workbook_and_not_from_a_copy(corpus):
+    shutil.copy("grid.xlsx", "copy.xlsx")
+    edit(C2=9999)
+    corpus.import_edits("grid.xlsx")
+    assert "stays in fee of a.txt" in "".join(corpus.import_edits("copy.xlsx").notes)
+    assert cells(corpus, "fee", "value")["a.txt"] == (9999,)
+    edit(C2=1200.5)
+    corpus.import_edits("grid.xlsx")
+    assert cells(corpus, "fee", "value")["a.txt"] == (1200.5,)
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Grids from labels and examples, and what becomes of them as the drive changes."""
 
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 import rnsr_pipeline
 from rnsr_query import RnsrError, SqlError, open_corpus
 from rnsr_query.extract.grids.mentions import dates_in, durations_in, figures_in
-from tests.agreements import COLUMNS, agreements, examples_csv, order_form
+from tests.agreements import COLUMNS, agreement, agreements, examples_csv, order_form
 
 FORM = {
     "buyer": "text",
@@ -43,6 +44,8 @@ def test_a_date_is_found_in_prose_however_it_is_spelt(day, style):
         ("for two (2) years from", "2 years"),
         ("an 18-month period", "18 months"),
         ("on the third anniversary of", "3 years"),
+        ("two (2) years and six (6) months", "30 months"),
+        ("one hundred twenty (120) days", "120 days"),
         ("within ten business days", "10 business days"),
     ],
 )
@@ -78,6 +81,42 @@ def test_two_labels_that_disagree_and_a_date_that_reads_two_ways_give_no_value(b
     )
     quotes = corpus.sql("SELECT quote FROM grid_quotes WHERE name = 'fee'").rows
     assert quotes == [("Fee: $1,200.50",), ("Fee: $900.00",)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "printed", "value"),
+    [
+        ("money", "EUR 1.250", 1250),
+        ("money", "$3,950, returned within 30 days", 3950),
+        ("money", "see clause 4", None),
+        ("money", "2 months", None),
+        ("money", "5% of sales", None),
+        ("money", "waived (normally $900)", None),
+        ("number", "120 sq ft", 120),
+        ("date", "30 days after 1 March 2025", None),
+        ("duration", "60 days notice, month to month", None),
+        ("duration", "twenty-four (36) months", None),
+        ("text", "Bob Ray and\nSue Ray", None),
+        ("boolean", "[ ] Yes [X] No", 0),
+        ("boolean", "☒ Yes  ☐ No", 1),
+    ],
+)
+def test_a_label_gives_only_a_value_that_is_all_that_it_labels(build, kind, printed, value):
+    corpus = build({"a.txt": order_form(fee="none", more=f"Item number: {printed}")})
+    corpus.extract("orders", {"item_number": kind})
+    assert cells(corpus, "item_number", "value") == {"a.txt": (value,)}
+
+
+def test_examples_do_not_hide_a_contradiction_or_a_second_name(build):
+    files, rows = agreements(20)
+    text, _ = agreement(99)
+    files["two.txt"] = f"{text}\n\nThis Agreement is governed by the laws of the State of Alaska."
+    files["joint.txt"] = re.sub(r"laws of (the State of )?", r"\g<0>Alaska and ", text)
+    corpus = build(files)
+    Path("examples.csv").write_text(examples_csv(rows, 20))
+    corpus.extract("ndas", {"law": "text"}, examples="examples.csv")
+    found = cells(corpus, "law", "status, coalesce(confidence, 0)")
+    assert found["two.txt"][1] <= 0.5 and found["joint.txt"][1] <= 0.5
 
 
 def test_a_sum_says_what_is_open_and_never_mixes_currencies(build):

@@ -28,7 +28,6 @@ from rnsr_pipeline.publish.swap import publish
 from rnsr_pipeline.steps import pages, reading, tables, text
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS
 from rnsr_pipeline.steps.trade import TRADE
-from rnsr_query import __version__
 
 _PER_FILE: list[tuple[Step[Any], str]] = [
     (reading.CONTENT, "What each file holds: words with their boxes and styles, rulings, cells."),
@@ -128,7 +127,7 @@ def build_assets(partitions: dg.StaticPartitionsDefinition) -> list[dg.AssetsDef
             **trust.counts(found),
         )
 
-    @asset(__version__, deps=[corpus_db])  # type: ignore[untyped-decorator]
+    @asset(publish_version(), deps=[corpus_db])  # type: ignore[untyped-decorator]
     def grids(context: Context, corpora: Corpora) -> dg.MaterializeResult[None]:
         """The grids that rnsr.toml names, filled for new and changed files."""
         reports = refresh_grids(corpora.target(context.partition_key))

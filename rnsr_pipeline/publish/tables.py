@@ -1,7 +1,6 @@
 """The data of a corpus: cells, checks, fields and families."""
 
 import json
-import re
 from typing import Any
 
 import msgspec
@@ -17,7 +16,7 @@ from rnsr_pipeline.records.labelled.fields import Field
 from rnsr_pipeline.records.versions import name_other_parties
 from rnsr_pipeline.steps.table_rows import TABLE_ROWS, FileTables
 from rnsr_pipeline.steps.text import FIELDS, PROFILE
-from rnsr_query.format.names import slug
+from rnsr_query.format.names import field_name
 from rnsr_query.format.schema import DATA_TABLES, DATA_VIEWS
 
 
@@ -101,8 +100,7 @@ def _write_catalogue(
 
 
 def _field_row(doc_id: str, field: Field) -> tuple[Any, ...]:
-    name, value = slug(field.key.replace("#", " no ")), field.value
-    name = re.sub(r"(?:_number|_nr|(?<=^invoice))$", "_no", name)
+    name, value = field_name(field.key), field.value
     typed = value.number, value.date, value.unit or None
     place = field.page, field.char_start, field.char_end, box_text(field.box)
     return doc_id, field.key, name, field.text, *typed, *place, field.confidence

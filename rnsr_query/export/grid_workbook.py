@@ -1,6 +1,7 @@
 """A grid as a workbook to review in, which `rnsr extract --import` takes back."""
 
 import json
+import secrets
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -53,10 +54,10 @@ def write_grid_workbook(view: GridView, dataset: Dataset, path: Path) -> None:
         _write_quotes(book, view)
         dataset.notes.insert(0, _HOW_TO_REVIEW)
         write_notes_and_sources(book, {GRID: dataset}, view.digest)
-        origin = [(view.grid.name, view.corpus)]
+        origin = [(view.grid.name, view.corpus, secrets.token_hex(8))]
         for title, headings, rows in (
             (AS_EXPORTED, [*header, "sha256"], exported),
-            (ORIGIN, ["grid", "corpus"], origin),
+            (ORIGIN, ["grid", "corpus", "export"], origin),
         ):
             (hidden := book.add_sheet(title)).write_table(headings, rows)
             hidden.sheet.hide()
@@ -76,6 +77,7 @@ def _typed(value: Any, kind: str) -> Any:
 
 def _style(cell: Cell, kind: str) -> Style:
     style: Style = {"num_format": _FORMATS.get(kind, "@")}
+    style |= {"align": "right" if kind in ("money", "number") else "left", "indent": 1}
     if cell.is_doubtful:
         style["bg_color"] = OPEN_COLOUR if cell.status in OPEN else DOUBT_COLOUR
     return style

@@ -29,6 +29,8 @@ def relation_name(safe: SafeSql, given: str) -> str:
     name = given.lower()
     safe.ensure_typed(name)
     if not column_names(safe.db, name):
+        if column_names(safe.db, f"g_{name}"):
+            return f"g_{name}"
         raise RnsrError(f"there is no table, family or view {given}; see: rnsr tables CORPUS")
     return name
 

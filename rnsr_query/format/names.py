@@ -22,6 +22,11 @@ def slug(text: str, limit: int = LONGEST_NAME) -> str:
     return "_".join(re.findall(r"[^\W_]+", plain))[:limit].rstrip("_")
 
 
+def field_name(label: str) -> str:
+    """The same for "Order number", "Order #" and "Order no."."""
+    return re.sub(r"(?:_number|_nr|(?<=^invoice))$", "_no", slug(label.replace("#", " no ")))
+
+
 def column_name(heading: str) -> str:
     name = slug(heading.replace("%", " pct ").replace("#", " no "), limit=400)
     if len(name) > LONGEST_NAME:  # a heading's end tells it from its neighbours

@@ -83,6 +83,7 @@ def propose(
     for page, text in document.pages.items():
         if column.type not in ("text", "list", "choice"):
             mark = document.decimal_mark if column.type in ("number", "money") else None
+            mark = mark or ("." if column.type == "number" else None)
             order = (document.date_order or order) if column.type == "date" else None
             yield from ((page, m, column.type) for m in mentions_of_type(column, text, order, mark))
             continue

@@ -52,9 +52,9 @@ class Document:
         return date_order_in(self._sample)
 
     @cached_property
-    def decimal_mark(self) -> str:
+    def decimal_mark(self) -> str | None:
         figures = filter(None, map(read_figure, _AMOUNT.findall(self._sample)))
-        return majority_mark(figure.proves for figure in figures) or "."
+        return majority_mark(figure.proves for figure in figures)
 
     @property
     def _sample(self) -> str:

@@ -12,11 +12,11 @@ from rnsr_query.errors import RnsrError
 from rnsr_query.export.grid_workbook import AS_EXPORTED, CHECKED, GRID, ORIGIN
 from rnsr_query.extract.grids.columns import Column
 from rnsr_query.extract.grids.documents import Document
-from rnsr_query.extract.grids.people import Statement, values_in
+from rnsr_query.extract.grids.people import Statement, typed_values, values_in
 from rnsr_query.extract.grids.values import Value
 from rnsr_query.format.describe import some
 from rnsr_query.format.lookups import NAMED_IN_A_NOTE
-from rnsr_query.format.names import slug
+from rnsr_query.format.subjects import text_hash
 from rnsr_query.values.currencies import currency_code, currency_named, is_currency
 from rnsr_query.values.vocabulary import words
 
@@ -26,6 +26,7 @@ Record = dict[str, Any]
 class Reviewed(NamedTuple):
     grid: str
     corpus: str
+    identity: str  # the same while one person goes on editing one file
     rows: list[Record]
     as_exported: dict[str, Record]  # by path
 
@@ -42,7 +43,10 @@ def read_reviewed(path: Path) -> Reviewed:
             )
             rows = _records(book[GRID] if GRID in book else book.worksheets[0], "path")
             by_path = {record["path"]: record for record in exported}
-            return Reviewed(origin["grid"], origin["corpus"], rows, by_path)
+            identity = text_hash(
+                f"{origin['export']} {path.resolve()} {book.properties.lastModifiedBy}"
+            )
+            return Reviewed(origin["grid"], origin["corpus"], identity, rows, by_path)
     except (BadZipFile, KeyError, ValueError, ParseError) as error:
         raise RnsrError(
             f"{path} is not a grid's workbook with its path column and hidden sheets; make one with"
@@ -66,31 +70,46 @@ def edits_in(
 ) -> tuple[list[Statement], list[str]]:
     """Also gives notes. A row that is marked as checked confirms all of its cells."""
     held = dict(db.execute("SELECT sha256, doc_id FROM documents WHERE duplicate_of IS NULL"))
-    said: dict[tuple[str, str], list[Value]] = {}
-    left_out = []
+    hashes = dict(db.execute("SELECT path, sha256 FROM documents"))
+    typed = typed_values(db, reviewed.grid, columns)
+    said: dict[tuple[str, str], Statement] = {}
+    gone, kept = [], []
     for row in reviewed.rows:
         before = reviewed.as_exported.get(path := str(row["path"]), {})
-        mark = slug(_text(row.get(CHECKED))) or _text(row.get(CHECKED))
-        is_checked = mark and mark not in (*words("no"), "0")
-        names = [
-            name
-            for name in columns
-            if name in row
-            and (name in before or not before)
-            and (is_checked or _parts(row, name, before) != _parts(before, name, before))
-        ]
-        if names and before.get("sha256") not in held:
-            left_out.append(path)
-            continue
-        for name in names:
-            document = Document(db, held[before["sha256"]], before["sha256"], None)
-            where = f"{source}, {path}, {name}"
+        sha256 = before["sha256"] if before.get("sha256") in held else hashes.get(path)
+        has_changed = bool(before) and sha256 != before["sha256"]
+        for name in (name for name in columns if name in row and (name in before or not before)):
+            is_edited = _is_checked(row) or _parts(row, name, before) != _parts(
+                before, name, before
+            )
+            earlier = typed.get(sha256 or "", {}).get(name)
+            if not is_edited and not (earlier and earlier.workbook):
+                continue
+            if not sha256:
+                gone.append(path)
+                break
+            document, where = Document(db, held[sha256], sha256, None), f"{source}, {path}, {name}"
             values = _values(row, name, before, columns[name], document, where)
-            if said.setdefault((before["sha256"], name), values) != values:
+            if earlier and not is_edited:
+                if [v.value for v in values] == [v.value for v in earlier.values]:
+                    continue
+                if earlier.workbook != reviewed.identity:  # another reviewer's edit, perhaps
+                    kept.append(f"{name} of {path}")
+                    continue
+            statement = Statement(sha256, name, values, has_changed)
+            if said.setdefault((sha256, name), statement) != statement:
                 raise RnsrError(f"{where}: an earlier row gives this file another value")
-    note = "these rows were not taken, since their files have changed or are not in the grid: "
-    notes = [note + some(left_out, NAMED_IN_A_NOTE)] * bool(left_out)
-    return [Statement(*key, values) for key, values in said.items()], notes
+    notes = {
+        "these rows were not taken, since their files are not in the corpus: {}": gone,
+        "an edit from another workbook stays in {}; to overrule it, put x under checked": kept,
+    }
+    return list(said.values()), [
+        n.format(some(of, NAMED_IN_A_NOTE)) for n, of in notes.items() if of
+    ]
+
+
+def _is_checked(row: Record) -> bool:
+    return _text(row.get(CHECKED)).lower() not in ("", *words("no"))
 
 
 def _parts(row: Record, name: str, before: Record) -> tuple[str, str]:

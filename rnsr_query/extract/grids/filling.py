@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from rnsr_query import __version__
+from rnsr_query.errors import RnsrError
 from rnsr_query.extract.grids.columns import Column, as_stored
 from rnsr_query.extract.grids.documents import Document
 from rnsr_query.extract.grids.learning import FEWEST_EXAMPLES, MOST_EXAMPLES, Example
@@ -64,6 +64,8 @@ class Filling:
         self._basis = ""
         self.cells: Cells = {}
         self.notes: list[str] = []
+        if condition and not self._hashes:
+            raise RnsrError(f"no document meets {condition}; see: SELECT path FROM documents")
 
     @cached_property
     def asker(self) -> "Asker | None":
@@ -87,7 +89,7 @@ class Filling:
         """If nothing else has changed, only the rows with unread cells are read, and `again`."""
         db, model = self._safe.db, self.asker and self.asker.model
         typed = typed_values(db, self._name, self._columns)
-        basis = [__version__, as_stored(self._columns), typed, model]
+        basis = [as_stored(self._columns), typed, model]
         self._basis, earlier = text_hash(json.dumps(basis, sort_keys=True)), {}
         if (stored := stored_grids(db).get(self._name)) and stored.basis == self._basis:
             earlier, self._expected = read_cells(db, self._name), stored.expected

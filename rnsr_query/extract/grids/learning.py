@@ -24,6 +24,10 @@ STRENGTH = 10.0  # the inverse of the regularisation
 FAR_WORD = 0.3  # the weight of a word that is only somewhere around a candidate, against a near one
 TELLING = 2.0  # and of a feature that says what many rarer ones say
 SURE = 0.95  # the precision at which a cell is not worth a model's call
+EVEN = 0.5
+_JOINED = {
+    f"{side}:{word}" for side in ("before", "after") for word in ("&", *words("conjunction"))
+}
 _THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
@@ -56,6 +60,7 @@ class Learner:
     threshold: float = 0.5  # for a pick to be taken when no model can be asked
     sure_above: float = 2.0
     not_found: list[str] = field(default_factory=list)  # examples that do not have their value
+    joined: set[str] = field(default_factory=set)  # how an "and" stands beside their values
     spellings: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -90,6 +95,7 @@ class Learner:
             self.proposers = needed
             lists = [self.candidates(example.document) for example in examples]
         self.spellings = _spellings(examples)
+        self.joined = _JOINED & set().union(*(c.features for found in right for c in found))
         self._cross_validate(lists, truths)
         self.model = self._fit(lists, truths)
         return self.model is not None
@@ -190,6 +196,27 @@ class Learner:
             if pick.probability >= threshold and not is_part:
                 taken.append(pick)
         return taken
+
+    def rival(self, picks: list[Pick]) -> Pick | None:
+        """The next value that is more likely than not, where a column holds only one."""
+        first, *others = picks
+        for pick in others if self.column.type != "list" else ():
+            is_text = self.column.type in ("text", "choice")
+            is_part = is_text and (pick.key in first.key or first.key in pick.key)
+            if pick.probability >= EVEN and not is_part:
+                return pick
+        return None
+
+    def confidence_in(self, taken: list[Pick], rival: Pick | None) -> tuple[float, str | None]:
+        """And why it is less than the model's own probability."""
+        own, reason = min(pick.probability for pick in taken), None
+        if rival:
+            reason = f"it may be {rival.place.mention.value} instead"
+        elif self.column.type == "text" and (taken[0].place.features & _JOINED) - self.joined:
+            reason = "it may be only one of several names"
+        elif self.accuracy < EVEN:
+            reason = "the examples show no steady pattern"
+        return round(min(own, EVEN) if reason else own, 2), reason
 
     def spelt(self, value: Any) -> Any:
         """As the examples spell it: a choice as it is listed, and "&" or "Ltd" as they have it."""

@@ -32,15 +32,18 @@ _SPANS = glossary("time_span")
 _ORDINALS = {word: n for n, word in enumerate(words("ordinal"), 1)}
 _SPAN = re.compile(rf"(?i)(?<![^\W\d_])({any_of(_SPANS)})(?![^\W\d_])")
 _COUNT = re.compile(
-    r"(?i)(?<![\w.,])(?:(\d{1,4}(?:[.,]\d)?)(?:st|nd|rd|th)?\)?|([a-z]+(?:-[a-z]+)?))[\s-]*"
-    r"(?:(business|working)\s+|(?:calendar|consecutive|full)\s+)?$"
+    r"(?i)(?<![\w.,])(?:(?:(?P<spelt>[a-z]+(?:-[a-z]+)?)\s*\()?(?P<digits>\d{1,4}(?:[.,]\d)?)"
+    r"(?:st|nd|rd|th)?\)?|(?P<word>[a-z]+(?:-[a-z]+)?))[\s-]*"
+    r"(?:(?P<business>business|working)\s+|(?:calendar|consecutive|full)\s+)?$"
 )
+_JOINS_SPANS = re.compile(rf",?\s+(?:(?:{any_of(words('conjunction'))})\s+)?")
 _FIGURE = re.compile(
     rf"(?<![^\W_])(?<!\d[.,:/-])(?:(?P<before>{CURRENCY}) ?)?(?P<sign>[-−](?<!\w.))?"
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f]\d{3})+,\d\d|\d(?:[\d.,'’]*\d)?)(?![-/:]?\d)"
     rf"(?: ?(?P<scale>(?i:{SCALE_WORD})|(?<=\d)(?:[kKmM]|bn))\b)?"
     rf"(?: ?(?P<after>{CURRENCY}|(?i:{any_of(glossary('currency_name'))}))(?![^\W_]| ?\d))?"
 )
+_WITH_THREE_DECIMALS = ("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND")
 _SAME_WORDS = glossary("same_in_a_name")
 _NAME_WORD = re.compile(r"[^\W_]+|&")
 
@@ -78,18 +81,34 @@ def date_order_in(text: str) -> Order | None:
 
 
 def durations_in(text: str) -> Iterator[Mention]:
-    """Such as "two (2) years", "18-month" and "the second anniversary"."""
+    """Such as "two (2) years", "18-month", "the second anniversary" and "2 years and 6 months"."""
+    spans = list(_spans_in(text))
+    while spans:
+        number, unit, start, end = spans.pop(0)
+        is_compound = unit == "year" and spans and spans[0][1] == "month"
+        if is_compound and _JOINS_SPANS.fullmatch(text, end, spans[0][2]):
+            months, unit, _, end = spans.pop(0)
+            number = 12 * number + months
+        yield Mention(f"{number:g} {unit}{'s' * (number != 1)}", start, end)
+
+
+def _spans_in(text: str) -> Iterator[tuple[float, str, int, int]]:
+    """Where the words and the digits disagree, as in "twelve (18) months", it gives both."""
     for span in _SPAN.finditer(text):
-        count = _COUNT.search(text, max(0, span.start() - 40), span.start())
+        count = _COUNT.search(text, max(0, span.start() - 60), span.start())
         if not count:
             continue
-        unit = _SPANS[span[1].lower()]
-        number = float(count[1].replace(",", ".")) if count[1] else _spelt(count[2], unit)
-        if unit == "anniversary" and count[2] and _SPAN.fullmatch(count[2].split("-")[-1]):
+        unit, word = _SPANS[span[1].lower()], count["word"] or count["spelt"]
+        if unit == "anniversary" and word and _SPAN.fullmatch(word.split("-")[-1]):
             continue  # the "one year anniversary" has been found by its "year"
-        if number:
-            unit = "business day" if count[3] else unit.replace("anniversary", "year")
-            yield Mention(f"{number:g} {unit}{'s' * (number != 1)}", count.start(), span.end())
+        spelt = _spelt(word, unit) if word else None
+        digits = float(count["digits"].replace(",", ".")) if count["digits"] else None
+        if spelt and digits and spelt == digits % (10 if spelt < 10 else 100):
+            spelt = digits  # the last word of "twenty four (24)"
+        unit = "business day" if count["business"] else unit.replace("anniversary", "year")
+        start = count.start() if spelt else count.start("digits")
+        for number in dict.fromkeys(filter(None, [digits, spelt])):
+            yield number, unit, start, span.end()
 
 
 def _spelt(word: str, unit: str) -> float | None:
@@ -99,10 +118,11 @@ def _spelt(word: str, unit: str) -> float | None:
     return found.printed if found else None
 
 
-def figures_in(text: str, mark: str | None = None) -> Iterator[Mention]:
-    """Without a decimal `mark`, a figure that reads two ways gives both."""
+def figures_in(text: str, mark: str | None = None, is_money: bool = False) -> Iterator[Mention]:
+    """Without a decimal `mark`, a figure that reads two ways gives both, unless it is money."""
     for match in _FIGURE.finditer(text):
-        if not (figure := read_figure(match["digits"])):
+        is_share = is_money and text[match.end() : match.end() + 2].lstrip()[:1] == "%"
+        if is_share or not (figure := read_figure(match["digits"])):
             continue
         sign = match["before"] or match["after"]
         unit = sign and currency_code(currency_named(sign) or sign)
@@ -111,7 +131,10 @@ def figures_in(text: str, mark: str | None = None) -> Iterator[Mention]:
             scale = 1  # "5m" may be a length
         readings = {".": figure.with_point, ",": figure.with_comma}
         wanted = [readings[chosen]] if (chosen := figure.proves or mark) else readings.values()
-        for number in dict.fromkeys(filter(None, wanted)):
+        numbers = list(dict.fromkeys(filter(None, wanted)))
+        if is_money and numbers[1:] and scale == 1 and unit not in _WITH_THREE_DECIMALS:
+            numbers = [number for number in numbers if not number.decimals]
+        for number in numbers:
             value = round(number.value * scale, 6) * (-1 if match["sign"] else 1)
             yield Mention(value, *match.span(), unit or None)
 

@@ -4,17 +4,17 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.extract.grids.columns import Column
 from rnsr_query.extract.grids.documents import Document
-from rnsr_query.extract.grids.mentions import date_order_in
-from rnsr_query.extract.grids.values import Value, cell_of, places_of, readings_of, shown
+from rnsr_query.extract.grids.mentions import Mention, date_order_in
+from rnsr_query.extract.grids.values import Value, cell_of, key_of, places_of, readings_of, shown
 from rnsr_query.format.csv_files import read_records
 from rnsr_query.format.describe import counted, some
 from rnsr_query.format.grid_carry_over import TYPED
-from rnsr_query.format.grids import Cell, LogRow, log_row, read_log
+from rnsr_query.format.grids import Cell, LogRow, Quote, log_row, read_log
 from rnsr_query.format.lookups import NAMED_IN_A_NOTE, find_document
 from rnsr_query.values.dates import Order
 
@@ -31,12 +31,14 @@ _WANTED = {
 class Typed(NamedTuple):
     values: list[Value]  # none, if the document states none
     is_from_earlier: bool  # it was typed for an earlier version of the file
+    workbook: str | None
 
 
 class Statement(NamedTuple):
     sha256: str
     name: str
     values: list[Value]
+    is_from_earlier: bool = False
 
 
 def typed_values(
@@ -48,7 +50,9 @@ def typed_values(
         name = key.split("/")[2]
         if name in columns and entry["type"] == columns[name].type:
             values = [Value(*value) for value in entry["values"]]
-            typed[sha256][name] = Typed(values, entry.get("is_from_earlier", False))
+            typed[sha256][name] = Typed(
+                values, entry.get("is_from_earlier", False), entry.get("workbook")
+            )
     return dict(typed)
 
 
@@ -57,16 +61,22 @@ def rows_to_log(
     grid: str,
     columns: dict[str, Column],
     statements: Iterable[Statement],
-    source: Literal["example", "edit"],
+    workbook: str | None = None,
 ) -> list[LogRow]:
-    """An example that was given before keeps its time, so that it does not undo a later edit."""
+    """Without a `workbook` they are examples.
+
+    One that was given before keeps its time, so that it does not undo a later edit.
+    """
     known = {(sha256, key): entry for sha256, key, entry, _ in read_log(db, f"{TYPED}{grid}/")}
     rows = []
-    for sha256, name, values in statements:
-        key = f"{TYPED}{grid}/{name}/{source}"
+    for sha256, name, values, is_from_earlier in statements:
+        key = f"{TYPED}{grid}/{name}/{'edit' if workbook else 'example'}"
         entry = {"type": columns[name].type, "values": list(map(list, values))}
         earlier = known.get((sha256, key), {})
-        if source == "edit" or entry != {part: earlier.get(part) for part in entry}:
+        if workbook:
+            origin = {"workbook": workbook, "is_from_earlier": is_from_earlier}
+            rows.append(log_row(sha256, key, entry | origin))
+        elif entry != {part: earlier.get(part) for part in entry}:
             rows.append(log_row(sha256, key, entry))
     return rows
 
@@ -144,25 +154,28 @@ def values_in(
     return values
 
 
-def place_of(value: Value, column: Column, document: Document) -> tuple[int, int, int] | None:
+def place_of(value: Value, column: Column, document: Document) -> tuple[int, Mention] | None:
     order = document.date_order if column.type == "date" else None
     for page, text in document.pages.items():
         for mention in places_of(value, column, text, order):
-            return page, mention.start, mention.end
+            return page, mention
     return None
 
 
 def typed_cell(
-    typed: Typed, column: Column, document: Document, likeliest: dict[Any, tuple[int, int, int]]
+    typed: Typed, column: Column, document: Document, likeliest: dict[Any, tuple[int, Mention]]
 ) -> Cell:
-    """`likeliest` has the best of a value's places, where the examples have shown which that is."""
-    places = [likeliest.get(v) or place_of(v, column, document) for v in typed.values]
-    if typed.is_from_earlier and not (places and all(places)):
+    """`likeliest` has a value's best place by its key, where examples have shown which that is."""
+    found: list[tuple[Value, list[Quote]]] = []
+    for value in typed.values:
+        place = likeliest.get(key_of(value.value, column)) or place_of(value, column, document)
+        if place and column.type == "money":
+            value = Value(value.value, value.unit or place[1].unit)
+        found.append(
+            (value, [document.quote(value.value, place[0], *place[1][1:3])] if place else [])
+        )
+    if typed.is_from_earlier and not (found and all(quotes for _, quotes in found)):
         said = "; ".join(map(shown, typed.values)) or NOT_STATED
         reason = f"the file has changed since a person gave: {said}"
         return Cell("unsure", read_by="person", reason=reason)
-    found = [
-        (value, [document.quote(value.value, *place)] if place else [])
-        for value, place in zip(typed.values, places, strict=True)
-    ]
     return cell_of(found, column, "person")

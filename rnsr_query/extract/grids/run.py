@@ -48,7 +48,7 @@ def extract(
         filling = Filling(safe, layer, name, wanted, condition, gateway)
         if examples:
             said, filling.notes = read_examples(safe.db, Path(examples), wanted)
-            filling.log(rows_to_log(safe.db, name, wanted, said, "example"))
+            filling.log(rows_to_log(safe.db, name, wanted, said))
         filling.read()
         if only_estimate:
             return filling.report()
@@ -78,7 +78,7 @@ def import_edits(
     filling = Filling(safe, layer, grid.name, columns, grid.condition, None)
     said, notes = edits_in(safe.db, reviewed, columns, workbook.name)
     filling.notes = [f"{counted(len(said), 'cell')} taken from {workbook.name}", *notes]
-    filling.log(rows_to_log(safe.db, grid.name, columns, said, "edit"))
+    filling.log(rows_to_log(safe.db, grid.name, columns, said, reviewed.identity))
     filling.read()
     return filling.save()
 

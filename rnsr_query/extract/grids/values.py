@@ -55,7 +55,9 @@ def mentions_of_type(
 ) -> Iterator[Mention]:
     if column.type == "date":
         return dates_in(text, order)
-    return durations_in(text) if column.type == "duration" else figures_in(text, mark)
+    if column.type == "duration":
+        return durations_in(text)
+    return figures_in(text, mark, column.type == "money")
 
 
 def key_of(value: Any, column: Column) -> Any:
