@@ -199,20 +199,28 @@ class Corpus:
                 return converse(run, on_turn)[0]
 
     def verify(
-        self, answer: str | float, quotes: Any = None, sql: str | None = None, question: str = ""
+        self,
+        answer: str | float,
+        quotes: Any = None,
+        sql: str | None = None,
+        question: str = "",
+        calc: dict[str, dict[str, Any]] | None = None,
     ) -> "Answer":
-        """Check an answer from anywhere as a FINAL is checked."""
+        """Check an answer as a FINAL is checked. `calc` gives expressions with their operands."""
         from rnsr_query.verify.answer import verify_answer
         from rnsr_query.verify.quotes import Unverified, as_list
         from rnsr_query.verify.recheck import SECONDS
-        from rnsr_query.verify.result import Answer
+        from rnsr_query.verify.short_ids import ShortIds
 
-        answer = str(answer)
+        answer, ids = str(answer), ShortIds(self._safe, question, SECONDS)
         with self._reading():
             try:
-                checked = verify_answer(self._safe, question, answer, as_list(quotes), sql, SECONDS)
+                for expression, operands in (calc or {}).items():
+                    ids.calc(expression, operands)
+                given = as_list(quotes), sql, SECONDS, list(ids.calculations.values())
+                checked = verify_answer(self._safe, question, answer, *given)
             except Unverified as reason:
-                checked = Answer(answer, "unverified", notes=str(reason).split("\n"))
+                checked = reason.as_answer(answer)
         return replace(checked, question=question, digest=self.manifest["digest"])
 
     def recheck(self, answer: "Answer") -> tuple[list[str], list[str]]:

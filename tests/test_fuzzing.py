@@ -18,8 +18,9 @@ from rnsr_pipeline.text.outline import build_outline
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.numbers import read_figure
 from rnsr_query.values.periods import periods_in
-from rnsr_query.verify.claims import claims_in
-from rnsr_query.verify.support import Support
+from rnsr_query.verify.binding.bind import DOUBTED, bind
+from rnsr_query.verify.claims.mentions import mentions_in
+from rnsr_query.verify.evidence.prose import evidence_of_text
 from tests.documents import Pdf, checked, markdown, read, tables_of
 
 fuzzed = settings(max_examples=int(os.environ.get("FUZZ", 80)))
@@ -44,9 +45,8 @@ def test_any_text_is_a_finite_figure_a_real_date_or_neither(text):
         assert math.isfinite(reading.value) and any(map(str.isdigit, text))
     for iso in filter(None, (day.day_first, day.month_first) if day else ()):
         assert date.fromisoformat(iso)
-    (quoted := Support()).add_text(text)
-    dates, figures = claims_in(text)
-    assert all(map(quoted.has_date, dates)) and all(map(quoted.matches, figures))
+    quoted = list(evidence_of_text(text, "printed"))
+    assert all(bind(claim, quoted, (), False).agreement >= DOUBTED for claim in mentions_in(text))
     assert all(period[0] == "q" or int(period[:4]) >= 1900 for period in periods_in(text))
 
 

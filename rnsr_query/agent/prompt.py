@@ -47,7 +47,7 @@ Use few turns: look at several things in one cell, and print only what you need.
 Tools:
 - db.execute(sql, params=()): a read-only SQLite cursor.
 - search(query, k=5, doc=None, folder=None, section=None, rung=None): the best passage of each of \
-the best pages, as dicts of doc_id, page, section, text (up to 1,500 characters) and more; print \
+the best pages, as dicts of id, doc_id, page, section, text (up to 1,500 characters) and more; print \
 only the keys that you need. Use the words that the document would. It climbs until hits are good; \
 or ask for rung 0 (row labels, fields), 1 (exact text or regex), 2 (keywords), 3 (other wordings), \
 4 (meaning) or 5 (a model reads everything; gives its cost first).
@@ -58,21 +58,23 @@ pages. route(question): the files and sections to read, among unrelated document
 - semantic_annotate(table, column, prompt, where=None, labels=None, type="text"): that model \
 judges each row of a t_*, an f_*, chunks or documents, into a new column. type may be "number" or \
 "boolean".
+- figures(source): the figures that a SELECT reads (select value from facts), or that a hit's id \
+or a quote has, as dicts of id, label, value, unit, doc_id and page.
+- calc("rev / ((a + b) / 2)", rev="f1", a="f2", b="f3"): exact arithmetic on figures, by their \
+ids, with + - * / **, abs, min, max, sum and avg. Scales are multiplied in, and 5% is 0.05. Gives \
+id, value and unit. It is evidence for FINAL, as are its figures, with no quote or SQL.
 - FINAL(answer, quotes=[...], sql=None): ends the run. FINAL(None) if the corpus has no answer. \
 verify(quotes) is a dry run, which FINAL does not need.
 
 {relations}
 Code checks your FINAL, and sends it back if it fails:
-- Copy each quote exactly, as {{"doc": doc_id, "page": n, "text": "..."}}. A table's row is one \
-line of its page; quote its heading line too.
-- Every figure in the answer must be in a quote, the question or the SQL's result; rounding and a \
-stated scale are fine. Dates, reference numbers and words such as "six" are figures too.
-- Do any sum, count or ratio in one SELECT that reads its figures from the corpus, and pass it as \
-sql=. Select as well any input or count that you will state. It needs no quotes. It is run again, \
-and the answer must state its result. Adding or comparing mixed units or scales, or adding \
-totals to their items, is refused.
-- For figures in prose, quote them and type them in: SELECT 700 * 0.9 FROM pages WHERE \
-doc_id = 'x' AND page = 4.
+- Copy each quote exactly, as {{"doc": doc_id, "page": n, "text": "..."}}, or give the id of a hit \
+or a figure. A table's row is one line of its page, and brings its headings with it.
+- Every figure and date in the answer must be in a quote, a calc or the SQL's result, with the \
+same sign, unit, scale, period and row; rounding is fine. The question is not evidence.
+- Do a sum or count over rows in one SELECT, and pass it as sql=. It needs no quotes. It is run \
+again, and the answer must state its result. Adding or comparing mixed units or scales, or adding \
+totals to their items, is refused. For a ratio or a change, use calc, and type no figures in.
 Lines that start with [Deleted] are tracked deletions, and cannot be quoted.
 
 Later documents may amend earlier ones, and drafts are not what was signed.

@@ -6,14 +6,21 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from rnsr_query.agent.run import Run
 from rnsr_query.agent.trajectory import Trajectory, read_events
 from rnsr_query.format.layer import WorkingLayer
 from rnsr_query.models.gateway import Gateway, gateway_for
 from rnsr_query.settings import load_settings
 from rnsr_query.sql.safe import SafeSql
+from rnsr_query.verify.recheck import receipt_changes
+from rnsr_query.verify.result import Receipt
 
-_COMPARED = {"cell": ("output", "error"), "answer": ("answer", "status", "citations", "receipt")}
+_COMPARED = {
+    "cell": ("output", "error"),
+    "answer": ("answer", "status", "citations", "receipt", "calculations"),
+}
 Events = list[dict[str, Any]]
 
 
@@ -54,6 +61,7 @@ def _sub_replies(events: Events) -> dict[str, list[tuple[str, str]]]:
 
 
 def _repeat(run: Run, events: Events) -> None:
+    run.tools.hits_have_ids = not events or events[0].get("hits_have_ids", False)
     for event in events:
         if event["event"] == "reply":
             run.take_turn(event["text"])
@@ -79,9 +87,17 @@ def _differences(before: Events, now: Events) -> list[str]:
             found += [
                 f"{kind} {number}, {key}: {_change(old.get(key), new.get(key))}"
                 for key in keys
-                if old.get(key) != new.get(key)
+                if _differs(key, old.get(key), new.get(key))
             ]
     return found
+
+
+def _differs(key: str, old: Any, new: Any) -> bool:
+    """What an earlier version did not record is no difference."""
+    if key == "receipt" and old and new:
+        saved, fresh = (msgspec.convert(receipt, Receipt) for receipt in (old, new))
+        return saved.sql != fresh.sql or any(receipt_changes(saved, fresh))
+    return bool((old or None) != (new or None))
 
 
 def _change(old: Any, new: Any) -> str:

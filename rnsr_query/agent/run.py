@@ -27,6 +27,10 @@ _CELL = re.compile(
     r"```(?:python3?|py)[ \t]*\r?\n(.*?)(?:^[ \t]*```|```[ \t]*$)", re.DOTALL | re.MULTILINE
 )
 _NOT_FOUND = re.compile(r"(?i)\W*not[ _]found\W*")
+_HOW_TO_INSIST = (
+    "Correct it, or word it as its evidence does. If you submit it again as it stands, it is given"
+    " as unverified, with this doubt."
+)
 _RECOVER = (
     "_left = {}\n"
     + "".join(
@@ -62,9 +66,10 @@ class Run:
         self._on_answer = on_answer
         self._submitted: list[tuple[int, Any, list[Any], str | None]] = []
         self._rejections: Counter[int] = Counter()
-        self._doubted: set[int] = set()
+        self._doubted: set[tuple[int, str]] = set()  # each with the reasons that were given
         gateway.record = trajectory.record
         self.tools = Toolbox(safe, layer, gateway)
+        self.tools.question = "\n\n".join(questions)
         self.sandbox = open_sandbox(
             self.tools.by_name(self.final), self.settings.sandbox, self.tools.clock
         )
@@ -72,6 +77,7 @@ class Run:
             "model": self.settings.root_model,
             "sub_model": self.settings.sub_model,
             "digest": self.manifest["digest"],
+            "hits_have_ids": True,
         }
         trajectory.record("start", version=TRAJECTORY_VERSION, questions=questions, **about)
 
@@ -149,12 +155,13 @@ class Run:
                     f"FINAL{label} was rejected ({self._rejections[index]} of"
                     f" {MOST_REJECTIONS}): {reason}"
                 )
-                if isinstance(reason, Doubtful):
-                    self._doubted.add(index)
-                    verdicts.append("If it is right as it stands, submit it again.")
-                if self._rejections[index] < MOST_REJECTIONS and not recovering:
+                insists = (index, str(reason)) in self._doubted
+                if isinstance(reason, Doubtful) and not insists:
+                    self._doubted.add((index, str(reason)))
+                    verdicts.append(_HOW_TO_INSIST)
+                if self._rejections[index] < MOST_REJECTIONS and not (recovering or insists):
                     continue
-                answer = Answer(text, "unverified", notes=str(reason).split("\n"))
+                answer = reason.as_answer(text)
             if recovering:
                 answer.status = "recovered" if answer.status == "verified" else answer.status
                 answer.notes.append("the model left this in a variable, and did not call FINAL")
@@ -169,10 +176,10 @@ class Run:
                 self.safe,
                 self.questions[index],
                 text,
-                quotes,
+                self.tools.ids.as_quotes(quotes),
                 sql,
                 self.settings.cell_seconds,
-                insist=index in self._doubted,
+                list(self.tools.ids.calculations.values()),
             )
         if not (searched := list(dict.fromkeys(self.tools.searched))):
             raise Unverified("nothing has been searched yet")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from rnsr_query.errors import BudgetExhausted, ModelError, RnsrError
 from rnsr_query.format.layer import WorkingLayer
@@ -11,7 +12,7 @@ from rnsr_query.format.lookups import find_document, page_texts, read_manifest
 from rnsr_query.models.gateway import Gateway
 from rnsr_query.models.parallel import in_parallel, sub_model
 from rnsr_query.sandbox.base import Stopwatch, Tools
-from rnsr_query.search.hits import SWEPT, hits_at
+from rnsr_query.search.hits import SWEPT, Hit, hits_at
 from rnsr_query.search.ladder import Ladder
 from rnsr_query.search.route import Router
 from rnsr_query.search.scope import Scope, scope_of
@@ -19,6 +20,9 @@ from rnsr_query.search.tree import Tree
 from rnsr_query.sql.safe import SafeSql
 from rnsr_query.sql.tokens import Params
 from rnsr_query.verify.quotes import as_list, dry_run
+
+if TYPE_CHECKING:
+    from rnsr_query.verify.short_ids import ShortIds
 
 MOST_ROWS = 200_000
 MOST_HITS = 200
@@ -45,11 +49,19 @@ class Toolbox:
         self.clock = Stopwatch()
         self.cells = 0
         self.searched: list[str] = []
+        self.question = ""
+        self.hits_have_ids = True  # they had none in the trajectories of earlier versions
+
+    @cached_property
+    def ids(self) -> "ShortIds":
+        from rnsr_query.verify.short_ids import ShortIds
+
+        return ShortIds(self._safe, self.question, self._gateway.settings.cell_seconds / 2)
 
     def by_name(self, final: Callable[..., Any]) -> Tools:
         tools = (
             self.sql, self.doc_ids, self.pages, self.manifest, self.search, self.outline,
-            self.route, self.llm_map, self.annotate, self.verify, final,
+            self.route, self.llm_map, self.annotate, self.verify, self.figures, self.calc, final,
         )  # fmt: skip
 
         def with_notes(tool: Callable[..., Any]) -> Callable[..., Any]:
@@ -92,7 +104,13 @@ class Toolbox:
         with self._waiting():
             found = self._ladder.search(str(query), k, scope, rung)
         self._notes += found.notes
-        return list(map(asdict, found.hits))
+        return self._with_ids(found.hits)
+
+    def _with_ids(self, hits: list[Hit]) -> list[dict[str, Any]]:
+        found = list(map(asdict, hits))
+        return (
+            [{"id": self.ids.of_hit(hit), **hit} for hit in found] if self.hits_have_ids else found
+        )
 
     @contextmanager
     def _waiting(self) -> Iterator[None]:
@@ -118,7 +136,7 @@ class Toolbox:
             places, read = sweep.sweep(self._gateway, query, chunks)
         self.searched.append(f"{said}, by a model that read {read:,} of {len(chunks):,} chunks")
         hits = hits_at(self._safe.db, [(place, SWEPT) for place in places], len(places))
-        return {"chunks": len(chunks), "chunks_read": read, "hits": list(map(asdict, hits))}
+        return {"chunks": len(chunks), "chunks_read": read, "hits": self._with_ids(hits)}
 
     def outline(self, node: str | int | None, depth: int) -> list[dict[str, Any]]:
         tree = Tree(self._safe.db)
@@ -175,4 +193,11 @@ class Toolbox:
         return done
 
     def verify(self, quotes: Any) -> list[dict[str, Any]]:
-        return dry_run(self._safe.db, as_list(quotes))
+        return dry_run(self._safe.db, self.ids.as_quotes(as_list(quotes)))
+
+    def figures(self, source: Any) -> list[dict[str, Any]]:
+        self.searched.append(f"the figures of {' '.join(str(source).split())[:200]}")
+        return self.ids.figures(source)
+
+    def calc(self, expression: str, operands: dict[str, Any]) -> dict[str, Any]:
+        return self.ids.calc(str(expression), operands)

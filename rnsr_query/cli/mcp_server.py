@@ -100,10 +100,18 @@ def build_server(path: Path) -> MCPServer:
         quotes: list[str | dict[str, Any]] | None = None,
         sql: str | None = None,
         question: str = "",
+        calc: dict[str, dict[str, Any]] | None = None,
     ) -> dict[str, Any]:
-        """Check an answer against exact quotes, each {"doc": id, "text": ...}, and its SELECT."""
+        """Check an answer against exact quotes, each {"doc": id, "text": ...}, and its SELECT.
+
+        calc is like {"a - b": {"a": quote, "b": quote}}. If such a quote has several figures,
+        add "figure": the one that is meant, as printed.
+        """
         with opened() as corpus:
-            checked = asdict(corpus.verify(answer, quotes or [], sql, question))
-        return {key: checked[key] for key in ("status", "citations", "receipt", "notes")}
+            checked = asdict(corpus.verify(answer, quotes or [], sql, question, calc))
+        if checked["receipt"]:  # thousands of rows would fill the assistant's context
+            del checked["receipt"]["lines"]
+        keys = ("status", "citations", "receipt", "calculations", "notes")
+        return {key: checked[key] for key in keys}
 
     return server

@@ -85,6 +85,14 @@ def show_answer(answer: "Answer") -> None:
         place = f"page {citation.page}, characters {citation.char_start}-{citation.char_end}"
         place += ", transcribed from a picture" * citation.transcribed
         say(f"\n{citation.path}, {place}\n{indented(citation.quote)}")
+    for made in answer.calculations:
+        say(f"\nCalculated: {made.expression} = {made.value:,.12g} {made.unit}".rstrip())
+        say_columns(
+            [
+                [f"  {o.name}", o.place.quote, o.unit, o.label[:60], o.place.path, o.place.page]
+                for o in made.operands
+            ]
+        )
     if answer.receipt:
         say(f"\nSQL, run again to check it:\n{indented(answer.receipt.sql)}\n")
         say_columns([[name[:40] for name in answer.receipt.columns], *answer.receipt.rows[:20]])

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -134,7 +135,7 @@ def verify(answer: Path, corpus: str, html: Path | None, as_json: bool) -> None:
     source, saved = opened(corpus), load_answer(answer)
     problems, notes = source.recheck(saved)
     if html and not problems:
-        source.write_html(saved, html)
+        source.write_html(replace(saved, status="verified", notes=notes), html)
     if as_json:
         say_json({"verified": not problems, "problems": problems, "notes": notes})
     else:

@@ -35,38 +35,35 @@ _PARTIAL = [  # a capital tells the month of May from the verb
 class StatedDate(NamedTuple):
     text: str
     readings: set[Parts]  # 03/04/2026 has two
-
-    def is_among(self, dates: set[Parts], years: set[float]) -> bool:
-        """Its year may stand apart, as under the heading "December 31, 2018  2017"."""
-        return any(
-            month == their_month
-            and day in (None, their_day)
-            and (year in (None, their_year) or (year in years and bool(day or not their_year)))
-            for year, month, day in self.readings
-            for their_year, their_month, their_day in dates
-        )
+    start: int = 0
 
 
 def split_dates(text: str) -> tuple[list[StatedDate], str]:
     """A text's dates, and the rest of it."""
+    return take_dates(re.sub(r"\s*\n\s*|(?<=[^\W\d])\s+|(?<=,)\s+", " ", text))
+
+
+def take_dates(text: str) -> tuple[list[StatedDate], str]:
+    """The dates in one line, and that line with spaces in their places."""
     found = []
+
+    def take(match: re.Match[str], readings: set[Parts]) -> str:
+        found.append(StatedDate(match[0], readings, match.start()))
+        return " " * len(match[0])
 
     def take_whole(match: re.Match[str]) -> str:
         if not (date := read_date(match[0])):
             return match[0]
         days = filter(None, (date.day_first, date.month_first))
-        found.append(StatedDate(match[0], {(int(d[:4]), int(d[5:7]), int(d[8:])) for d in days}))
-        return "  "
+        return take(match, {(int(d[:4]), int(d[5:7]), int(d[8:])) for d in days})
 
     def take_partial(match: re.Match[str]) -> str:
         year, day = (re.sub(r"\D", "", match.groupdict().get(part, "")) for part in ("year", "day"))
         month = int(name) if (name := match["month"].lower()).isdigit() else MONTHS.get(name)
         if not month or int(day or 0) > 31:
             return match[0]
-        found.append(StatedDate(match[0], {(int(year or 0) or None, month, int(day or 0) or None)}))
-        return "  "
+        return take(match, {(int(year or 0) or None, month, int(day or 0) or None)})
 
-    text = re.sub(r"\s*\n\s*|(?<=[^\W\d])\s+|(?<=,)\s+", " ", text)
     for pattern in _WHOLE:
         text = pattern.sub(take_whole, text)
     for pattern in _PARTIAL:

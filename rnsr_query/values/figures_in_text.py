@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rnsr_query.values.currencies import CURRENCY, currency_named
+from rnsr_query.values.currencies import CURRENCY, currency_named, is_currency
 from rnsr_query.values.dates import is_year
 from rnsr_query.values.numbers import read_figure
 from rnsr_query.values.scales import SCALE_SUFFIX, SCALE_WORD, scale_of
@@ -13,16 +13,23 @@ from rnsr_query.values.vocabulary import any_of, glossary
 LABEL = "label"  # the kind of a number that measures nothing, as in HP-1022
 ORDINAL = "ordinal"
 _UNITS = {  # each with its kind, and its size in that kind
-    r"%|per ?cent(?:age points?)?\b": ("%", 1.0),
+    r"%|(?:per ?cent(?:age[ -]points?)?|pp)\b": ("%", 1.0),
     r"(?:basis points?|bps)\b": ("%", 0.01),
-    r"(?:cents?|pence)\b": ("", 0.01),
+    r"(?:cents?|pence|(?<=\d)p)\b|^p$": ("", 0.01),
     r"(?:(?:business|working|calendar|clear) )?days?\b": ("days", 1.0),
     r"weeks?\b": ("days", 7.0),
     r"(?:calendar )?months?\b": ("months", 1.0),
     r"years?\b": ("months", 12.0),
 }
+_MEASURES = {  # a single letter is too often something else, and pieces are a bare count
+    word: symbol
+    for symbol, names in glossary("measure").items()
+    for word in names.split()
+    if len(word) > 1 and symbol not in ("pcs", "mm")
+}
 _MONEY = rf"{any_of(glossary('currency_name'))}\b"
-_UNIT = rf"(?:\)?[ -]?(?P<unit>(?i:{'|'.join(_UNITS)}|{_MONEY})|{CURRENCY}(?!\w| ?[\d(])))?"
+_NAMED_UNIT = rf"(?i:{'|'.join(_UNITS)}|{_MONEY}|{any_of(_MEASURES)}\b)"
+_UNIT = rf"(?:\)?[ -]?(?P<unit>{_NAMED_UNIT}|{CURRENCY}(?!\w| ?[\d(])))?"
 _DIGITS = re.compile(
     rf"(?P<sign>(?<![\w%)])[-−+(])?(?:(?<![^\W\d_])(?P<currency>{CURRENCY}) ?(?P<inner>[-−(])?)?"
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
@@ -49,6 +56,8 @@ class Stated(NamedTuple):
     factor: float = 1  # of its unit, in that kind
     scale: int = 1
     sign: int = 0  # if it is written
+    start: int = 0
+    end: int = 0
 
     @property
     def size(self) -> float:
@@ -61,18 +70,22 @@ def stated_figures(text: str, every_reading: bool = False) -> Iterator[Stated]:
         yield from _in_digits(match, every_reading)
     for match in _SPELT.finditer(text):
         if every_reading or match[0].lower() != "one":
-            yield Stated(match[0], _spelt(match["words"]), 0, *_kind(match["unit"]))
+            kind, factor = kind_of_unit(match["unit"])
+            yield Stated(match[0], _spelt(match["words"]), 0, kind, factor, 1, 0, *match.span())
 
 
 def _in_digits(match: re.Match[str], every_reading: bool) -> Iterator[Stated]:
     digits, figure = match["digits"], read_figure(match["digits"])
     if figure is None:  # a clause such as 12.3.1, or an account number
         for part in re.findall(r"\d{1,15}", digits):
-            yield Stated(part, float(part), 0, LABEL)
+            yield Stated(part, float(part), 0, LABEL, 1, 1, 0, *match.span())
         return
     if every_reading and " " in digits:
-        yield from stated_figures("  ".join(digits.split()))
-    kind, factor = _kind(match["unit"] or match["currency"])
+        for part in stated_figures("  ".join(digits.split())):
+            yield part._replace(start=match.start(), end=match.end())
+    kind, factor = kind_of_unit(match["unit"] or match["currency"])
+    if match["currency"] and not is_currency(kind):  # "the £40 day rate"
+        kind, factor = kind_of_unit(match["currency"])
     before = match.string[max(0, match.start() - 2) : match.start()]
     if not match["currency"] and re.search(r"[^\W\d_]-?$", before):
         kind, factor = LABEL, 1
@@ -89,14 +102,16 @@ def _in_digits(match: re.Match[str], every_reading: bool) -> Iterator[Stated]:
         readings.append(figure.with_comma)  # but "500,000" is never five hundred
     for reading in filter(None, readings):
         margin = 0.5 * 10.0**-reading.decimals
-        yield Stated(match[0].strip("()"), reading.value, margin, kind, factor, scale, sign)
+        text = match[0] if is_bracketed else match[0].strip("()")
+        yield Stated(text, reading.value, margin, kind, factor, scale, sign, *match.span())
 
 
-def _kind(unit: str | None) -> tuple[str, float]:
+def kind_of_unit(unit: str | None) -> tuple[str, float]:
+    """What a unit measures, and its size in that."""
     for pattern, found in _UNITS.items():
         if re.fullmatch(pattern, unit or "", re.IGNORECASE):
             return found
-    return currency_named(unit or "") or "", 1
+    return currency_named(unit or "") or _MEASURES.get((unit or "").lower(), ""), 1
 
 
 def _spelt(text: str) -> float:

@@ -52,15 +52,3 @@ def is_period(text: str) -> bool:
     if not text.rstrip("*")[-1:].isdigit():
         return False
     return bool(_YEARS.fullmatch(text) or NUMERIC_DATE.fullmatch(text) or read_date(text))
-
-
-def years_spelt_out(text: str) -> str:
-    """FY22 as 2022, and 2021-22 as both years."""
-
-    def both(match: re.Match[str]) -> str:
-        later = int(match[1]) + 1
-        return f"{match[1]} to {later}" if later % 100 == int(match[2]) > 12 else match[0]
-
-    short = r"\b(?:FY|CY|[1-4]Q|Q[1-4] ?['’])['’]?(\d\d)\b"
-    text = re.sub(short, lambda match: str(full_year(match[1])), text)
-    return re.sub(rf"\b({YEAR})[-–/](\d\d)\b(?![-/])", both, text)

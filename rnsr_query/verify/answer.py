@@ -1,37 +1,29 @@
-"""Check an answer against its quotes and its SQL. No model is asked."""
+"""Check an answer against its quotes, its calculations and its SQL. No model is asked."""
 
-import re
 import sqlite3
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rnsr_query.format.describe import some
-from rnsr_query.format.lookups import PageCache, table_notes
+from rnsr_query.format.lookups import table_notes
 from rnsr_query.sql.safe import SafeSql
-from rnsr_query.values.currencies import currencies_in, is_currency
-from rnsr_query.values.figures_in_text import Stated
-from rnsr_query.values.scales import scales_mentioned
-from rnsr_query.verify.claims import claims_in
-from rnsr_query.verify.proof import (
-    kind_of_quotient,
-    refuse_typed_figures,
-    require_stated,
-    run_again,
-    values_read,
-)
-from rnsr_query.verify.quotes import Doubtful, Unverified, locate
-from rnsr_query.verify.receipt import Units, caveats, sources_of
-from rnsr_query.verify.result import Answer, Citation, Receipt
-from rnsr_query.verify.scales import (
-    UNKNOWN,
-    QuotedCell,
-    missing_scales,
-    refuse_added_scales,
-    scales_of,
-)
-from rnsr_query.verify.slips import slips_in
-from rnsr_query.verify.support import Support, same_kind
+from rnsr_query.verify.binding.bind import UNKNOWN_SCALE
+from rnsr_query.verify.binding.claims import Verdict, judge_claims
+from rnsr_query.verify.binding.negations import wrong_negations
+from rnsr_query.verify.binding.setting import Setting
+from rnsr_query.verify.calculating import Calculator
+from rnsr_query.verify.drafts import superseded_quotes
+from rnsr_query.verify.evidence.cells import Tables
+from rnsr_query.verify.evidence.documents import Documents
+from rnsr_query.verify.evidence.piece import Evidence
+from rnsr_query.verify.evidence.prose import evidence_in, sentences_of
+from rnsr_query.verify.evidence.typed import Operands
+from rnsr_query.verify.quotes import Doubtful, Unverified, locate, refuse_cut_negation
+from rnsr_query.verify.result import Answer, Calculation, Citation
+from rnsr_query.verify.statements.proof import Proof
 
 MOST_QUOTES = 200
+_NO_EVIDENCE = "there is no evidence: give quotes=[...] or sql=..., or state the result of a calc()"
 
 
 def verify_answer(
@@ -41,77 +33,67 @@ def verify_answer(
     quotes: list[Any],
     sql: str | None,
     seconds: float,
-    insist: bool = False,
+    calculations: Sequence[Calculation] = (),
 ) -> Answer:
-    """The verified answer. Raises `Unverified` with every reason why it is not.
+    """The verified answer, with those of the calculations that it uses.
 
-    With `insist`, what only looks like a slip becomes a note.
+    Raises `Unverified` with every reason why it is not, or `Doubtful`, which is one kind of that.
     """
     if not answer.strip():
         raise Unverified("the answer is empty")
-    if not quotes and not sql:
-        raise Unverified("there is no evidence: give quotes=[...], sql=..., or both")
-    citations = _located(safe.db, quotes)
-    result = Answer(answer, "verified", citations, notes=_quote_caveats(safe.db, citations))
-    texts, asked = (
-        [citation.quote for citation in citations],
-        scales_mentioned(f"{question} {answer}"),
-    )
-    cells = [cell for citation in citations for cell in _cells_at(safe.db, citation)]
-    units: Units = {(cell.unit or "", cell.scale) for cell in cells}
-    evidence = Support(
-        {scale for _, scale in units if scale} | scales_mentioned(" ".join(texts)), asked
-    )
-    for text in texts:
-        evidence.add_text(text)
-    # What the question or a citation's own address says is not a claim.
-    given = Support(asked=asked)
-    given.add_text(question)
-    dates, figures = claims_in(_without_references(safe.db, answer, citations))
-    if sql:
-        rows = run_again(safe, sql, seconds)
-        quoted = {size for size, _ in evidence.printed}
-        values = values_read(sql, rows, quoted)
-        sources, setting = sources_of(safe, sql, rows, seconds)
-        read = setting.units
-        refuse_added_scales(figures, read | units, cells, texts, sql, values)
-        # The statement may have divided by the scale that the question asks for.
-        scales = {scale for _, scale in read | units if scale} | scales_mentioned(
-            " ".join([question, *texts])
-        )
-        computed = Support(scales | {scale for _, scale in evidence.printed if not read}, asked)
-        computed.add_values(values, kind_of_quotient(sql, {unit for unit, _ in read}))
-        require_stated(answer, values, computed)
-        refuse_typed_figures(sql, quoted | {known.size for known in evidence.known | given.known})
-        evidence.update(computed)
-        units |= read
-        for label in (*setting.headings, str(len(rows.rows))):
-            given.add_text(label, as_labels=True)
-        result.receipt = Receipt(sql, rows.columns, rows.rows, sources)
-        result.notes += [*rows.notes, *caveats(safe.db, sources, setting, rows)]
-    else:
-        refuse_added_scales(figures, units, cells, texts, "", [])
-    if None in scales_of(units):
-        result.notes.append(UNKNOWN)
-    for c in citations:
-        (date,) = safe.db.execute("SELECT date FROM documents WHERE doc_id = ?", (c.doc_id,))
-        given.add_text(f"{c.path}; {c.page}; {date[0]}".replace("_", " "), as_labels=True)
-    given.update(evidence)
-    _require_currency(figures, {unit for unit, _ in units}, " ".join(texts))
-    unsupported = [date.text for date in dates if not given.has_date(date)]
-    if unsupported := unsupported + [f.text for f in figures if not given.matches(f)]:
-        raise Unverified(
-            f"the answer states {', '.join(dict.fromkeys(unsupported))}, which is in no quote"
-            " and no SQL result; quote it, compute it in sql=, or leave it out"
-        )
-    slips = [
-        *missing_scales(figures, evidence, units, cells, sql or "", f"{question} {answer}"),
-        *slips_in(result, question, figures, evidence, units),
+    if not (quotes or sql or calculations):
+        raise Unverified(_NO_EVIDENCE)
+    documents = Documents(safe.db)
+    tables, citations = Tables(documents), _located(safe.db, quotes)
+    quoted = [piece for c in citations for piece in evidence_in(documents, tables, c)]
+    calculated = list(Calculator(documents, tables, question).repeat(calculations))
+    operands = Operands(quoted, question, " ".join(citation.quote for citation in citations))
+    proof = Proof(safe, documents, tables, sql, operands, seconds) if sql else None
+
+    results = [*(proof.result.pieces if proof else []), *(piece for _, piece in calculated)]
+    terms = list({id(part): part for piece in results for part in piece.parts}.values())
+    pieces = [*results, *quoted, *terms]
+    setting = Setting(documents, citations, [*pieces, *(proof.rows_read if proof else [])])
+    if proof:
+        setting.add_statement(proof.conditions, proof.result.texts, proof.pages)
+    around = [
+        *operands.assumed,
+        *(each for piece in results for each in piece.assumed),
+        *(proof.limits if proof else []),
     ]
-    if slips and not insist:
-        raise Doubtful("\n".join(slips))
-    result.notes = list(dict.fromkeys(result.notes + slips))
-    return result
+    around += setting.evidence(proof.counts if proof else set())
+    verdict = judge_claims(answer, question, [*pieces, *around], setting)
+
+    bound = [binding.piece for binding in verdict.bindings if binding.piece]
+    used = [c for c, piece in calculated if any(_is_from(each, piece) for each in bound)]
+    if not (quotes or sql or used or verdict.refusals):
+        raise Unverified(_NO_EVIDENCE)
+    if proof:
+        verdict.refusals += proof.unstated(answer, verdict.bindings, bool(verdict.refusals))
+        verdict.doubts += proof.doubts(answer, question, verdict.bindings)
+    if verdict.refusals:
+        raise Unverified("\n".join(dict.fromkeys([*verdict.refusals, *verdict.doubts])))
+    cited = [*citations, *(operand.place for c in used for operand in c.operands)]
+    checked = Answer(answer, "verified", citations, proof and proof.receipt, calculations=used)
+    assumed = [*operands.assumed, *(each for piece in bound for each in piece.assumed)]
+    notes = [*_quote_caveats(safe.db, cited), *(proof.notes if proof else [])]
+    checked.notes = list(dict.fromkeys([*notes, *_figure_caveats(bound, assumed)]))
+    if doubts := list(dict.fromkeys(_doubts(documents, verdict, checked, cited, question))):
+        raise Doubtful(checked, doubts)
+    return checked
+
+
+def _is_from(bound: Evidence, result: Evidence) -> bool:
+    return bound is result or any(bound is part for part in result.parts)
+
+
+def _doubts(
+    documents: Documents, verdict: Verdict, answer: Answer, cited: list[Citation], question: str
+) -> Iterator[str]:
+    yield from verdict.doubts
+    quoted = [sentence for c in answer.citations for sentence in sentences_of(documents, c)]
+    yield from wrong_negations(verdict.sentences, quoted)
+    yield from superseded_quotes(documents, cited, f"{question} {answer.answer}")
 
 
 def _located(db: sqlite3.Connection, quotes: list[Any]) -> list[Citation]:
@@ -120,7 +102,9 @@ def _located(db: sqlite3.Connection, quotes: list[Any]) -> list[Citation]:
     citations, problems = [], []
     for quote in quotes:
         try:
-            citations += locate(db, quote)
+            found = locate(db, quote)
+            refuse_cut_negation(db, found[0])
+            citations += found
         except Unverified as problem:
             problems.append(str(problem))
     if problems:
@@ -128,33 +112,11 @@ def _located(db: sqlite3.Connection, quotes: list[Any]) -> list[Citation]:
     return list(dict.fromkeys(citations))
 
 
-def _without_references(db: sqlite3.Connection, answer: str, citations: list[Citation]) -> str:
-    """ "Under clause 4.1" is part of a citation's address, if a quoted line has that number."""
-    pages = PageCache(db)
-    lines = " ".join(
-        pages.text(c.doc_id, c.page)[: c.char_start].rpartition("\n")[2] for c in citations
-    )
-    numbers = set(re.findall(r"\d+(?:\.\d+)*", lines))
-    reference = r"(?i)\b(?:clause|section|paragraph|article|note|item) (\d+(?:\.\d+)*)"
-    return re.sub(reference, lambda match: "" if match[1] in numbers else match[0], answer)
-
-
-def _require_currency(figures: list[Stated], units: set[str], quoted: str) -> None:
-    shown = set(filter(is_currency, units)) | set(currencies_in(quoted))
-    # A printed "$" is stored as USD, and may be any dollar.
-    shown = {"$" if code == "USD" else code for code in shown}
-    stated = {figure.kind for figure in figures if is_currency(figure.kind)}
-    if shown and stated and not any(same_kind(a, b) for a in stated for b in shown):
-        theirs = min(shown).replace("$", "dollars")
-        raise Unverified(f"the answer is in {min(stated)}, but its evidence is in {theirs}")
-
-
-def _cells_at(db: sqlite3.Connection, citation: Citation) -> list[QuotedCell]:
-    query = """
-        SELECT DISTINCT abs(value), unit, scale FROM cells
-        WHERE doc_id = ? AND page = ? AND char_end > ? AND char_start < ? AND value IS NOT NULL"""
-    place = citation.doc_id, citation.page, citation.char_start, citation.char_end
-    return [QuotedCell(*row) for row in db.execute(query, place)]
+def _figure_caveats(bound: list[Evidence], assumed: list[Evidence]) -> Iterator[str]:
+    if not all(piece.is_scale_known for piece in bound):
+        yield UNKNOWN_SCALE
+    for piece in assumed:
+        yield f"its arithmetic takes {piece.printed} from the question, and not from the corpus"
 
 
 def _quote_caveats(db: sqlite3.Connection, citations: list[Citation]) -> list[str]:

@@ -3,12 +3,14 @@
 import re
 
 from rnsr_query.search.terms import words_of
-from rnsr_query.verify.claims import claims_in
-from rnsr_query.verify.proof import NEGATIVE
+from rnsr_query.verify.binding.amounts import has_size, has_unit
+from rnsr_query.verify.claims.mentions import mentions_in
+from rnsr_query.verify.claims.wording import says
+from rnsr_query.verify.evidence.prose import evidence_of_text
 from rnsr_query.verify.result import Answer
-from rnsr_query.verify.support import Support
 
 _LONE_FIGURE = re.compile(r"\W*(?:[A-Z]{3} ?)?[\d.,]+\W*\w*\W*")
+_SCALES = (10**3, 10**6, 10**9)  # an expected figure may be in any of them
 
 
 def is_right(answer: Answer, expected: str) -> bool:
@@ -18,14 +20,18 @@ def is_right(answer: Answer, expected: str) -> bool:
         return wanted == ["not", "found"] and answer.status == "not_found"
     if wanted[:1] in (["yes"], ["no"]):
         return given[0] == wanted[0]
-    dates, figures = claims_in(expected)
-    stated = Support(asked=[10**3, 10**6, 10**9])
-    stated.add_text(text)
-    if len(dates) == 1 and dates[0].text == expected.strip(" ."):
-        return stated.has_date(dates[0])
-    if len(figures) == 1 and _LONE_FIGURE.fullmatch(expected):
-        signs = {known.sign < 0 for known in stated.matches(figures[0])}
-        if figures[0].sign < 0:
-            return True in signs or bool(signs and NEGATIVE.search(text))
+    claims, stated = mentions_in(expected), list(evidence_of_text(text, "printed"))
+    claim = claims[0] if len(claims) == 1 else None
+    if claim and claim.days and claim.text == expected.strip(" ."):
+        return any(day.overlaps(d) for day in claim.days for piece in stated for d in piece.days)
+    if claim and (figure := claim.figure) and _LONE_FIGURE.fullmatch(expected):
+        signs = {
+            piece.value < 0
+            for piece in stated
+            if piece.value is not None and has_unit(figure, piece)
+            if has_size(claim, figure, piece, _SCALES if piece.scale > 1 else (), is_exact=True)
+        }
+        if figure.sign < 0:
+            return True in signs or bool(signs and says(text, "loss", "fall", "lower", "outgoing"))
         return False in signs
     return f" {' '.join(wanted)} " in f" {' '.join(given)} "

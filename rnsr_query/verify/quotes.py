@@ -4,14 +4,15 @@ import re
 import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.describe import some
-from rnsr_query.format.lookups import find_document, is_transcribed, page_texts
+from rnsr_query.format.lookups import find_document, is_transcribed, page_text, page_texts
 from rnsr_query.search.terms import any_of, words_of
-from rnsr_query.verify.result import Citation
+from rnsr_query.verify.claims.wording import phrase
+from rnsr_query.verify.result import Answer, Citation
 
 LONGEST_QUOTE = 5_000
 SHORTEST_QUOTE = 8  # letters and digits, unless it has a figure beside a word
@@ -37,13 +38,26 @@ _LETTER = "A-Za-zÀ-ӿ"  # of scripts that put spaces between words
 class Unverified(RnsrError):
     """Evidence does not hold. The message is the reason, addressed to the model."""
 
+    def as_answer(self, text: str | None) -> Answer:
+        return Answer(text, "unverified", notes=str(self).split("\n"))
+
 
 class Doubtful(Unverified):
-    """The evidence holds, but the answer looks like a common slip. A model may insist on it."""
+    """The figures are in the evidence, but the answer seems to say something else of them."""
+
+    def __init__(self, answer: Answer, doubts: list[str]) -> None:
+        super().__init__("\n".join(doubts))
+        self._answer = replace(answer, status="unverified", notes=[*doubts, *answer.notes])
+
+    def as_answer(self, text: str | None) -> Answer:
+        """With its evidence, so that a reader can judge the doubt."""
+        return self._answer
 
 
 def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
     """Where a quote stands: one citation, or one for each page that it runs over."""
+    if isinstance(quote, Citation):
+        return [quote]
     text, doc = (
         (quote.get("text"), quote.get("doc") or quote.get("doc_id"))
         if isinstance(quote, dict)
@@ -85,6 +99,17 @@ def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
     return found.popitem()[1]
 
 
+def refuse_cut_negation(db: sqlite3.Connection, quote: Citation) -> None:
+    """ "Liable for the claim" is not evidence where the page has "not liable for the claim"."""
+    before = page_text(db, quote.doc_id, quote.page)[: quote.char_start][-40:]
+    negation = rf"{phrase('negation')}(?:\s(?:{phrase('auxiliary')}|to|yet|\w+ly))*\s\Z"
+    cut = re.search(negation, before)
+    # "No" may also be a cell of a form, or the end of "Invoice No".
+    if cut and (quote.quote[0].islower() or not re.match(r"(?i)(?:no|none)\s", cut[0])):
+        shown = " ".join(f"{cut[0]}{quote.quote}".split())[:100]
+        raise Unverified(f"a quote leaves out the negation just before it; the page has {shown!r}")
+
+
 def _where_it_parts(db: sqlite3.Connection, doc_id: str, text: str) -> str:
     whole = " ".join(" ".join(page_texts(db, doc_id)).translate(_PLAIN).split())
     words = text.split()
@@ -105,13 +130,13 @@ def _pattern(text: str) -> re.Pattern[str]:
     if text[0].isdigit():
         before = r"(?<!\d)(?<!\d[.,])(?<![\s$€£(][-−])(?<!^[-−])"
     elif re.match(f"[{_LETTER}]", text):
-        before = f"(?<![{_LETTER}])"
+        before = f"(?<![{_LETTER}])(?<![{_LETTER}]-)(?<![{_LETTER}]-\n)"
     if text[-1].isdigit():
         after = r"(?![.,]?\d)"
     elif re.fullmatch(r"\d[.,]", text[-2:]):
         after = r"(?!\d)"
     elif re.match(f"[{_LETTER}]", text[-1]):
-        after = f"(?![{_LETTER}])"
+        after = f"(?![{_LETTER}]|(?<=n)[{_SINGLE}]t)"
     return re.compile(before + body + after)
 
 
@@ -165,7 +190,9 @@ def dry_run(db: sqlite3.Connection, quotes: list[Any]) -> list[dict[str, Any]]:
     results = []
     for quote in quotes:
         try:
-            results.append({"ok": True, "citations": list(map(asdict, locate(db, quote)))})
+            citations = locate(db, quote)
+            refuse_cut_negation(db, citations[0])
+            results.append({"ok": True, "citations": list(map(asdict, citations))})
         except Unverified as reason:
             results.append({"ok": False, "reason": str(reason)})
     return results

@@ -1,5 +1,6 @@
 """Check a saved answer again, with no model."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -8,7 +9,7 @@ from rnsr_query.errors import RnsrError
 from rnsr_query.sql.safe import SafeSql
 from rnsr_query.verify.answer import verify_answer
 from rnsr_query.verify.quotes import Unverified
-from rnsr_query.verify.result import Answer, Citation
+from rnsr_query.verify.result import Answer, Citation, Receipt
 
 SECONDS = 120
 
@@ -29,24 +30,35 @@ def recheck(safe: SafeSql, saved: Answer) -> tuple[list[str], list[str]]:
         return [f"it has no answer; its status is {saved.status}"], []
     problems = [
         f"{c.path}, page {c.page}, does not have {c.quote[:60]!r} at that place"
-        for c in saved.citations
+        for c in [*saved.citations, *(o.place for c in saved.calculations for o in c.operands)]
         if not _stands(safe, c)
     ]
+    if problems:
+        return problems, []
     sql = saved.receipt.sql if saved.receipt else None
     try:
         fresh = verify_answer(
-            safe, saved.question, saved.answer, _quotes(saved.citations), sql, SECONDS, insist=True
+            safe, saved.question, saved.answer, saved.citations, sql, SECONDS, saved.calculations
         )
     except Unverified as reason:
-        return [*problems, *str(reason).split("\n")], []
+        return str(reason).split("\n"), []
     if fresh.receipt and saved.receipt:
-        if fresh.receipt.rows != saved.receipt.rows:
-            problems.append(f"its SQL now gives {fresh.receipt.rows[:5]}")
-        if fresh.receipt.sources != saved.receipt.sources:
-            problems.append(
-                "its SQL now reads other tables or pages, or their trust is not as listed"
-            )
+        problems += receipt_changes(saved.receipt, fresh.receipt)
+    if fresh.calculations != saved.calculations:
+        problems.append("its calculations now give other results, or are of other figures")
     return problems, fresh.notes
+
+
+def receipt_changes(saved: Receipt, fresh: Receipt) -> Iterator[str]:
+    if fresh.rows != saved.rows:
+        yield f"its SQL now gives {fresh.rows[:5]}"
+    if saved.lines is None:  # such a receipt may list more than its statement used
+        listed = {(source.path, source.table_name, source.trust) for source in saved.sources}
+        is_same = {(s.path, s.table_name, s.trust) for s in fresh.sources} <= listed
+    else:
+        is_same = (fresh.sources, fresh.lines) == (saved.sources, saved.lines)
+    if not is_same:
+        yield "its SQL now reads other rows, tables or pages, or their trust is not as listed"
 
 
 def _stands(safe: SafeSql, c: Citation) -> bool:
@@ -55,16 +67,8 @@ def _stands(safe: SafeSql, c: Citation) -> bool:
         " WHERE (doc_id, path, page) = (?, ?, ?)"
     )
     page = safe.db.execute(query, (c.doc_id, c.path, c.page)).fetchone()
-    return bool(page) and c.char_start >= 0 and page[0][c.char_start : c.char_end] == c.quote
-
-
-def _quotes(citations: list[Citation]) -> list[dict[str, object]]:
-    """The two halves of a quote that runs over a page are one again, unless each stands alone."""
-    quotes: list[dict[str, object]] = []
-    for before, c in zip([None, *citations], citations, strict=False):
-        runs_on = before and (before.doc_id, before.page + 1, 0) == (c.doc_id, c.page, c.char_start)
-        if before and runs_on and min(len(before.quote), len(c.quote)) < 15:
-            quotes[-1]["text"] = f"{quotes[-1]['text']} {c.quote}"
-        else:
-            quotes.append({"doc": c.doc_id, "text": c.quote, "page": c.page})
-    return quotes
+    return (
+        bool(page and c.quote)
+        and c.char_start >= 0
+        and page[0][c.char_start : c.char_end] == c.quote
+    )

@@ -38,6 +38,39 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Line:
+    """A row behind a statement's result."""
+
+    path: str
+    doc_id: str
+    page: int
+    char_start: int  # of its amount; 0 to 0 if that has no place on the page
+    char_end: int
+    label: str
+    amount: float | None  # as the statement read it; None if the row was only counted or named
+    unit: str  # with its scale, such as "GBP thousands"
+    text: str  # the line of the page that prints it
+
+
+@dataclass(frozen=True)
+class Operand:
+    name: str
+    place: Citation
+    label: str
+    unit: str
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """Arithmetic that the parent did on printed figures."""
+
+    expression: str
+    operands: list[Operand]
+    value: float
+    unit: str
+
+
+@dataclass(frozen=True)
 class Receipt:
     """A statement that the parent ran again, and what it gave."""
 
@@ -45,6 +78,9 @@ class Receipt:
     columns: list[str]
     rows: list[tuple[Any, ...]]
     sources: list[Source]
+    units: list[str] = field(default_factory=list)  # of each column
+    lines: list[Line] | None = None  # None in an answer that was saved before they were listed
+    unlisted_lines: int = 0
 
 
 @dataclass
@@ -60,3 +96,4 @@ class Answer:
     trajectory: str | None = None  # the file that records the run
     question: str = ""
     digest: str = ""  # of the corpus
+    calculations: list[Calculation] = field(default_factory=list)

@@ -1,0 +1,219 @@
+"""The ways in which a claim can differ from evidence that has its figure.
+
+Each function gives a reason, to follow "the answer states ..., but", or nothing.
+"""
+
+import re
+from collections.abc import Callable
+
+from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, Period
+from rnsr_query.verify.claims.mentions import Mention
+from rnsr_query.verify.claims.wording import (
+    Words,
+    directions_in,
+    phrase,
+    polarity_of,
+    qualifiers_in,
+    says,
+    words_in,
+)
+from rnsr_query.verify.evidence.piece import COUNT, Evidence, Facet, Label
+
+_TOTAL = words_in("total")
+_IMPLIED = {"with tax": words_in("total gross"), "without tax": words_in("subtotal net")}
+_ADDING = ("sum", "count")
+
+
+def sign(claim: Mention, piece: Evidence) -> str | None:
+    if not (claim.figure and piece.value):
+        return None
+    is_minus = claim.figure.sign < 0 and not claim.text.startswith("(")
+    said = -1 if is_minus else claim.figure.sign if claim.figure.sign > 0 else claim.polarity
+    if piece.is_change:
+        is_told = claim.direction or claim.figure.sign or says(claim.said, "outgoing", "loss")
+        agrees = piece.change == said or (piece.value > 0) == (said > 0)
+        is_wrong = (
+            not agrees if is_minus or claim.figure.sign > 0 else piece.needs_sign and not is_told
+        )
+    elif piece.value < 0 or piece.needs_sign or piece.polarity < 0:
+        is_told = claim.figure.sign < 0 or said < 0 or claim.direction < 0 or claim.compares
+        is_told = is_told or (said <= 0 and says(claim.said, "outgoing", "lower", "loss", "fall"))
+        is_gain = said > 0 and piece.polarity < 0 and not says(claim.said, "outgoing")
+        is_wrong = not is_told and (piece.needs_sign or is_gain)
+    else:
+        is_outgoing = says(piece.label, "outgoing") or piece.change < 0 or bool(piece.operation)
+        is_wrong = (said < 0 and piece.polarity > 0) or (is_minus and not is_outgoing)
+    return f"its evidence has the other sign: {piece.shown}" if is_wrong else None
+
+
+def period(claim: Mention, piece: Evidence) -> str | None:
+    stated = [p for p in claim.periods if any(map(p.is_comparable, piece.periods))]
+    if not stated:
+        return None
+    text = " and ".join(dict.fromkeys(p.text for p in stated if p.grain != RANGE))
+    if piece.operation and len(piece.parts) > 1:
+        return _period_of_several(claim, stated, piece, text)
+    if _fits(stated, piece.periods) or _is_fiscal_name(stated, piece):
+        return None
+    rival = next((pair for pair in piece.rival_periods if _fits(stated, [pair[0]])), None)
+    is_excused = _fits(stated, piece.wider_periods) or any(  # a company's quarters are its own
+        p.grain in (QUARTER, HALF) and p.year == own.year and own.grain < QUARTER and piece.change
+        for p in stated
+        for own in piece.periods
+    )
+    if not rival and (is_excused or claim.is_from_question):
+        return None
+    instead = f"; {rival[0].text} has {rival[1]}" if rival and rival[1] else ""
+    return f"that is for {piece.periods[0].text}, and not {text}: {piece.shown}{instead}"
+
+
+def _fits(stated: list[Period], periods: list[Period]) -> bool:
+    return any(one.overlaps(other) for one in stated for other in periods)
+
+
+def _is_fiscal_name(stated: list[Period], piece: Evidence) -> bool:
+    return any((p.is_fiscal or p.grain == QUARTER) and p.year in piece.fiscal_years for p in stated)
+
+
+def _period_of_several(
+    claim: Mention, stated: list[Period], piece: Evidence, text: str
+) -> str | None:
+    """Every term of a sum must be in the period. A ratio or change is of its latest figure's."""
+    dated = [part for part in piece.parts if part.periods]
+    if _is_fiscal_name(stated, piece):
+        return None
+    if piece.operation in _ADDING:
+        outside = [part for part in dated if not _fits(stated, part.periods)]
+        is_of_other_dates = len(outside) == len(dated) and (
+            claim.is_from_question or _fits(stated, piece.wider_periods)
+        )
+        if outside and not is_of_other_dates:
+            return f"it includes {outside[0].shown}, which is not in {text}"
+        return None
+    latest = max(piece.periods, key=lambda p: p.last)
+    named = [*stated, *claim.sentence.periods] if piece.is_change else stated
+    ends = [p for p in stated if p.grain != RANGE] if piece.is_change else []
+    is_quarter = any(p.grain in (QUARTER, HALF) and p.year == latest.year for p in named)
+    if is_quarter or (_fits(named, [latest]) and all(_fits([p], piece.periods) for p in ends)):
+        return None
+    if not piece.is_change and any(p.grain < QUARTER for p in piece.periods + stated):
+        if _fits(stated, piece.periods + piece.wider_periods):
+            return None
+    used = " and ".join(dict.fromkeys(p.text for p in piece.periods))
+    return f"it is computed from the figures for {used[:100]}, and not for {text}"
+
+
+def identifier(claim: Mention, piece: Evidence) -> str | None:
+    """The nearest identifiers of the claim's shape must include the claim's."""
+    for shape in {named.shape for named in claim.identifiers}:
+        stated = {named.key: named.text for named in claim.identifiers if named.shape == shape}
+        own: dict[str, str] = {}
+        for part in (piece, *piece.parts):
+            levels = (
+                {i.key: i.text for i in level if i.shape == shape} for level in part.identifiers
+            )
+            own |= next(filter(None, levels), {})
+            if own and part is piece:
+                break
+        is_partly = says(claim.said, "partly")
+        is_of_more = piece.operation in _ADDING and len(stated) == 1 < len(own)
+        if own and not is_partly and (is_of_more or not own.keys() & stated.keys()):
+            theirs, ours = ", ".join(list(own.values())[:5]), ", ".join(stated.values())
+            return f"that is for {theirs}, and not {ours}{' alone' * is_of_more}: {piece.shown}"
+    return None
+
+
+def label(claim: Mention, piece: Evidence) -> str | None:
+    """The claim names another row, column or clause, and says nothing that is only its own's."""
+    implied = [_IMPLIED.get(value, ()) for value in claim.qualifiers.get("tax", ())]
+    said = (claim.words | words_in(claim.said) if claim.figure else claim.words).union(*implied)
+    for facet in piece.facets:
+        others = piece.words.union(*(f.own.words for f in piece.facets if f is not facet))
+        named = [r for r in facet.rivals if _names(claim.words, r, facet, piece, others)]
+        if facet.is_total and (len(named) > 1 or says(claim.said, "partly")):
+            continue
+        for rival in named:
+            if not said & (facet.own.words - rival.words - facet.shared):
+                instead = f" has {rival.figure}" if rival.figure not in rival.text else ""
+                return f'that is {piece.shown}, and not "{rival.text}"' + (
+                    f", which{instead}" if instead else ""
+                )
+    return None
+
+
+def _names(words: Words, rival: Label, facet: Facet, piece: Evidence, others: Words) -> bool:
+    if not rival.words or rival.words == facet.own.words or rival.figure == piece.printed != "":
+        return False
+    if rival.words == _TOTAL:  # anything may be said to total something
+        return bool(words & _TOTAL) and words <= _TOTAL | others and not facet.is_total
+    wanted = rival.words - _TOTAL if rival.words - _TOTAL - facet.own.words else rival.words
+    telling = wanted - facet.own.words
+    if not telling:  # as "assets" is to "current assets"
+        return wanted <= words and facet.name != "clause"
+    if facet.is_total or facet.name in ("clause", "column"):
+        telling -= others if facet.name != "clause" else frozenset()
+    return bool(telling & words) and len(wanted & words) >= rival.share * len(wanted)
+
+
+def qualifier(claim: Mention, piece: Evidence) -> str | None:
+    of_sentence = qualifiers_in(claim.sentence.text).get("length", set())
+    grains = {QUARTER: "three months", HALF: "six months"}
+    lengths = claim.qualifiers.get("length", of_sentence) or {
+        grains[p.grain] for p in claim.periods if p.grain in grains
+    }
+    for kind, stated in (claim.qualifiers | {"length": lengths}).items():
+        if stated and (own := piece.qualifiers.get(kind)) and not own & stated:
+            return f"that is {min(own)}, and not {min(stated)}: {piece.shown}"
+    return None
+
+
+def operation(claim: Mention, piece: Evidence) -> str | None:
+    """A total is not an average, and the largest is not the smallest."""
+    before = claim.said.partition(claim.text)[0]
+    ends = [end for end in ("most", "least") if says(before, end)]
+    if len(ends) == 1 and ends[0] in piece.is_not and not says(before, "ranked"):
+        return f"its SQL does not show that to be the {ends[0]}: {piece.shown}"
+    if len(piece.parts) < 2 or piece.kind == COUNT:
+        return None
+    is_average, is_total = says(before, "average"), says(before, "total")
+    if piece.operation == "sum" and is_average and not (is_total or says(piece.label, "average")):
+        return f"that is a sum of {len(piece.parts):,} figures, and not their average"
+    if piece.operation == "avg" and is_total and not says(claim.said, "average"):
+        return f"that is an average of {len(piece.parts):,} figures, and not their total"
+    return None
+
+
+def former(claim: Mention, piece: Evidence) -> str | None:
+    before = claim.said.partition(claim.text)[0]
+    is_current = says(before, "current") or re.search(rf"{phrase('range_link')} \W?$", before)
+    if piece.is_former and is_current and not (claim.is_former or claim.periods or claim.bound):
+        return f"that is the earlier figure: {piece.shown}"
+    return None
+
+
+def direction(claim: Mention, piece: Evidence) -> str | None:
+    if not claim.direction or claim.is_former or (claim.figure and claim.figure.sign < 0):
+        return None
+    if len({way for _, way, _ in directions_in(claim.said.partition(claim.text)[0])}) > 1:
+        return None
+    actual, before = piece.change, claim.said.partition(claim.text)[0]
+    if piece.is_change and claim.compares and claim.periods and piece.periods:
+        latest = max(piece.periods, key=lambda p: p.last)
+        actual *= 1 if _fits(claim.periods[:1], [latest]) else -1
+    elif claim.compares and not piece.is_change:
+        return None
+    elif piece.operation and not piece.is_change:
+        actual = -1 if piece.needs_sign else 0
+    elif piece.rival_periods and piece.is_scale_apart and not piece.is_change:
+        # A cell has risen or fallen to its figure, unless the claim compares it with another.
+        is_level = re.search(rf"{phrase('range_link')} \W?$", before)
+        is_alone = len(claim.sentence.figures) == 1 and len(claim.sentence.periods) < 2
+        actual *= bool(is_level and is_alone and not polarity_of(before) < 0)
+    if actual and actual != claim.direction:
+        return f"its evidence shows a {'rise' if actual > 0 else 'fall'}: {piece.shown}"
+    return None
+
+
+OBJECTIONS: list[Callable[[Mention, Evidence], str | None]] = [
+    identifier, label, period, qualifier, direction, sign, operation, former,
+]  # fmt: skip

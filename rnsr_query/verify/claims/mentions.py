@@ -1,0 +1,225 @@
+"""Each figure and date of a text, with the period, identifier and words that its sentence gives it.
+
+An answer and a quote are read in the same way, so that the two can be compared.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from rnsr_query.values.figures_in_text import Stated
+from rnsr_query.values.periods_in_text import DAY, RANGE, Period
+from rnsr_query.verify.claims.tokens import Identifier, Sentence, sentences_in
+from rnsr_query.verify.claims.wording import (
+    Qualifiers,
+    Words,
+    directions_in,
+    phrase,
+    polarity_of,
+    qualifiers_in,
+    says,
+    telling_words,
+    words_in,
+)
+
+HEAD_WORDS = 2  # the words just before a figure name it, as in "a late fee of"
+_FIRST_DAY, _LAST_DAY = (1, 1, 1), (9999, 12, 31)
+# A mark of punctuation parts two figures more surely than a word does.
+_BREAKS = [r";|\|", r",|\(|\)| [-–—] |—", phrase("clause_break"), r":|="]
+_HEDGE = rf"(?:(?:{phrase('about')}|the|an?|your|its|just|well|only) )*\W?$"
+
+
+@dataclass
+class Mention:
+    text: str
+    sentence: Sentence
+    start: int  # in its sentence
+    figure: Stated | None = None
+    days: list[Period] = field(default_factory=list)  # the readings of a date
+    periods: list[Period] = field(default_factory=list)
+    identifiers: list[Identifier] = field(default_factory=list)
+    said: str = ""  # the part of the sentence that is about it
+    words: Words = frozenset()  # those that say what it is
+    head: Words = frozenset()  # the nearest of those
+    qualifiers: Qualifiers = field(default_factory=dict)
+    polarity: int = 0  # 1 for a gain, -1 for a loss
+    direction: int = 0  # 1 for a rise, -1 for a fall
+    compares: bool = False  # its direction is a word such as "higher"
+    is_former: bool = False  # it is what something changed from, or is compared with
+    bound: int = 0  # 1 if the truth is said to be over it, -1 if under
+    is_denied: bool = False
+    is_hedged: bool = False
+    is_from_question: bool = False  # its periods are
+
+
+def mentions_in(
+    text: str, names: Collection[str] = (), every_reading: bool = False
+) -> list[Mention]:
+    return [m for s in sentences_in(text, names, every_reading) for m in mentions_of(s)]
+
+
+def mentions_of(sentence: Sentence) -> list[Mention]:
+    places = sorted({(figure.start, figure.end) for figure in sentence.figures})
+    groups = list(period_groups(sentence))
+    cuts = [0, *(_cut(sentence, groups, a[1], b[0]) for a, b in pairwise(places))]
+    mentions: list[Mention] = []
+    for place, scope in zip(places, pairwise([*cuts, len(sentence.text)]), strict=False):
+        for figure in (f for f in sentence.figures if (f.start, f.end) == place):
+            mention = _in_scope(sentence, figure, groups, *scope)
+            if earlier := [m for m in mentions if m.start < mention.start]:
+                _inherit(mention, earlier[-1])
+            mentions.append(mention)
+    _pair_in_order(mentions, groups)
+    return mentions + list(_dates(sentence))
+
+
+def period_groups(sentence: Sentence) -> Iterator[list[Period]]:
+    """Periods that only a word such as "and" parts. A range or a limit is added to its group."""
+    link = rf",? ?(?:(?P<range>[-–]|{phrase('range_link')})|{phrase('list_link')})? ?"
+    groups: list[list[Period]] = []
+    ranges = set()
+    for period in sentence.periods:
+        between = sentence.text[groups[-1][-1].end : period.start] if groups else "."
+        if linked := re.fullmatch(link, between):
+            groups[-1].append(period)
+            ranges |= {len(groups)} if linked["range"] else set()
+        else:
+            groups.append([period])
+    for number, group in enumerate(groups, 1):
+        year = max(period.year for period in group)
+        group = [period if period.year else period.in_year(year) for period in group]
+        first, last = min(p.first for p in group), max(p.last for p in group)
+        before = sentence.text[: group[0].start]
+        whole = group[0]._replace(text=sentence.text[group[0].start : group[-1].end], grain=RANGE)
+        if number in ranges or (len(group) > 1 and _ends_with(before, "range_start")):
+            group.append(whole._replace(first=first, last=last))
+        elif year and _ends_with(before, "before"):
+            group.append(whole._replace(first=_FIRST_DAY, last=last))
+        elif year and _ends_with(before, "after"):
+            group.append(whole._replace(first=first, last=_LAST_DAY))
+        yield group
+
+
+def _ends_with(text: str, *meanings: str) -> bool:
+    return bool(re.search(rf"{phrase(*meanings)} (?:in |the end of )?{_HEDGE}", text[-60:]))
+
+
+def _cut(sentence: Sentence, groups: list[list[Period]], start: int, end: int) -> int:
+    """Where the words about one figure end, and those about the next begin."""
+    for pattern in _BREAKS:
+        for match in re.compile(pattern).finditer(sentence.rest, start, end):
+            is_in_group = any(g[0].start < match.start() < max(p.end for p in g) for g in groups)
+            aside = re.match(r"\([^()]*\)", sentence.text[match.start() : end])
+            leads_to_period = match[0].isalpha() and any(
+                0 <= g[0].start - match.end() <= 1 and not says(match[0], "list_link")
+                for g in groups
+            )
+            if not (is_in_group or aside or leads_to_period):
+                return match.end() if match[0] == ")" else match.start()
+    return start
+
+
+def _in_scope(
+    sentence: Sentence, figure: Stated, groups: list[list[Period]], start: int, end: int
+) -> Mention:
+    text, rest = sentence.text, sentence.rest
+    aside = re.compile(rf"[,;—]|{phrase('clause_break')}").search(rest, figure.end, end)
+    near_end = aside.start() if aside and not says(aside[0], "baseline") else end
+    if aside and re.fullmatch(r"on|at|to", aside[0]):
+        near_end = min(end, (rest + ",").index(",", figure.end))
+    before, after = rest[start : figure.start], rest[figure.end : near_end]
+    leading = text[start : figure.start]
+    mention = Mention(figure.text, sentence, figure.start, figure, said=text[start:end])
+    mention.words = words_in(f"{before} {after}")
+    mention.head = frozenset(telling_words(before)[-HEAD_WORDS:] or telling_words(after)[:1])
+    mention.qualifiers = qualifiers_in(text[start:end])
+    mention.polarity = polarity_of(before, after)
+    mention.periods = _own_periods(sentence, groups, start, near_end, end)
+    named = [i for i in sentence.identifiers if start <= i.start < end]
+    mention.identifiers = [i for i in named if i.start < near_end] or named
+    mention.is_hedged = says(text[start:end], "about") or "~" in leading or "≈" in leading
+    is_refuted = re.match(rf" ?{phrase('auxiliary')} ?{phrase('denial')}", text[figure.end :])
+    mention.is_denied = _ends_with(leading, "denial") or bool(is_refuted)
+    if bound := _ends_with(leading, "over") - _ends_with(leading, "under"):
+        mention.bound = -bound if says(leading[-30:], "negation") else bound
+    own = [d for d in directions_in(text) if start <= d[0] < near_end]
+    if own and not (mention.bound and own[-1][2]):
+        _, mention.direction, mention.compares = min(own, key=lambda d: abs(d[0] - figure.start))
+    changes = bool(directions_in(text)) or says(text, "change")
+    mention.is_former = (changes and not mention.bound and _ends_with(leading, "baseline")) or says(
+        f"{leading[-40:]} {text[figure.end : near_end]}", "former"
+    )
+    return mention
+
+
+def _own_periods(
+    sentence: Sentence, groups: list[list[Period]], start: int, near_end: int, end: int
+) -> list[Period]:
+    """A period that the figure is only compared with, as in "up on 2023", is not its own."""
+    own = [
+        group
+        for group in groups
+        if start <= group[0].start < end
+        and (len(group) > 1 or not _ends_with(sentence.text[: group[0].start], "baseline"))
+    ]
+    near = [group for group in own if group[0].start < near_end]
+    just_after = [g for g in own if not telling_words(sentence.rest[near_end : g[0].start])]
+    return [period for group in near or just_after for period in group]
+
+
+def _inherit(mention: Mention, earlier: Mention) -> None:
+    """A clause leaves out what the one before it has said."""
+    opening = mention.said.lstrip(" ,(")
+    is_compared = mention.is_former or bool(re.match(phrase("baseline"), opening))
+    names_nothing = not mention.words - words_in(" ".join(_direction_words(mention.said)))
+    if names_nothing and (is_compared or mention.periods or earlier.is_former):
+        mention.words |= earlier.words
+        mention.head = earlier.head
+    if names_nothing and not mention.direction and re.match(r"(?:to|from|by|or)\b", opening):
+        mention.direction, mention.compares = earlier.direction, earlier.compares
+    leading = [p for p in earlier.periods if p.start < earlier.start]
+    if earlier.is_former and leading and not earlier.sentence.text[leading[0].end :][:1].isalpha():
+        mention.periods = mention.periods or leading
+    if not (mention.periods or is_compared or names_nothing):
+        mention.periods = leading
+    if not mention.identifiers and not is_compared:
+        mention.identifiers = [i for i in earlier.identifiers if i.start < earlier.start]
+
+
+def _direction_words(text: str) -> list[str]:
+    return re.findall(phrase("rise", "fall", "higher", "lower", "former", "change"), text)
+
+
+def _pair_in_order(mentions: list[Mention], groups: list[list[Period]]) -> None:
+    """ "5 and 6 in 2023 and 2024" pairs off in order. In "in 2024 it fell from 6", 6 is not 2024's."""
+    for mention in mentions:
+        is_changed_from = _ends_with(mention.sentence.text[: mention.start], "baseline")
+        if mention.is_former and is_changed_from:
+            mention.periods = [p for p in mention.periods if p.start > mention.start]
+    if not mentions:
+        return
+    sentence = mentions[0].sentence
+    listed = groups[0] if len(groups) == 1 and groups[0][-1].grain != RANGE else []
+    if len(listed) == len(mentions) > 1 and len({p.start for p in listed}) > 1:
+        for mention, period in zip(mentions, listed, strict=True):
+            mention.periods, mention.words = [period], mentions[0].words | mention.words
+    elif says(sentence.text, "respectively"):
+        in_order = len(sentence.identifiers) == len(mentions)
+        for at, mention in enumerate(mentions):
+            mention.periods, mention.said = sentence.periods, sentence.text
+            mention.identifiers = [sentence.identifiers[at]] if in_order else sentence.identifiers
+
+
+def _dates(sentence: Sentence) -> Iterator[Mention]:
+    days = [period for period in sentence.periods if period.grain == DAY]
+    starts = sorted({day.start for day in days})
+    for earlier, start in pairwise([0, *starts]):
+        readings = [day for day in days if day.start == start]
+        said = sentence.text[earlier : readings[0].end]
+        clause = re.split(r"[,;]", sentence.rest[earlier:start])[-1]
+        head = frozenset(telling_words(clause)[-HEAD_WORDS:])
+        named = [i for i in sentence.identifiers if earlier <= i.start < start]
+        yield Mention(
+            readings[0].text, sentence, start, None, readings, [], named[-1:], said, head, head
+        )

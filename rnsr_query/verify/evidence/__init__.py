@@ -1,0 +1,1 @@
+"""The pieces of evidence that a claim may be bound to."""

@@ -1,0 +1,98 @@
+"""One figure or date that the corpus shows, with all that is printed around it."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from rnsr_query.values.periods_in_text import Period
+from rnsr_query.verify.claims.tokens import Identifier
+from rnsr_query.verify.claims.wording import Qualifiers, Words, words_in
+from rnsr_query.verify.result import Citation
+
+RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
+PERCENT = 0.01
+_SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
+# How much of a label a claim must repeat to name it. A label in prose is only two words.
+MOST_OF_IT, HALF_OF_IT = 2 / 3, 1 / 2
+
+# "setting" is what only stands around the evidence, such as a document's date or a count of rows.
+Origin = Literal["printed", "result", "setting", "condition", "question", "typed"]
+
+
+class Label(NamedTuple):
+    text: str
+    words: Words
+    share: float = MOST_OF_IT
+    figure: str = ""  # the one that it labels, as printed
+
+
+def label_of(text: str, figure: str = "") -> Label:
+    return Label(text, words_in(text), MOST_OF_IT, figure)
+
+
+class Facet(NamedTuple):
+    """One way in which a figure differs from those near it: by its row, column or clause."""
+
+    name: str
+    own: Label
+    rivals: list[Label]
+    is_total: bool = False  # of its rivals
+    shared: Words = frozenset()  # what all of them are, as under the heading "Revenue"
+
+
+@dataclass
+class Evidence:
+    shown: str  # as a refusal gives it
+    value: float | None = None  # as printed or computed, with its sign
+    kind: str = ""  # nothing, if it may be in any unit
+    scale: float = 1  # what the value is multiplied by: 1,000 for thousands, 0.01 for a percentage
+    is_scale_known: bool = True
+    days: list[Period] = field(default_factory=list)  # the readings of a date
+    origin: Origin = "printed"
+    place: Citation | None = None
+    printed: str = ""
+    is_scale_apart: bool = False  # its scale is in a heading, and not beside it
+
+    periods: list[Period] = field(default_factory=list)
+    rival_periods: list[tuple[Period, str]] = field(default_factory=list)  # with their figures
+    wider_periods: list[Period] = field(default_factory=list)  # of its title or sentence
+    fiscal_years: set[int] = field(default_factory=set)  # that its period may be said to be in
+    # From its row or clause outwards, to its document.
+    identifiers: list[list[Identifier]] = field(default_factory=list)
+    facets: list[Facet] = field(default_factory=list)
+    words: Words = frozenset()  # of its title and its document's name
+    qualifiers: Qualifiers = field(default_factory=dict)
+
+    polarity: int = 0  # 1 for a gain, -1 for a loss
+    needs_sign: bool = False  # it is negative, and not merely printed as a deduction
+    change: int = 0  # 1 if it is a rise or has risen, -1 for a fall
+    is_change: bool = False
+    is_former: bool = False
+    operation: str = ""  # the last that made it
+    is_not: set[str] = field(default_factory=set)  # "most" or "least", if its result shows so
+    parts: list["Evidence"] = field(default_factory=list)  # the printed figures that made it
+    assumed: list["Evidence"] = field(default_factory=list)  # and those from the question
+
+    @property
+    def size(self) -> float:
+        return abs(self.value or 0) * self.scale
+
+    @property
+    def label(self) -> str:
+        return ", ".join(filter(None, (facet.own.text for facet in self.facets)))
+
+
+def sign_of(value: float | None) -> int:
+    return (value > 0) - (value < 0) if value else 0
+
+
+def unit_words(piece: Evidence) -> str:
+    """Its unit and scale for a reader, such as "GBP thousands"."""
+    if piece.kind in ("%", RATIO):
+        return "%" if math.isclose(piece.scale, PERCENT) else ""
+    if not piece.is_scale_known:
+        return f"{piece.kind}, scale unknown".strip(", ")
+    if piece.kind in ("days", "months") and piece.scale != 1:
+        return "weeks" if piece.kind == "days" else "years"
+    scale = _SCALE_NAMES.get(round(piece.scale, 9), f"x{piece.scale:,.10g}")
+    return f"{piece.kind * (piece.kind != COUNT)} {scale}".strip()
