@@ -27,8 +27,9 @@ _MEASURES = {  # a single letter is too often something else, and pieces are a b
     for word in names.split()
     if len(word) > 1 and symbol not in ("pcs", "mm")
 }
+_SQUARED = rf"(?:{any_of(glossary('wording')['squared'].split(', '))} )?"
 _MONEY = rf"{any_of(glossary('currency_name'))}\b"
-_NAMED_UNIT = rf"(?i:{'|'.join(_UNITS)}|{_MONEY}|{any_of(_MEASURES)}\b)"
+_NAMED_UNIT = rf"(?i:{'|'.join(_UNITS)}|{_MONEY}|{_SQUARED}{any_of(_MEASURES)}\b)"
 _UNIT = rf"(?:\)?[ -]?(?P<unit>{_NAMED_UNIT}|{CURRENCY}(?!\w| ?[\d(])))?"
 _DIGITS = re.compile(
     rf"(?P<sign>(?<![\w%)])[-−+(])?(?:(?<![^\W\d_])(?P<currency>{CURRENCY}) ?(?P<inner>[-−(])?)?"
@@ -111,7 +112,9 @@ def kind_of_unit(unit: str | None) -> tuple[str, float]:
     for pattern, found in _UNITS.items():
         if re.fullmatch(pattern, unit or "", re.IGNORECASE):
             return found
-    return currency_named(unit or "") or _MEASURES.get((unit or "").lower(), ""), 1
+    *squared, measure = (unit or "").lower().split() or [""]
+    symbol = _MEASURES[measure] + "²" * len(squared) if measure in _MEASURES else ""
+    return currency_named(unit or "") or symbol, 1
 
 
 def _spelt(text: str) -> float:

@@ -51,7 +51,7 @@ def verify_answer(
     proof = Proof(safe, documents, tables, sql, operands, seconds) if sql else None
 
     results = [*(proof.result.pieces if proof else []), *(piece for _, piece in calculated)]
-    terms = list({id(part): part for piece in results for part in piece.parts}.values())
+    terms = list({id(p): p for piece in results if piece.operation for p in piece.parts}.values())
     pieces = [*results, *quoted, *terms]
     setting = Setting(documents, citations, [*pieces, *(proof.rows_read if proof else [])])
     if proof:
@@ -61,7 +61,7 @@ def verify_answer(
         *(each for piece in results for each in piece.assumed),
         *(proof.limits if proof else []),
     ]
-    around += setting.evidence(proof.counts if proof else set())
+    around += setting.evidence({*(proof.counts if proof else ()), *operands.constants})
     verdict = judge_claims(answer, question, [*pieces, *around], setting)
 
     bound = [binding.piece for binding in verdict.bindings if binding.piece]
@@ -76,7 +76,7 @@ def verify_answer(
     cited = [*citations, *(operand.place for c in used for operand in c.operands)]
     checked = Answer(answer, "verified", citations, proof and proof.receipt, calculations=used)
     assumed = [*operands.assumed, *(each for piece in bound for each in piece.assumed)]
-    notes = [*_quote_caveats(safe.db, cited), *(proof.notes if proof else [])]
+    notes = [*_quote_caveats(safe.db, cited), *(proof.notes if proof else []), *verdict.notes]
     checked.notes = list(dict.fromkeys([*notes, *_figure_caveats(bound, assumed)]))
     if doubts := list(dict.fromkeys(_doubts(documents, verdict, checked, cited, question))):
         raise Doubtful(checked, doubts)

@@ -33,10 +33,12 @@ def bind(
     """`scales` are those that the answer is given in. `is_asked` if the question has its figure."""
     best = Binding(claim, None, NO_VALUE)
     for piece in pieces:
-        # What only stands around the evidence cannot overrule a doubt about the evidence itself.
-        if best.agreement >= DOUBTED and piece.origin in ("setting", "condition") and claim.days:
-            continue
         agreement, reason = _compare(claim, piece, scales, is_asked)
+        # What only stands around the evidence cannot overrule a doubt about the evidence itself.
+        if piece.origin in ("setting", "condition") and (
+            agreement < DOUBTED or (claim.days and best.agreement >= DOUBTED)
+        ):
+            continue
         if agreement > best.agreement:
             best = Binding(claim, piece, agreement, f"the answer states {claim.text}, but {reason}")
         if agreement == AGREED:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from rnsr_query.values.periods_in_text import RANGE, Period
+from rnsr_query.values.periods_in_text import MONTH, RANGE, Period
 from rnsr_query.values.scales import scale_in, scales_mentioned
 from rnsr_query.verify.binding.amounts import size_of
 from rnsr_query.verify.binding.bind import AGREED, DOUBTED, Binding, bind
@@ -24,6 +24,7 @@ class Verdict:
     bindings: list[Binding] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)  # what is not in the evidence
     doubts: list[str] = field(default_factory=list)  # what is, but as something else
+    notes: list[str] = field(default_factory=list)
 
 
 def judge_claims(answer: str, question: str, pieces: list[Evidence], setting: Setting) -> Verdict:
@@ -39,14 +40,18 @@ def judge_claims(answer: str, question: str, pieces: list[Evidence], setting: Se
         claim, is_bound = binding.claim, binding.agreement >= DOUBTED
         if claim.is_denied and _value_of(claim) in asked and binding.agreement < AGREED:
             continue
-        if not is_bound and (
-            _counts_a_list(claim, answer, pieces) or set(claim.days) & set(proved)
-        ):
+        is_no_claim = setting.is_name(claim) or _counts_a_list(claim, answer, pieces)
+        if not is_bound and (is_no_claim or set(claim.days) & set(proved)):
             continue
         verdict.bindings += [binding] * is_bound
         (verdict.doubts if is_bound else verdict.refusals).extend(filter(None, [binding.reason]))
+    asked_years = {period.year for sentence in sentences_in(question) for period in sentence.periods}
     for sentence in verdict.sentences:
         own = [period for period in proved if period in sentence.periods]
+        if not setting.has_years:  # nothing can then bear a year out, or contradict it
+            assumed = [p for p in sentence.periods if p.grain > MONTH and p.year in asked_years]
+            verdict.notes += [f"its evidence states no period, so {p.text} is not checked" for p in assumed]
+            own += assumed
         if unsupported := list(setting.unsupported(sentence, own)):
             verdict.refusals.append(
                 f"the answer states {', '.join(unsupported)}, which its evidence does not"

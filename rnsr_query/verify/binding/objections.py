@@ -6,10 +6,10 @@ Each function gives a reason, to follow "the answer states ..., but", or nothing
 import re
 from collections.abc import Callable
 
+from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, Period
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
-    Words,
     directions_in,
     phrase,
     polarity_of,
@@ -127,31 +127,34 @@ def label(claim: Mention, piece: Evidence) -> str | None:
     """The claim names another row, column or clause, and says nothing that is only its own's."""
     implied = [_IMPLIED.get(value, ()) for value in claim.qualifiers.get("tax", ())]
     said = (claim.words | words_in(claim.said) if claim.figure else claim.words).union(*implied)
+    is_money = bool(claim.figure and is_currency(claim.figure.kind))
     for facet in piece.facets:
-        others = piece.words.union(*(f.own.words for f in piece.facets if f is not facet))
-        named = [r for r in facet.rivals if _names(claim.words, r, facet, piece, others)]
+        rivals = (rival for rival in facet.rivals if rival.is_money or not is_money)
+        named = [rival for rival in rivals if _names(claim, rival, facet, piece)]
         if facet.is_total and (len(named) > 1 or says(claim.said, "partly")):
             continue
+        own = facet.own.words - facet.shared - (piece.words if facet.name == "clause" else set())
         for rival in named:
-            if not said & (facet.own.words - rival.words - facet.shared):
-                instead = f" has {rival.figure}" if rival.figure not in rival.text else ""
-                return f'that is {piece.shown}, and not "{rival.text}"' + (
-                    f", which{instead}" if instead else ""
-                )
+            if not said & (own - rival.words - rival.aside):
+                instead = f", which has {rival.figure}" * (rival.figure not in rival.text)
+                return f'that is {piece.shown}, and not "{rival.text}"{instead}'
     return None
 
 
-def _names(words: Words, rival: Label, facet: Facet, piece: Evidence, others: Words) -> bool:
-    if not rival.words or rival.words == facet.own.words or rival.figure == piece.printed != "":
+def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
+    words, own = claim.words, facet.own.words
+    if not rival.words or rival.words == own or rival.figure == piece.printed != "":
         return False
+    others = piece.words.union(*(f.own.words for f in piece.facets if f is not facet))
     if rival.words == _TOTAL:  # anything may be said to total something
-        return bool(words & _TOTAL) and words <= _TOTAL | others and not facet.is_total
-    wanted = rival.words - _TOTAL if rival.words - _TOTAL - facet.own.words else rival.words
-    telling = wanted - facet.own.words
+        is_own_named = own & (words_in(claim.sentence.rest) | _TOTAL)
+        return bool(words & _TOTAL) and words <= _TOTAL | others and not is_own_named
+    wanted = rival.words - _TOTAL if rival.words - _TOTAL - own else rival.words
+    telling = wanted - own
     if not telling:  # as "assets" is to "current assets"
         return wanted <= words and facet.name != "clause"
-    if facet.is_total or facet.name in ("clause", "column"):
-        telling -= others if facet.name != "clause" else frozenset()
+    if facet.is_total or facet.name in ("column", "clause"):
+        telling -= others
     return bool(telling & words) and len(wanted & words) >= rival.share * len(wanted)
 
 

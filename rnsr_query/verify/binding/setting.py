@@ -7,6 +7,8 @@ from datetime import date, timedelta
 from rnsr_query.format.describe import some
 from rnsr_query.values.figures_in_text import ORDINAL
 from rnsr_query.values.periods_in_text import DAY, MONTH, Period, period_of, take_periods
+from rnsr_query.values.dates import YEAR
+from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.tokens import Reference, Sentence, sentences_in
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import COUNT, Evidence
@@ -61,8 +63,21 @@ class Setting:
         """Words such as 3M."""
         return {w for d in self.documents.read.values() for w in re.findall(r"\w+", d.name.lower())}
 
-    def evidence(self, counts: set[int]) -> Iterator[Evidence]:
-        """`counts` are of the rows and documents that the evidence is from."""
+    @property
+    def has_years(self) -> bool:
+        return any(period.year for period in self.periods) or bool(re.search(YEAR, self._pages))
+
+    def is_name(self, claim: Mention) -> bool:
+        """Whether its number is part of a name that the evidence has, as in "Unit 7"."""
+        before = re.search(r"(?<=\w )[A-Z][a-z]+ $", claim.sentence.text[: claim.start])
+        after = re.match(r" [A-Z][a-z]+", claim.sentence.text[claim.start + len(claim.text) :])
+        names = [f"{before[0]}{claim.text}"] if before else []
+        names += [f"{claim.text}{after[0]}"] if after else []
+        text = f"{self._text} {self._pages}"
+        return claim.text.isdigit() and any(re.search(rf"\b{name}\b", text) for name in names)
+
+    def evidence(self, counts: set[float]) -> Iterator[Evidence]:
+        """`counts` are of the evidence's rows and documents, and the constants of its arithmetic."""
         for label in self._labels:
             for piece in evidence_of_text(label, "setting"):
                 piece.facets = []

@@ -54,7 +54,7 @@ _EMPTY = re.compile(
 def telling_words(text: str) -> tuple[str, ...]:
     """The stems of the words that can tell one figure from another, in order."""
     for name, pattern in _QUALIFIERS.items():
-        text = pattern.sub(" ", text) if name.startswith("tax") else text
+        text = pattern.sub(" ", text) if name.startswith(("tax", "length")) else text
     roots = (
         _root(word)
         for word in words_of(text)

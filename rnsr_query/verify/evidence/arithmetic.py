@@ -65,7 +65,9 @@ def _apply(name: str, parts: list[Evidence]) -> Evidence:
     if name == "sum" and not parts:
         return Evidence("", 0.0, origin="result", operation=name)
     if all(part.origin == "typed" for part in parts):
-        return Evidence("", _value(name, parts), origin="typed")
+        value = _value(name, parts)  # if it is not known, no rule can allow it
+        shown = f"a figure made from {', '.join(filter(None, (p.shown for p in parts))) or 'text'}"
+        return Evidence(shown * (value is None), math.inf if value is None else value, origin="typed")
     if name in ("max", "min") and all(part.value is not None for part in parts):
         picked = (max if name == "max" else min)(parts, key=lambda part: part.value or 0)
         others = {"most", "least"} - {"most" if name == "max" else "least"}

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from rnsr_query.values.currencies import is_currency
+from rnsr_query.values.vocabulary import any_word
 from rnsr_query.values.figures_in_text import kind_of_unit
 from rnsr_query.values.periods_in_text import DAY, QUARTER, WHOLE_YEAR, Period, take_periods
 from rnsr_query.verify.claims.tokens import Identifier, identifiers_in
@@ -18,11 +20,12 @@ from rnsr_query.verify.claims.wording import (
     words_in,
 )
 from rnsr_query.verify.evidence.documents import Documents
-from rnsr_query.verify.evidence.piece import PERCENT, Evidence, Facet, label_of, sign_of
+from rnsr_query.verify.evidence.piece import COUNT, PERCENT, Evidence, Facet, Label, label_of, sign_of
 from rnsr_query.verify.result import Citation
 
 RIVAL_ROWS = 300  # of a longer table, only the first are looked at for rivals
 LAST_MONTH_OF_EARLIER_YEAR = 2  # a year that ends by February is often named for the one before
+_COUNTED = re.compile(rf"(?i)^{any_word('quantity', 'counted')}(?!\w)")
 
 
 class Cell(NamedTuple):
@@ -92,6 +95,8 @@ class Table:
         self._rows: dict[int, dict[int, Cell]] = defaultdict(dict)
         self._load(list(range(RIVAL_ROWS)))
         self._first = {row: cells for row, cells in self._rows.items() if _has_figure(cells)}
+        cells = (cell for row in self._first.values() for cell in row.values())
+        self._samples = {cell.col: cell for cell in cells if cell.value is not None or cell.date}
         self._row_rivals: dict[tuple[int, int], Facet] = {}
         self._dated_rows: dict[int, list[tuple[Period, str]]] = {}
 
@@ -136,8 +141,9 @@ class Table:
         ]
         piece.facets = [self._row_facet(cell, c) for c in texts if not c.date and c is not cell]
         alike = [c for c in cells.values() if c is not cell and _is_alike(c, cell)]
-        headings = [label_of(self.headings.get(c.col, ""), c.text) for c in alike]
-        piece.facets.append(Facet("column", label_of(heading), headings))
+        piece.facets.append(Facet("column", label_of(heading), self._column_rivals(cell)))
+        if not piece.kind and _COUNTED.search(heading) and any(is_currency(c.unit) for c in alike):
+            piece.kind = COUNT
         is_deduction = cell.row_kind == "item" and all((c.value or 0) <= 0 for c in alike)
         with_sign_of_label(piece, label, is_deduction and bool(alike))
         if piece.kind == "%" or (says(heading, "signed") and not says(heading, "outgoing")):
@@ -146,6 +152,14 @@ class Table:
         if says(heading, "change_heading") and piece.kind == "%":
             piece.is_change, piece.change = True, sign_of(cell.value)
         return piece
+
+    def _column_rivals(self, cell: Cell) -> list[Label]:
+        own, rivals = self.row(cell.row), []
+        for col, sample in self._samples.items():
+            if col != cell.col and _is_alike(sample, cell):
+                label = label_of(self.headings.get(col, ""), own[col].text if col in own else "")
+                rivals.append(label._replace(is_money=is_currency(sample.unit) or not cell.unit))
+        return rivals
 
     def _row_facet(self, cell: Cell, text: Cell) -> Facet:
         if (key := (text.col, cell.col)) not in self._row_rivals:

@@ -24,6 +24,8 @@ class Label(NamedTuple):
     words: Words
     share: float = MOST_OF_IT
     figure: str = ""  # the one that it labels, as printed
+    is_money: bool = True  # or may be
+    aside: Words = frozenset()  # the other words of its clause
 
 
 def label_of(text: str, figure: str = "") -> Label:

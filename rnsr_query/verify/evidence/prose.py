@@ -94,9 +94,10 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
     rivals = [m for m in others if m.text != mention.text and _is_alike(m, mention)]
     beside = [m for m in rivals if m.sentence.start in quoted]
     labels = [
-        Label(_excerpt(m), m.head, HALF_OF_IT if m in beside else MOST_OF_IT, m.text)
+        Label(_excerpt(m), m.head, share, m.text, aside=words_in(m.said) | m.words)
         for m in rivals
-        if m in beside or len(m.head) > 1
+        for share in [HALF_OF_IT if m.sentence.start in quoted else MOST_OF_IT]
+        if share == HALF_OF_IT or len(m.head) > 1 or m.words == m.head
     ]
     is_alone = not any(m.sentence is sentence for m in rivals)
     own = words_in(sentence.rest if is_alone else mention.said) | mention.words

@@ -26,6 +26,7 @@ class Operands:
         multiples = " ; ".join(n for word, n in glossary("multiple").items() if word in said)
         self._known = [*quoted, *evidence_of_text(f"{question} ; {multiples}", "question")]
         self.assumed: list[Evidence] = []  # those that were taken from the question
+        self.constants: set[float] = set()  # such as the 12 months of a year
 
     def meaning_of(self, typed: Any, prefers_constant: bool) -> Evidence:
         if isinstance(typed, str | None):
@@ -37,6 +38,7 @@ class Operands:
             if known.kind != LABEL and (found := _as_typed(known, abs(typed))):
                 self.assumed += [known] * (known.origin == "question")
                 return replace(found, value=float(typed), needs_sign=False)
+        self.constants |= {typed} & _FACTORS
         return constant
 
     def _of_text(self, text: str) -> Evidence:
@@ -68,7 +70,7 @@ def _as_typed(known: Evidence, number: float) -> Evidence | None:
 
 def is_conversion(number: float) -> bool:
     """A factor such as 100 or 1,000 changes how a figure is written, and not how much it is."""
-    power = math.log10(abs(number)) if number else 0.5
+    power = math.log10(abs(number)) if number and math.isfinite(number) else 0
     return math.isclose(power, round(power), abs_tol=1e-9) and abs(power) > 1.5
 
 

@@ -1,11 +1,15 @@
 """An answer's SQL as evidence: its result, its receipt, and whether the answer states it."""
 
+import re
 from collections.abc import Iterator
 
+from rnsr_query.format.annotations import column_names
+from rnsr_query.format.names import quoted
+from rnsr_query.values.currencies import currencies_in
 from rnsr_query.sql.safe import SafeSql
 from rnsr_query.verify.binding.bind import Binding
-from rnsr_query.verify.claims.tokens import identifiers_in
-from rnsr_query.verify.claims.wording import directions_in, says, words_in
+from rnsr_query.verify.claims.tokens import identifiers_in, sentences_in
+from rnsr_query.verify.claims.wording import directions_in, phrase, says, words_in
 from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import COUNT
@@ -37,7 +41,7 @@ class Proof:
                 "its SQL gives no value; to show that there is none, select a COUNT(*)"
             )
         traced, stored = trace(safe, sql, rows, seconds), StoredValues(documents, tables)
-        self._root = traced.root
+        self._root, self._reads = traced.root, traced.reads
         self.result = result_of(traced, stored, operands)
         self.receipt, self.notes = receipt_of(documents, stored, sql, rows, traced, self.result)
         self.conditions = conditions.condition_text(traced.root)
@@ -85,6 +89,7 @@ class Proof:
 
     def doubts(self, answer: str, question: str, bindings: list[Binding]) -> Iterator[str]:
         yield from conditions.unordered_limit(self._root)
+        yield from self._part_for_whole(f"{question} {answer}", bindings)
         pieces = self.result.pieces
         if any(piece.value == 0 and not piece.parts for piece in pieces):
             yield from conditions.near_misses(self._db, self._root)
@@ -96,6 +101,28 @@ class Proof:
                 yield f"the answer seems to contradict its SQL, which counts {pieces[0].shown}"
         if self.result.texts and not any(binding.claim.figure for binding in bindings):
             yield from self._wrong_extreme(answer, question)
+
+    def _part_for_whole(self, wording: str, bindings: list[Binding]) -> Iterator[str]:
+        """A sum leaves rows out, and neither the question nor the answer says anything of that."""
+        sums = [b.piece for b in bindings if b.piece and b.piece.operation == "sum"]
+        columns = {read.reading[:2] for read in self._reads if isinstance(read.value, float)}
+        if len(sums) != 1 or len(columns) != 1 or not says(wording, "total", "whole"):
+            return
+        piece, (relation, column) = sums[0], columns.pop()
+        sentences = list(sentences_in(wording))
+        names = " ".join([relation, *column_names(self._db, relation)]).replace("_", " ")
+        general = words_in(f"{names} total") | piece.parts[0].words
+        said = words_in(" ".join(each.rest for each in sentences)) - general
+        # After "all payments", only a word of the conditions can narrow it.
+        follows = re.findall(rf"{phrase('whole')} (?:of )?(?:the )?(\w+)", wording)
+        if words_in(" ".join(follows)) & general and not says(wording, "like_negation"):
+            said &= words_in(self.conditions)
+        is_narrowed = said or any(s.periods or s.identifiers or s.figures[1:] for s in sentences)
+        if is_narrowed or column == "value" or currencies_in(self.conditions):
+            return
+        query = f"SELECT count(*) FROM {quoted(relation)} WHERE {quoted(column)} != 0"
+        if (count := self._db.execute(query).fetchone()[0]) > len(piece.parts) < MOST_TERMS:
+            yield f"its SQL adds {len(piece.parts):,} of {count:,} rows, and it does not say which"
 
     def _wrong_extreme(self, answer: str, question: str) -> Iterator[str]:
         """The answer names a row as the largest or smallest, without its figure."""
