@@ -9,7 +9,8 @@ from rnsr_query.values.dates_in_text import Parts, take_dates
 from rnsr_query.values.vocabulary import any_of, glossary
 
 Day = tuple[int, int, int]  # year, month and day; the year is 0 if it is not stated
-DAY, MONTH, QUARTER, HALF, WHOLE_YEAR, RANGE = range(6)  # grains, from the finest
+# Grains, from the finest. "To 30 June" is a limit on a sum, but only a day to a single figure.
+DAY, MONTH, QUARTER, HALF, WHOLE_YEAR, RANGE, UP_TO = range(7)
 
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _FISCAL = r"(?P<fiscal>FY ?['’]?|(?i:fiscal|financial) (?:(?i:year) )?)"

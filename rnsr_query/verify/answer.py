@@ -9,6 +9,7 @@ from rnsr_query.format.lookups import table_notes
 from rnsr_query.sql.safe import SafeSql
 from rnsr_query.verify.binding.bind import UNKNOWN_SCALE
 from rnsr_query.verify.binding.claims import Verdict, judge_claims
+from rnsr_query.verify.binding.names import wrong_names
 from rnsr_query.verify.binding.negations import wrong_negations
 from rnsr_query.verify.binding.setting import Setting
 from rnsr_query.verify.calculating import Calculator
@@ -71,6 +72,7 @@ def verify_answer(
     if proof:
         verdict.refusals += proof.unstated(answer, verdict.bindings, bool(verdict.refusals))
         verdict.doubts += proof.doubts(answer, question, verdict.bindings)
+    verdict.doubts += wrong_names(documents, verdict.sentences, setting.text)
     if verdict.refusals:
         raise Unverified("\n".join(dict.fromkeys([*verdict.refusals, *verdict.doubts])))
     cited = [*citations, *(operand.place for c in used for operand in c.operands)]

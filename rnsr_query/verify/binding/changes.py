@@ -30,10 +30,6 @@ def wrong_changes(
                 yield from _of_pair(first, one, second, other)
 
 
-def _rows(piece: Evidence) -> list[str]:
-    return [facet.own.text for facet in piece.facets if facet.name.startswith("row")]
-
-
 def _are_one_thing(one: Evidence, other: Evidence) -> bool:
     """At two times, as far as the evidence shows."""
     is_read = {one.origin, other.origin} <= {"printed", "result"}
@@ -42,7 +38,7 @@ def _are_one_thing(one: Evidence, other: Evidence) -> bool:
 
 def _order(one: Evidence, other: Evidence) -> int:
     """1 if `other` is the later."""
-    if one.periods and other.periods and (_rows(one) == _rows(other) or not one.change):
+    if one.periods and other.periods and (one.rows == other.rows or not one.change):
         ends = [max(period.last for period in piece.periods) for piece in (one, other)]
         return (ends[1] > ends[0]) - (ends[1] < ends[0])
     return one.is_former - other.is_former
@@ -62,7 +58,7 @@ def _of_pair(first: Binding, one: Evidence, second: Binding, other: Evidence) ->
     formers = [piece for piece, claim in zip((one, other), claims, strict=True) if claim.is_former]
     if len(formers) == 1 and formers[0] is later:
         yield f"the answer has the change the wrong way round: {shown}"
-    elif said and (formers or _rows(one) == _rows(other) != []):
+    elif said and (formers or one.rows == other.rows != set()):
         actual = direction_between(earlier, later, earlier.needs_sign and later.needs_sign)
         is_of_losses = first.claim.polarity < 0 and later.needs_sign
         if actual == -said.direction and not is_of_losses:

@@ -45,12 +45,16 @@ def judge_claims(answer: str, question: str, pieces: list[Evidence], setting: Se
             continue
         verdict.bindings += [binding] * is_bound
         (verdict.doubts if is_bound else verdict.refusals).extend(filter(None, [binding.reason]))
-    asked_years = {period.year for sentence in sentences_in(question) for period in sentence.periods}
+    asked_years = {
+        period.year for sentence in sentences_in(question) for period in sentence.periods
+    }
     for sentence in verdict.sentences:
         own = [period for period in proved if period in sentence.periods]
         if not setting.has_years:  # nothing can then bear a year out, or contradict it
             assumed = [p for p in sentence.periods if p.grain > MONTH and p.year in asked_years]
-            verdict.notes += [f"its evidence states no period, so {p.text} is not checked" for p in assumed]
+            verdict.notes += [
+                f"its evidence states no period, so {p.text} is not checked" for p in assumed
+            ]
             own += assumed
         if unsupported := list(setting.unsupported(sentence, own)):
             verdict.refusals.append(
@@ -92,7 +96,7 @@ def _proved_periods(binding: Binding) -> Iterator[Period]:
     piece, periods = binding.piece, binding.claim.periods
     is_of_rows = piece and piece.operation in ("sum", "count", "avg") and piece.periods
     if piece and is_of_rows and binding.agreement == AGREED:
-        for whole in (period for period in periods if period.grain == RANGE):
+        for whole in (period for period in periods if period.grain >= RANGE):
             if all(any(map(whole.overlaps, part.periods)) for part in piece.parts):
                 yield from binding.claim.sentence.periods
 

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable
 
 from rnsr_query.values.currencies import is_currency
-from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, Period
+from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, UP_TO, Period
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
+    Words,
     directions_in,
     phrase,
     polarity_of,
@@ -50,12 +51,17 @@ def period(claim: Mention, piece: Evidence) -> str | None:
     stated = [p for p in claim.periods if any(map(p.is_comparable, piece.periods))]
     if not stated:
         return None
-    text = " and ".join(dict.fromkeys(p.text for p in stated if p.grain != RANGE))
+    text = " and ".join(dict.fromkeys(p.text for p in stated if p.grain < RANGE)) or stated[0].text
     if piece.operation and len(piece.parts) > 1:
         return _period_of_several(claim, stated, piece, text)
-    if _fits(stated, piece.periods) or _is_fiscal_name(stated, piece):
+    rival = next((pair for pair in piece.rival_periods if _fits(stated, [pair[0]], True)), None)
+    if not (rival and any(p.grain == QUARTER for p in (*stated, *piece.periods))):
+        closed = [p for p in stated if p.grain != UP_TO]
+        rival = next((pair for pair in piece.rival_periods if _fits(closed, [pair[0]])), None)
+        if _fits(closed if rival else stated, piece.periods):
+            return None
+    if _fits(stated, piece.periods, True) or _is_fiscal_name(stated, piece):
         return None
-    rival = next((pair for pair in piece.rival_periods if _fits(stated, [pair[0]])), None)
     is_excused = _fits(stated, piece.wider_periods) or any(  # a company's quarters are its own
         p.grain in (QUARTER, HALF) and p.year == own.year and own.grain < QUARTER and piece.change
         for p in stated
@@ -67,8 +73,11 @@ def period(claim: Mention, piece: Evidence) -> str | None:
     return f"that is for {piece.periods[0].text}, and not {text}: {piece.shown}{instead}"
 
 
-def _fits(stated: list[Period], periods: list[Period]) -> bool:
-    return any(one.overlaps(other) for one in stated for other in periods)
+def _fits(stated: list[Period], periods: list[Period], exactly: bool = False) -> bool:
+    pairs = ((one, other) for one in stated for other in periods)
+    return any(
+        one.overlaps(other) and (not exactly or one.grain == other.grain) for one, other in pairs
+    )
 
 
 def _is_fiscal_name(stated: list[Period], piece: Evidence) -> bool:
@@ -92,11 +101,11 @@ def _period_of_several(
         return None
     latest = max(piece.periods, key=lambda p: p.last)
     named = [*stated, *claim.sentence.periods] if piece.is_change else stated
-    ends = [p for p in stated if p.grain != RANGE] if piece.is_change else []
+    ends = [p for p in stated if p.grain < RANGE] if piece.is_change else []
     is_quarter = any(p.grain in (QUARTER, HALF) and p.year == latest.year for p in named)
     if is_quarter or (_fits(named, [latest]) and all(_fits([p], piece.periods) for p in ends)):
         return None
-    if not piece.is_change and any(p.grain < QUARTER for p in piece.periods + stated):
+    if not piece.is_change and any(p.grain < QUARTER for p in stated):
         if _fits(stated, piece.periods + piece.wider_periods):
             return None
     used = " and ".join(dict.fromkeys(p.text for p in piece.periods))
@@ -131,14 +140,23 @@ def label(claim: Mention, piece: Evidence) -> str | None:
     for facet in piece.facets:
         rivals = (rival for rival in facet.rivals if rival.is_money or not is_money)
         named = [rival for rival in rivals if _names(claim, rival, facet, piece)]
-        if facet.is_total and (len(named) > 1 or says(claim.said, "partly")):
+        named.sort(key=lambda rival: _how_well(claim.words, rival.words), reverse=True)
+        lists_parts = any(not named[0].words & rival.words for rival in named)
+        if facet.is_total and (lists_parts or says(claim.said, "partly")):
             continue
         own = facet.own.words - facet.shared - (piece.words if facet.name == "clause" else set())
         for rival in named:
-            if not said & (own - rival.words - rival.aside):
+            is_better = _how_well(claim.words, rival.words) > _how_well(said, facet.own.words)
+            if (is_better or facet.name == "clause") and not said & (
+                own - rival.words - rival.aside
+            ):
                 instead = f", which has {rival.figure}" * (rival.figure not in rival.text)
                 return f'that is {piece.shown}, and not "{rival.text}"{instead}'
     return None
+
+
+def _how_well(words: Words, label: Words) -> tuple[int, float]:
+    return len(words & label), len(words & label) / (len(label) or 1)
 
 
 def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:

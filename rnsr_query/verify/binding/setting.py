@@ -38,14 +38,14 @@ class Setting:
             named.text for piece in pieces for level in piece.identifiers for named in level
         )
         own = [*labels, *(d.name for d in read), *self._identifiers, *(q.quote for q in quotes)]
-        self._text = " ; ".join(own)
+        self.text = " ; ".join(own)
         self.periods = {period for document in read for period in document.periods}
         for piece in pieces:
             self.periods.update(piece.periods, piece.wider_periods, piece.days)
 
     def add_statement(self, conditions: str, texts: list[str], pages: set[int]) -> None:
         said = "; ".join([conditions, *texts])
-        self._text += f" ; {said}"
+        self.text += f" ; {said}"
         self._page_numbers |= pages
         self.periods.update(take_periods(said)[0])
         for period in take_periods(conditions)[0]:
@@ -73,7 +73,7 @@ class Setting:
         after = re.match(r" [A-Z][a-z]+", claim.sentence.text[claim.start + len(claim.text) :])
         names = [f"{before[0]}{claim.text}"] if before else []
         names += [f"{claim.text}{after[0]}"] if after else []
-        text = f"{self._text} {self._pages}"
+        text = f"{self.text} {self._pages}"
         return claim.text.isdigit() and any(re.search(rf"\b{name}\b", text) for name in names)
 
     def evidence(self, counts: set[float]) -> Iterator[Evidence]:
@@ -94,7 +94,7 @@ class Setting:
     def unsupported(self, sentence: Sentence, proved: list[Period]) -> Iterator[str]:
         """`proved` are the periods that every term of a sum was found to be in."""
         for named in sentence.identifiers:
-            if not (named.is_in(self._text) or named.is_in(self._pages)):
+            if not (named.is_in(self.text) or named.is_in(self._pages)):
                 yield named.text
         yield from (each.text for each in sentence.references if not self._has_reference(each))
         starts = {
@@ -120,14 +120,20 @@ class Setting:
     def _has_reference(self, reference: Reference) -> bool:
         number = rf"(?<![\d.,]){re.escape(reference.number)}(?!,?\d)"
         if reference.kind == "page":
+            if any(self._is_also_on(quote, reference.number) for quote in self.quotes):
+                return True
             printed = re.search(rf"(?m)^\W*(?:Page )?{number}\W*$", self._pages)
             return float(reference.number.partition(".")[0]) in self._page_numbers or bool(printed)
         if reference.kind != "clause":
-            return bool(re.search(number, f"{self._text} {self._pages}")) or self._is_heading(
+            return bool(re.search(number, f"{self.text} {self._pages}")) or self._is_heading(
                 reference
             )
         lead = rf"(?i)(?:^|\n|[a-z§]\.? ?){number}"
         return any(re.search(lead, q.quote) for q in self.quotes) or self._is_heading(reference)
+
+    def _is_also_on(self, quote: Citation, page: str) -> bool:
+        query = "SELECT 1 FROM pages WHERE doc_id = ? AND page = ? AND instr(text, ?)"
+        return bool(self.documents.db.execute(query, (quote.doc_id, page, quote.quote)).fetchone())
 
     def _is_heading(self, reference: Reference) -> bool:
         """Whether a quote stands under that number, or under a subdivision of it."""

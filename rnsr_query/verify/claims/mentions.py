@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rnsr_query.values.figures_in_text import Stated
-from rnsr_query.values.periods_in_text import DAY, RANGE, Period
+from rnsr_query.values.periods_in_text import DAY, RANGE, UP_TO, Period
 from rnsr_query.verify.claims.tokens import Identifier, Sentence, sentences_in
 from rnsr_query.verify.claims.wording import (
     Qualifiers,
@@ -27,6 +27,7 @@ HEAD_WORDS = 2  # the words just before a figure name it, as in "a late fee of"
 _FIRST_DAY, _LAST_DAY = (1, 1, 1), (9999, 12, 31)
 # A mark of punctuation parts two figures more surely than a word does.
 _BREAKS = [r";|\|", r",|\(|\)| [-–—] |—", phrase("clause_break"), r":|="]
+_NUMBERING = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})+ (?=[A-Z][a-z]* [a-zA-Z])")  # of a clause
 _HEDGE = rf"(?:(?:{phrase('about')}|the|an?|your|its|just|well|only) )*\W?$"
 
 
@@ -60,7 +61,8 @@ def mentions_in(
 
 
 def mentions_of(sentence: Sentence) -> list[Mention]:
-    places = sorted({(figure.start, figure.end) for figure in sentence.figures})
+    numbering = _NUMBERING.match(sentence.text)
+    places = sorted({(f.start, f.end) for f in sentence.figures})[bool(numbering) :]
     groups = list(period_groups(sentence))
     cuts = [0, *(_cut(sentence, groups, a[1], b[0]) for a, b in pairwise(places))]
     mentions: list[Mention] = []
@@ -71,6 +73,7 @@ def mentions_of(sentence: Sentence) -> list[Mention]:
                 _inherit(mention, earlier[-1])
             mentions.append(mention)
     _pair_in_order(mentions, groups)
+    mentions += [Mention(f.text, sentence, f.start, f) for f in sentence.figures[:1] if numbering]
     return mentions + list(_dates(sentence))
 
 
@@ -96,6 +99,8 @@ def period_groups(sentence: Sentence) -> Iterator[list[Period]]:
             group.append(whole._replace(first=first, last=last))
         elif year and _ends_with(before, "before"):
             group.append(whole._replace(first=_FIRST_DAY, last=last))
+        elif year and _ends_with(before, "up_to"):
+            group.append(whole._replace(first=_FIRST_DAY, last=last, grain=UP_TO))
         elif year and _ends_with(before, "after"):
             group.append(whole._replace(first=first, last=_LAST_DAY))
         yield group
@@ -173,6 +178,12 @@ def _inherit(mention: Mention, earlier: Mention) -> None:
     opening = mention.said.lstrip(" ,(")
     is_compared = mention.is_former or bool(re.match(phrase("baseline"), opening))
     names_nothing = not mention.words - words_in(" ".join(_direction_words(mention.said)))
+    if (
+        is_compared
+        and mention.is_former
+        and len(telling_words(mention.said.partition(mention.text)[0])) < 2
+    ):
+        mention.words |= earlier.words
     if names_nothing and (is_compared or mention.periods or earlier.is_former):
         mention.words |= earlier.words
         mention.head = earlier.head
@@ -200,7 +211,7 @@ def _pair_in_order(mentions: list[Mention], groups: list[list[Period]]) -> None:
     if not mentions:
         return
     sentence = mentions[0].sentence
-    listed = groups[0] if len(groups) == 1 and groups[0][-1].grain != RANGE else []
+    listed = groups[0] if len(groups) == 1 and groups[0][-1].grain < RANGE else []
     if len(listed) == len(mentions) > 1 and len({p.start for p in listed}) > 1:
         for mention, period in zip(mentions, listed, strict=True):
             mention.periods, mention.words = [period], mentions[0].words | mention.words
@@ -220,6 +231,9 @@ def _dates(sentence: Sentence) -> Iterator[Mention]:
         clause = re.split(r"[,;]", sentence.rest[earlier:start])[-1]
         head = frozenset(telling_words(clause)[-HEAD_WORDS:])
         named = [i for i in sentence.identifiers if earlier <= i.start < start]
-        yield Mention(
-            readings[0].text, sentence, start, None, readings, [], named[-1:], said, head, head
-        )
+        mention = Mention(readings[0].text, sentence, start, days=readings, said=said)
+        mention.identifiers, mention.words, mention.head = named[-1:], head, head
+        nearest = " ".join(clause.split()[-HEAD_WORDS:])
+        ends = {name for name in ("starting", "ending") if says(nearest, name)}
+        mention.qualifiers = {"date": {f"the {name} date" for name in ends}}
+        yield mention

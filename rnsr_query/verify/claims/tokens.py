@@ -139,7 +139,8 @@ def _with_shared_units(figures: list[Stated], text: str) -> list[Stated]:
     for at, (low, high) in enumerate(pairwise(figures)):
         is_near = high.printed / WIDEST_RANGE <= low.printed <= high.printed * WIDEST_RANGE
         link = _LINK.fullmatch(text[low.end : high.start])
-        if link and is_near and low.scale == 1 and LABEL not in (low.kind, high.kind):
+        is_alike = len({low.kind, high.kind} - {""}) < 2 and LABEL not in (low.kind, high.kind)
+        if link and is_near and is_alike and low.scale == 1 and low.kind != "%":
             if not low.kind and not is_currency(high.kind):
                 low = low._replace(kind=high.kind, factor=high.factor)
             if not high.kind and is_currency(low.kind) and not link[0].strip().isalpha():

@@ -67,7 +67,9 @@ def _apply(name: str, parts: list[Evidence]) -> Evidence:
     if all(part.origin == "typed" for part in parts):
         value = _value(name, parts)  # if it is not known, no rule can allow it
         shown = f"a figure made from {', '.join(filter(None, (p.shown for p in parts))) or 'text'}"
-        return Evidence(shown * (value is None), math.inf if value is None else value, origin="typed")
+        return Evidence(
+            shown * (value is None), math.inf if value is None else value, origin="typed"
+        )
     if name in ("max", "min") and all(part.value is not None for part in parts):
         picked = (max if name == "max" else min)(parts, key=lambda part: part.value or 0)
         others = {"most", "least"} - {"most" if name == "max" else "least"}
@@ -151,7 +153,7 @@ def _product(name: str, left: Evidence, right: Evidence) -> Evidence:
     if name == "/":
         _refuse_cancelling(left, right)
         piece.is_scale_known = left.is_scale_known == right.is_scale_known
-        if _rows(left) == _rows(right) and not left.is_change:
+        if left.rows == right.rows and not left.is_change:
             _set_change(piece, left, right)
     return piece
 
@@ -173,10 +175,6 @@ def _refuse_cancelling(left: Evidence, right: Evidence) -> None:
         and places[0] == places[1]
     ):
         raise Unverified("it cancels a figure with itself, so its result is not from the corpus")
-
-
-def _rows(piece: Evidence) -> set[str]:
-    return {f.own.text for p in piece.parts for f in p.facets if f.name.startswith("row")}
 
 
 def _set_change(piece: Evidence, left: Evidence, right: Evidence) -> None:

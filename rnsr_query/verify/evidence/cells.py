@@ -20,7 +20,15 @@ from rnsr_query.verify.claims.wording import (
     words_in,
 )
 from rnsr_query.verify.evidence.documents import Documents
-from rnsr_query.verify.evidence.piece import COUNT, PERCENT, Evidence, Facet, Label, label_of, sign_of
+from rnsr_query.verify.evidence.piece import (
+    COUNT,
+    PERCENT,
+    Evidence,
+    Facet,
+    Label,
+    label_of,
+    sign_of,
+)
 from rnsr_query.verify.result import Citation
 
 RIVAL_ROWS = 300  # of a longer table, only the first are looked at for rivals

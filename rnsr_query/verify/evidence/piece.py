@@ -80,6 +80,12 @@ class Evidence:
         return abs(self.value or 0) * self.scale
 
     @property
+    def rows(self) -> set[str]:
+        """The labels of the rows that it is from."""
+        facets = (facet for part in self.parts or [self] for facet in part.facets)
+        return {facet.own.text for facet in facets if facet.name.startswith("row")}
+
+    @property
     def label(self) -> str:
         return ", ".join(filter(None, (facet.own.text for facet in self.facets)))
 
