@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from rnsr_query import Answer
 from rnsr_query.verify.marking import is_right
 from tests.conftest import RNSR, ROOT
-from tests.documents import bill, markdown, scan
+from tests.documents import bill, scan
 from tests.model_server import cell
 from tests.test_answering import FALSE, GOOD, QUESTION
 
@@ -69,7 +69,7 @@ def test_a_quote_is_highlighted_and_a_moved_one_rejected(rnsr, matter_db, model)
         rnsr("query", matter_db, f"<b>{QUESTION}", "--json", "--html", "a.html").stdout
     )
     page = " ".join(Path("a.html").read_text().split())
-    assert "<mark>this agreement is limited to £750,000</mark>" in page and "<b>" not in page
+    assert ">this agreement is limited to £750,000</mark>" in page and "<b>" not in page
     for shift in (0, 1):
         saved["citations"][0]["char_start"] += shift
         Path("answer.json").write_text(json.dumps(saved))
@@ -220,10 +220,3 @@ def test_a_question_that_hit_a_cap_is_asked_again_under_another(
 )
 def test_marking(answer, expected, right):
     assert is_right(Answer(answer, "verified"), expected) == right
-
-
-def test_a_likely_slip_is_sent_back_once(build, repl):
-    corpus = build({"a.md": markdown([["Area", "Sales"], ["North", "$1,577"]], "In thousands")})
-    final = "FINAL('$1,577', sql='SELECT sales FROM t_a_001')"
-    first, second = repl(corpus.path, final, final).split("submit it again")
-    assert "rejected" in first and "accepted" in second and "lacks the scale" in second

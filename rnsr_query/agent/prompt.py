@@ -47,8 +47,9 @@ Use few turns: look at several things in one cell, and print only what you need.
 Tools:
 - db.execute(sql, params=()): a read-only SQLite cursor.
 - search(query, k=5, doc=None, folder=None, section=None, rung=None): the best passage of each of \
-the best pages, as dicts of id, doc_id, page, section, text (up to 1,500 characters) and more; print \
-only the keys that you need. Use the words that the document would. It climbs until hits are good; \
+the best pages, as dicts of id, doc_id, page, section, text (up to 1,500 characters) and more; \
+print only the keys that you need. Use the words that the document would. It climbs until hits are \
+good; \
 or ask for rung 0 (row labels, fields), 1 (exact text or regex), 2 (keywords), 3 (other wordings), \
 4 (meaning) or 5 (a model reads everything; gives its cost first).
 - doc.page(doc_id, n): a page's text, from 1. doc[doc_id]: the whole text.

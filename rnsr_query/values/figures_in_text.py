@@ -13,7 +13,7 @@ from rnsr_query.values.vocabulary import any_of, glossary
 LABEL = "label"  # the kind of a number that measures nothing, as in HP-1022
 ORDINAL = "ordinal"
 _UNITS = {  # each with its kind, and its size in that kind
-    r"%|(?:per ?cent(?:age[ -]points?)?|pp)\b": ("%", 1.0),
+    r"%|(?:per ?cent(?:age[ -]points?)?|pp|points?|pts)\b": ("%", 1.0),
     r"(?:basis points?|bps)\b": ("%", 0.01),
     r"(?:cents?|pence|(?<=\d)p)\b|^p$": ("", 0.01),
     r"(?:(?:business|working|calendar|clear) )?days?\b": ("days", 1.0),
@@ -47,6 +47,10 @@ _SPELT = re.compile(
     rf"(?:(?:[\s-]+|\s+and\s+)(?:{'|'.join(_WORDS)}|{_LARGE})\b| and a half)*))"
     rf"(?: \(\d+(?=\)))?{_UNIT}"
 )
+_FRACTION = re.compile(  # "three quarters of a million"
+    rf"(?i:\b(?P<count>a|{'|'.join(_WORDS)})[ -](?P<part>{any_of(glossary('fraction'))})s?"
+    rf" of a (?P<scale>{SCALE_WORD}))\b{_UNIT}"
+)
 
 
 class Stated(NamedTuple):
@@ -69,7 +73,11 @@ def stated_figures(text: str, every_reading: bool = False) -> Iterator[Stated]:
     """With `every_reading`, "1.234" is also a thousand and more, and "100 200" two figures."""
     for match in _DIGITS.finditer(text):
         yield from _in_digits(match, every_reading)
-    for match in _SPELT.finditer(text):
+    for match in _FRACTION.finditer(text):
+        parts = int(glossary("fraction")[match["part"].lower()])
+        size = _spelt(f"{match['count']} {match['scale']}") / parts
+        yield Stated(match[0], size, 0, *kind_of_unit(match["unit"]), 1, 0, *match.span())
+    for match in _SPELT.finditer(_FRACTION.sub(lambda match: " " * len(match[0]), text)):
         if every_reading or match[0].lower() != "one":
             kind, factor = kind_of_unit(match["unit"])
             yield Stated(match[0], _spelt(match["words"]), 0, kind, factor, 1, 0, *match.span())

@@ -19,7 +19,8 @@ _OF_YEAR = (
 )
 _PART = re.compile(
     rf"\b(?:(?P<leading>{YEAR}) ?)?(?:(?P<letter>[QH])(?P<number>[1-4])|(?P<before>[1-4])Q"
-    rf"|(?i:(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?P<word>quarter|half))){_OF_YEAR}(?!\w)"
+    rf"|(?i:(?P<ordinal>{'|'.join(_ORDINALS)})[ -](?:fiscal )?(?P<word>quarter|half)))"
+    rf"{_OF_YEAR}(?!\w)"
 )
 _YEAR = re.compile(
     rf"(?<![\w$£€#])(?<!\d[.,])(?:{_FISCAL}|CY ?)?(?P<year>{YEAR}|(?<=[Y'’])\d\d|(?<=FY )\d\d)"

@@ -76,7 +76,7 @@ def verify_answer(
     if verdict.refusals:
         raise Unverified("\n".join(dict.fromkeys([*verdict.refusals, *verdict.doubts])))
     cited = [*citations, *(operand.place for c in used for operand in c.operands)]
-    checked = Answer(answer, "verified", citations, proof and proof.receipt, calculations=used)
+    checked = Answer(answer, "verified", citations, proof.receipt if proof else None, calculations=used)
     assumed = [*operands.assumed, *(each for piece in bound for each in piece.assumed)]
     notes = [*_quote_caveats(safe.db, cited), *(proof.notes if proof else []), *verdict.notes]
     checked.notes = list(dict.fromkeys([*notes, *_figure_caveats(bound, assumed)]))

@@ -8,17 +8,18 @@ from typing import Any
 
 from rnsr_query.format.html_pages import render_page
 from rnsr_query.format.lookups import PageCache
+from rnsr_query.values.currencies import is_currency
 from rnsr_query.verify.evidence.cells import unit_and_scale
 from rnsr_query.verify.evidence.piece import Evidence, unit_words
 from rnsr_query.verify.result import Answer, Citation
 
 CONTEXT = 600  # characters on each side of a quote, so that a printed page stays short
 _ADVICE = re.compile(
-    r"(?i)(?:[;.] |: (?=give))(?:quote|copy|pin|read it|compute|drop|state it|give|write|prove|to show"
-    r"|to work)\b[^;]*$"
+    r"(?i)(?:[;.] |: (?=give))"
+    r"(?:quote|copy|pin|read it|compute|drop|state it|give|write|prove|to show|to work)\b[^;]*$"
 )
 _STATUSES = {
-    "verified": "Code checked its figures and quotes against the evidence below, not its reasoning.",
+    "verified": "Code checked its figures and quotes against the evidence, not its reasoning.",
     "recovered": "It passed the checks, but the model did not give it as its final answer.",
     "unverified": "It did not pass the checks. Do not rely on it.",
     "evidence_only": "No model was asked. These are the passages and figures that match best.",
@@ -85,8 +86,7 @@ def _number(value: Any, unit: str = "") -> str:
     if not isinstance(value, int | float) or (isinstance(value, int) and not unit):
         return "" if value is None else str(value)
     whole, _, fraction = f"{value:,.6f}".rstrip("0").partition(".")
-    is_money = unit[:3].isupper() or unit.startswith("$")
-    return f"{whole}.{fraction.ljust(2 * is_money, '0')}" if fraction else whole
+    return f"{whole}.{fraction.ljust(2 * is_currency(unit), '0')}".removesuffix(".")
 
 
 def _unit_of(fact: dict[str, Any]) -> str:

@@ -36,7 +36,7 @@ class ShortIds:
         return self._id_of("h", Documents(self._safe.db).cite(*place))
 
     def resolved(self, quote: Any) -> Any:
-        """The place that an id, or a hit or figure with one, stands for. A quote is left as it is."""
+        """The place of an id, or of a hit or figure that has one. A quote is left as it is."""
         name = _name_of(quote)
         if name and name not in self._places:
             raise Unverified(f"{name} is not the id of a hit or a figure")

@@ -77,9 +77,12 @@ def has_size(
 
 
 def is_within_bound(claim: Mention, figure: Stated, piece: Evidence, is_asked: bool) -> bool:
-    """ "Over £870,000" is true of £871,256. So is "over £5", which is of use only if it was asked."""
+    """£871,256 is "over £870,000". It is "over £5" too, which is of use only if that was asked."""
     gap = piece.size - size_of(figure)
     is_comparable = piece.value is not None and bool(piece.kind or not figure.kind)
-    is_telling = is_asked or abs(gap) <= WIDEST_BOUND * piece.size
+    is_term = claim.is_limit or piece.kind in ("days", "months")
+    is_telling = (is_asked and (len(claim.sentence.figures) > 1 or not claim.is_limit)) or (
+        abs(gap) <= WIDEST_BOUND * piece.size and not is_term
+    )
     is_alike = is_comparable and bool(figure.kind or piece.kind in ("", COUNT, RATIO))
     return is_alike and has_unit(figure, piece) and is_telling and sign_of(gap) == claim.bound != 0

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from rnsr_query.verify.binding.bind import Binding
+from rnsr_query.verify.binding.objections import WAYS
 from rnsr_query.verify.claims.tokens import Sentence
-from rnsr_query.verify.claims.wording import directions_in, words_in
+from rnsr_query.verify.claims.wording import directions_in, says, words_in
 from rnsr_query.verify.evidence.arithmetic import same_kind
 from rnsr_query.verify.evidence.cells import direction_between
 from rnsr_query.verify.evidence.piece import Evidence, sign_of
-
-_WAY = {1: "rise", -1: "fall"}
 
 
 def wrong_changes(
@@ -26,8 +25,23 @@ def wrong_changes(
                 b for b, p in levels if first.claim.start < b.claim.start < second.claim.start
             ]
             is_next = not any(b.piece and same_kind(b.piece.kind, one.kind) for b in between)
+            if is_next and one.kind and same_kind(one.kind, other.kind):
+                yield from _of_comparison(first, one, second, other)
             if is_next and _are_one_thing(one, other):
                 yield from _of_pair(first, one, second, other)
+
+
+def _of_comparison(
+    first: Binding, one: Evidence, second: Binding, other: Evidence
+) -> Iterator[str]:
+    """ "A is higher than B", whichever came first."""
+    text, start, end = first.claim.sentence.text, first.claim.start, second.claim.start
+    ways = {way for at, way, compares in directions_in(text) if compares and at < end}
+    is_of_sizes = min(one.value or 0, other.value or 0) > 0 and not (one.sides or other.sides)
+    if len(ways) == 1 and is_of_sizes and says(text[start:end], "than"):
+        is_gap = any(0 <= at - start - len(first.claim.text) <= 1 for at, *_ in directions_in(text))
+        if sign_of(one.size - other.size) == -min(ways) and not is_gap:
+            yield f"the answer compares {one.shown} and {other.shown} the wrong way round"
 
 
 def _are_one_thing(one: Evidence, other: Evidence) -> bool:
@@ -49,11 +63,7 @@ def _of_pair(first: Binding, one: Evidence, second: Binding, other: Evidence) ->
     claims = first.claim, second.claim
     shown = f"{earlier.shown} came before {later.shown}"
     said = next((claim for claim in claims[::-1] if claim.direction), None)
-    if said and said.compares:  # "A is higher than B", whichever came first
-        is_of_first = said is second.claim and second.claim.bound == 0 and second.claim.is_former
-        if is_of_first and min(one.value or 0, other.value or 0) > 0:
-            if sign_of(one.size - other.size) == -said.direction:
-                yield f"the answer compares {claims[0].text} and {claims[1].text} the wrong way"
+    if said and said.compares:
         return
     formers = [piece for piece, claim in zip((one, other), claims, strict=True) if claim.is_former]
     if len(formers) == 1 and formers[0] is later:
@@ -62,7 +72,7 @@ def _of_pair(first: Binding, one: Evidence, second: Binding, other: Evidence) ->
         actual = direction_between(earlier, later, earlier.needs_sign and later.needs_sign)
         is_of_losses = first.claim.polarity < 0 and later.needs_sign
         if actual == -said.direction and not is_of_losses:
-            yield f"the answer tells of a {_WAY[said.direction]}, but {shown}"
+            yield f"the answer tells of {WAYS[said.direction]}, but {shown}"
 
 
 def _without_figures(sentence: Sentence, pieces: list[Evidence]) -> Iterator[str]:
@@ -75,8 +85,8 @@ def _without_figures(sentence: Sentence, pieces: list[Evidence]) -> Iterator[str
         last = max(sentence.periods, key=lambda period: period.last)
         named = [p for p in named if not p.periods or any(map(last.overlaps, p.periods))]
     if len(ways) == 1 and named and not any(piece.change in ways for piece in named):
-        way = _WAY[named[0].change]
-        yield f"the answer tells of a {_WAY[min(ways)]}, but its evidence of a {way}: {named[0].shown}"
+        way = WAYS[named[0].change]
+        yield f"the answer tells of {WAYS[min(ways)]}, but its evidence of {way}: {named[0].shown}"
 
 
 def _direction_words(sentence: Sentence) -> list[str]:

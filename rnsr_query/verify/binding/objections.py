@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from rnsr_query.values.currencies import is_currency
-from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, UP_TO, Period
+from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, UP_TO, Period, take_periods
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
     Words,
@@ -18,10 +18,12 @@ from rnsr_query.verify.claims.wording import (
     says,
     words_in,
 )
-from rnsr_query.verify.evidence.piece import COUNT, Evidence, Facet, Label
+from rnsr_query.verify.evidence.cells import direction_between
+from rnsr_query.verify.evidence.piece import ALL_OF_IT, COUNT, Evidence, Facet, Label
 
 _TOTAL = words_in("total")
 _IMPLIED = {"with tax": words_in("total gross"), "without tax": words_in("subtotal net")}
+WAYS = {1: "a rise", -1: "a fall"}
 _ADDING = ("sum", "count")
 
 
@@ -31,7 +33,12 @@ def sign(claim: Mention, piece: Evidence) -> str | None:
     is_minus = claim.figure.sign < 0 and not claim.text.startswith("(")
     said = -1 if is_minus else claim.figure.sign if claim.figure.sign > 0 else claim.polarity
     if piece.is_change:
-        is_told = claim.direction or claim.figure.sign or says(claim.said, "outgoing", "loss")
+        is_told = (
+            claim.direction
+            or claim.figure.sign
+            or claim.lead
+            or says(claim.said, "outgoing", "loss")
+        )
         agrees = piece.change == said or (piece.value > 0) == (said > 0)
         is_wrong = (
             not agrees if is_minus or claim.figure.sign > 0 else piece.needs_sign and not is_told
@@ -105,9 +112,9 @@ def _period_of_several(
     is_quarter = any(p.grain in (QUARTER, HALF) and p.year == latest.year for p in named)
     if is_quarter or (_fits(named, [latest]) and all(_fits([p], piece.periods) for p in ends)):
         return None
-    if not piece.is_change and any(p.grain < QUARTER for p in stated):
-        if _fits(stated, piece.periods + piece.wider_periods):
-            return None
+    is_dated = not piece.is_change and any(p.grain < QUARTER for p in stated)
+    if is_dated and _fits(stated, piece.periods + piece.wider_periods):
+        return None
     used = " and ".join(dict.fromkeys(p.text for p in piece.periods))
     return f"it is computed from the figures for {used[:100]}, and not for {text}"
 
@@ -125,7 +132,9 @@ def identifier(claim: Mention, piece: Evidence) -> str | None:
             if own and part is piece:
                 break
         is_partly = says(claim.said, "partly")
-        is_of_more = piece.operation in _ADDING and len(stated) == 1 < len(own)
+        is_of_more = piece.operation in _ADDING and len(
+            claim.sentence.identifiers or stated
+        ) == 1 < len(own)
         if own and not is_partly and (is_of_more or not own.keys() & stated.keys()):
             theirs, ours = ", ".join(list(own.values())[:5]), ", ".join(stated.values())
             return f"that is for {theirs}, and not {ours}{' alone' * is_of_more}: {piece.shown}"
@@ -135,7 +144,7 @@ def identifier(claim: Mention, piece: Evidence) -> str | None:
 def label(claim: Mention, piece: Evidence) -> str | None:
     """The claim names another row, column or clause, and says nothing that is only its own's."""
     implied = [_IMPLIED.get(value, ()) for value in claim.qualifiers.get("tax", ())]
-    said = (claim.words | words_in(claim.said) if claim.figure else claim.words).union(*implied)
+    said = claim.words.union(claim.all_words, *implied)
     is_money = bool(claim.figure and is_currency(claim.figure.kind))
     for facet in piece.facets:
         rivals = (rival for rival in facet.rivals if rival.is_money or not is_money)
@@ -146,7 +155,9 @@ def label(claim: Mention, piece: Evidence) -> str | None:
             continue
         own = facet.own.words - facet.shared - (piece.words if facet.name == "clause" else set())
         for rival in named:
-            is_better = _how_well(claim.words, rival.words) > _how_well(said, facet.own.words)
+            is_better = _how_well(claim.words, rival.words) > _how_well(
+                said, facet.own.words - (_TOTAL - said)
+            )
             if (is_better or facet.name == "clause") and not said & (
                 own - rival.words - rival.aside
             ):
@@ -169,6 +180,12 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
         return bool(words & _TOTAL) and words <= _TOTAL | others and not is_own_named
     wanted = rival.words - _TOTAL if rival.words - _TOTAL - own else rival.words
     telling = wanted - own
+    if facet.name == "clause":
+        said = words - others - _TOTAL
+        if said and said <= rival.aside - own:  # all that the claim says is said of the rival
+            return True
+        if rival.share == ALL_OF_IT and len(wanted) < 2 and rival.aside != wanted:
+            return False
     if not telling:  # as "assets" is to "current assets"
         return wanted <= words and facet.name != "clause"
     if facet.is_total or facet.name in ("column", "clause"):
@@ -185,6 +202,8 @@ def qualifier(claim: Mention, piece: Evidence) -> str | None:
     for kind, stated in (claim.qualifiers | {"length": lengths}).items():
         if stated and (own := piece.qualifiers.get(kind)) and not own & stated:
             return f"that is {min(own)}, and not {min(stated)}: {piece.shown}"
+    if claim.is_limit and claim.bound == -piece.bound:
+        return f"that is a {'floor' if piece.bound > 0 else 'ceiling'}: {piece.shown}"
     return None
 
 
@@ -206,33 +225,60 @@ def operation(claim: Mention, piece: Evidence) -> str | None:
 
 def former(claim: Mention, piece: Evidence) -> str | None:
     before = claim.said.partition(claim.text)[0]
-    is_current = says(before, "current") or re.search(rf"{phrase('range_link')} \W?$", before)
+    is_current = says(before, "current") or claim.lead == "to"
     if piece.is_former and is_current and not (claim.is_former or claim.periods or claim.bound):
         return f"that is the earlier figure: {piece.shown}"
     return None
 
 
 def direction(claim: Mention, piece: Evidence) -> str | None:
-    if not claim.direction or claim.is_former or (claim.figure and claim.figure.sign < 0):
+    before = claim.said.partition(claim.text)[0]
+    is_plain = claim.direction and len({way for _, way, _ in directions_in(before)}) < 2
+    if not is_plain or claim.is_former or (claim.figure and claim.figure.sign < 0):
         return None
-    if len({way for _, way, _ in directions_in(claim.said.partition(claim.text)[0])}) > 1:
-        return None
-    actual, before = piece.change, claim.said.partition(claim.text)[0]
-    if piece.is_change and claim.compares and claim.periods and piece.periods:
-        latest = max(piece.periods, key=lambda p: p.last)
-        actual *= 1 if _fits(claim.periods[:1], [latest]) else -1
-    elif claim.compares and not piece.is_change:
-        return None
+    if claim.lead == "by" and piece.is_level:
+        return f"that is a level, and not a change: {piece.shown}"
+    if claim.lead == "to" and piece.is_change:  # a rate of growth may itself fall to something
+        return (
+            f"that is a change, and not a level: {piece.shown}" if is_currency(piece.kind) else None
+        )
+    actual = piece.change
+    if claim.compares:
+        actual = _comparison(claim, piece)
     elif piece.operation and not piece.is_change:
         actual = -1 if piece.needs_sign else 0
     elif piece.rival_periods and piece.is_scale_apart and not piece.is_change:
         # A cell has risen or fallen to its figure, unless the claim compares it with another.
-        is_level = re.search(rf"{phrase('range_link')} \W?$", before)
         is_alone = len(claim.sentence.figures) == 1 and len(claim.sentence.periods) < 2
-        actual *= bool(is_level and is_alone and not polarity_of(before) < 0)
+        actual *= claim.lead == "to" and is_alone and polarity_of(before) >= 0
     if actual and actual != claim.direction:
-        return f"its evidence shows a {'rise' if actual > 0 else 'fall'}: {piece.shown}"
+        way = "more" if actual > 0 else "less"
+        return f"its evidence shows {way if claim.compares else WAYS[actual]}: {piece.shown}"
     return None
+
+
+def _comparison(claim: Mention, piece: Evidence) -> int:
+    """1 if what the sentence names first, as the A of "A is 5 more than B", is the larger."""
+    if not piece.sides:
+        return piece.change * piece.is_change
+    than = re.compile(phrase("than")).search(claim.sentence.text, claim.start)
+    halves = (
+        claim.sentence.text[: than.start() if than else None],
+        claim.sentence.text[than.end() :] if than else "",
+    )
+    left, right = (_is_named(halves[0], s) - _is_named(halves[1], s) for s in piece.sides)
+    if left == right:
+        return piece.change * piece.is_change
+    subject, other = piece.sides[:: 1 if left > right else -1]
+    return direction_between(other, subject, subject.needs_sign)
+
+
+def _is_named(text: str, side: Evidence) -> int:
+    """How many of its periods, identifiers and words a text has."""
+    own = [named for part in side.parts for level in part.identifiers[:1] for named in level]
+    periods = take_periods(text)[0]
+    words = words_in(" ".join(side.rows)) & words_in(text)
+    return _fits(periods, side.periods) + any(named.is_in(text) for named in own) + len(words)
 
 
 OBJECTIONS: list[Callable[[Mention, Evidence], str | None]] = [

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from rnsr_query.format.describe import some
+from rnsr_query.values.dates import YEAR
 from rnsr_query.values.figures_in_text import ORDINAL
 from rnsr_query.values.periods_in_text import DAY, MONTH, Period, period_of, take_periods
-from rnsr_query.values.dates import YEAR
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.tokens import Reference, Sentence, sentences_in
 from rnsr_query.verify.evidence.documents import Documents
@@ -77,7 +77,7 @@ class Setting:
         return claim.text.isdigit() and any(re.search(rf"\b{name}\b", text) for name in names)
 
     def evidence(self, counts: set[float]) -> Iterator[Evidence]:
-        """`counts` are of the evidence's rows and documents, and the constants of its arithmetic."""
+        """`counts` are of its rows and documents, and the constants of its arithmetic."""
         for label in self._labels:
             for piece in evidence_of_text(label, "setting"):
                 piece.facets = []
@@ -100,17 +100,21 @@ class Setting:
         starts = {
             period.start for period in sentence.periods if period.grain != DAY and period.year
         }
+        # "It ends in 2028" must be borne out by a quoted date, if there is one.
+        is_the_answer = len(sentence.periods) == 1 and not sentence.figures
         for start in sorted(starts - {period.start for period in proved}):
             period = next(period for period in sentence.periods if period.start == start)
-            if not self._has_period(period):
+            if not self._has_period(period, is_the_answer):
                 yield period.text
 
-    def _has_period(self, period: Period) -> bool:
+    def _has_period(self, period: Period, is_the_answer: bool) -> bool:
         def bears_out(other: Period) -> bool:
             if period.grain == MONTH:
                 return period.overlaps(other) and other.grain <= MONTH
             return other.first[0] <= period.year <= other.year
 
+        if is_the_answer and self.pieces and all(piece.days for piece in self.pieces):
+            return any(bears_out(p) for each in self.pieces for p in each.days + each.wider_periods)
         if any(map(bears_out, self.periods)) or any(
             period.year in piece.fiscal_years or period.year == piece.value for piece in self.pieces
         ):

@@ -42,6 +42,7 @@ class Mention:
     identifiers: list[Identifier] = field(default_factory=list)
     said: str = ""  # the part of the sentence that is about it
     words: Words = frozenset()  # those that say what it is
+    all_words: Words = frozenset()  # with those of any aside that follows
     head: Words = frozenset()  # the nearest of those
     qualifiers: Qualifiers = field(default_factory=dict)
     polarity: int = 0  # 1 for a gain, -1 for a loss
@@ -49,6 +50,8 @@ class Mention:
     compares: bool = False  # its direction is a word such as "higher"
     is_former: bool = False  # it is what something changed from, or is compared with
     bound: int = 0  # 1 if the truth is said to be over it, -1 if under
+    is_limit: bool = False  # that bound is a term, as in "at least" and "within"
+    lead: str = ""  # "by" before the size of a change, and "to" before its outcome
     is_denied: bool = False
     is_hedged: bool = False
     is_from_question: bool = False  # its periods are
@@ -134,26 +137,30 @@ def _in_scope(
     if aside and re.fullmatch(r"on|at|to", aside[0]):
         near_end = min(end, (rest + ",").index(",", figure.end))
     before, after = rest[start : figure.start], rest[figure.end : near_end]
-    leading = text[start : figure.start]
+    leading = text[: figure.start]
     mention = Mention(figure.text, sentence, figure.start, figure, said=text[start:end])
     mention.words = words_in(f"{before} {after}")
+    mention.all_words = words_in(rest[start:end])
     mention.head = frozenset(telling_words(before)[-HEAD_WORDS:] or telling_words(after)[:1])
     mention.qualifiers = qualifiers_in(text[start:end])
     mention.polarity = polarity_of(before, after)
     mention.periods = _own_periods(sentence, groups, start, near_end, end)
     named = [i for i in sentence.identifiers if start <= i.start < end]
     mention.identifiers = [i for i in named if i.start < near_end] or named
-    mention.is_hedged = says(text[start:end], "about") or "~" in leading or "≈" in leading
+    mention.is_hedged = says(text[start:end], "about") or bool({*leading[-3:]} & {*"~≈"})
     is_refuted = re.match(rf" ?{phrase('auxiliary')} ?{phrase('denial')}", text[figure.end :])
     mention.is_denied = _ends_with(leading, "denial") or bool(is_refuted)
     if bound := _ends_with(leading, "over") - _ends_with(leading, "under"):
         mention.bound = -bound if says(leading[-30:], "negation") else bound
+    if limit := _ends_with(leading, "floor") - _ends_with(leading, "ceiling"):
+        mention.bound, mention.is_limit = limit, True
+    mention.lead = "by" if _ends_with(leading, "by") else "to" * _ends_with(leading, "range_link")
     own = [d for d in directions_in(text) if start <= d[0] < near_end]
     if own and not (mention.bound and own[-1][2]):
         _, mention.direction, mention.compares = min(own, key=lambda d: abs(d[0] - figure.start))
     changes = bool(directions_in(text)) or says(text, "change")
     mention.is_former = (changes and not mention.bound and _ends_with(leading, "baseline")) or says(
-        f"{leading[-40:]} {text[figure.end : near_end]}", "former"
+        f"{leading[start:][-40:]} {text[figure.end : near_end]}", "former"
     )
     return mention
 
@@ -203,7 +210,7 @@ def _direction_words(text: str) -> list[str]:
 
 
 def _pair_in_order(mentions: list[Mention], groups: list[list[Period]]) -> None:
-    """ "5 and 6 in 2023 and 2024" pairs off in order. In "in 2024 it fell from 6", 6 is not 2024's."""
+    """Pairs off "5 and 6 in 2023 and 2024". In "in 2024 it fell from 6", 6 is not 2024's."""
     for mention in mentions:
         is_changed_from = _ends_with(mention.sentence.text[: mention.start], "baseline")
         if mention.is_former and is_changed_from:
@@ -233,6 +240,7 @@ def _dates(sentence: Sentence) -> Iterator[Mention]:
         named = [i for i in sentence.identifiers if earlier <= i.start < start]
         mention = Mention(readings[0].text, sentence, start, days=readings, said=said)
         mention.identifiers, mention.words, mention.head = named[-1:], head, head
+        mention.all_words = words_in(clause)
         nearest = " ".join(clause.split()[-HEAD_WORDS:])
         ends = {name for name in ("starting", "ending") if says(nearest, name)}
         mention.qualifiers = {"date": {f"the {name} date" for name in ends}}

@@ -1,4 +1,4 @@
-"""Cut a text into sentences, and take from each its identifiers, references, periods and figures."""
+"""Cut a text into sentences, and find their identifiers, references, periods and figures."""
 
 import re
 from collections.abc import Collection, Iterator

@@ -41,6 +41,7 @@ _SAME = {
     for meaning, others in glossary("same_meaning").items()
     for word in others.split()
 }
+_STOP_WORDS = STOP_WORDS - {"other"}  # "other assets" are not the assets
 _QUALIFIERS = {
     name: re.compile(_whole_words(_phrases(listed)) + r"(?! (?:earlier|ago|before|later))")
     for name, listed in glossary("qualifier").items()
@@ -58,7 +59,7 @@ def telling_words(text: str) -> tuple[str, ...]:
     roots = (
         _root(word)
         for word in words_of(text)
-        if word.isalpha() and len(word) > 1 and word not in STOP_WORDS
+        if word.isalpha() and len(word) > 1 and word not in _STOP_WORDS
         if not _EMPTY.fullmatch(word)
     )
     return tuple(_SAME.get(root, root) for root in roots)
@@ -120,7 +121,13 @@ _DIRECTION = re.compile(
 def directions_in(text: str) -> list[tuple[int, int, bool]]:
     """The place of each word of direction, 1 or -1, and whether it compares, as "higher" does."""
     text = re.sub(phrase("not_a_direction"), blank, text)
-    return [
+    is_wanted = says(text, "gain", "wanted") and not says(text, "loss", "outgoing")
+    judged = [  # to improve is to rise only for what one wants more of
+        (m.start(), way, False)
+        for meaning, way in (("better", 1), ("worse", -1))
+        for m in re.finditer(phrase(meaning), text if is_wanted else "")
+    ]
+    return judged + [
         (m.start(), 1 if m.lastgroup in ("rise", "up", "higher") else -1, compares)
         for m in _DIRECTION.finditer(text)
         for compares in [m.lastgroup in ("higher", None)]

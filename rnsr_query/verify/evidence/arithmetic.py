@@ -113,6 +113,8 @@ def _total(name: str, parts: list[Evidence]) -> Evidence:
     if name == "-":
         _refuse_cancelling(*parts)
         _set_change(piece, *parts)
+        if all(part.parts for part in parts):
+            piece.sides = tuple(parts)
         piece.needs_sign, piece.polarity = (piece.value or 0) < 0, 0
         if not piece.is_change and all(p.parts and (p.value or 0) <= 0 for p in parts):
             piece.needs_sign = False
@@ -138,6 +140,8 @@ def _product(name: str, left: Evidence, right: Evidence) -> Evidence:
                 kind=kind,
                 scale=scale or figure.scale,
                 qualifiers={},
+                is_level=False,
+                bound=0,
                 operation=name,
             )
     sides = [_as_number(side, other) for side, other in ((left, right), (right, left))]
@@ -145,9 +149,7 @@ def _product(name: str, left: Evidence, right: Evidence) -> Evidence:
     scale = float(_ARITHMETIC[name](sides[0].scale, sides[1].scale))
     is_rate = any(not side.kind and (side.value or 0) % 1 for side in sides)  # of exchange, perhaps
     kind = kinds[0] if len(kinds) == 1 and not is_rate else ""
-    if name == "/" and (same_kind(left.kind, right.kind) or not is_currency(kind)):
-        kind = RATIO
-    elif not kinds and {RATIO, "%"} & {left.kind, right.kind}:
+    if (name == "/" and (same_kind(left.kind, right.kind) or not is_currency(kind))) or (not kinds and {RATIO, "%"} & {left.kind, right.kind}):
         kind = RATIO
     piece = _combined(name, [left, right], value, kind, scale)
     if name == "/":
@@ -188,6 +190,7 @@ def _set_change(piece: Evidence, left: Evidence, right: Evidence) -> None:
         earlier, later = (left, right) if left.is_former else (right, left)
     else:
         return
+    piece.sides = left, right
     piece.is_change, piece.change = True, direction_between(earlier, later, later.needs_sign)
 
 
@@ -196,7 +199,7 @@ def _combined(
 ) -> Evidence:
     parts = [part for operand in operands for part in operand.parts]
     piece = Evidence("", value, kind, scale, origin="result", operation=name, parts=parts)
-    if operands and all(each.origin in ("typed", "question") for each in operands):
+    if kind != COUNT and all(each.origin in ("typed", "question") for each in operands):
         piece.origin = "typed"
     piece.is_scale_known = kind == COUNT or all(each.is_scale_known for each in operands)
     piece.is_scale_apart = any(each.is_scale_apart for each in operands)
@@ -206,6 +209,8 @@ def _combined(
     piece.words = frozenset(word for part in parts for word in part.words)
     if changed := next((each for each in operands if each.is_change), None):
         piece.is_change, piece.change = True, changed.change
+    if name in ("*", "/"):
+        piece.sides = next((each.sides for each in operands if each.sides), ())
     if kind != COUNT:
         piece.needs_sign = any(each.needs_sign for each in operands) and (value or 0) < 0
         piece.polarity = -1 if piece.needs_sign and not piece.is_change else 0

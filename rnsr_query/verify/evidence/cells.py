@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rnsr_query.values.currencies import is_currency
-from rnsr_query.values.vocabulary import any_word
 from rnsr_query.values.figures_in_text import kind_of_unit
 from rnsr_query.values.periods_in_text import DAY, QUARTER, WHOLE_YEAR, Period, take_periods
+from rnsr_query.values.vocabulary import any_word
 from rnsr_query.verify.claims.tokens import Identifier, identifiers_in
 from rnsr_query.verify.claims.wording import (
     is_two_sided,
@@ -217,6 +217,8 @@ class Table:
             piece.fiscal_years = {year for year in named if year == own[0].year + 1}
             if own[0].last[1] <= LAST_MONTH_OF_EARLIER_YEAR:
                 piece.fiscal_years.add(own[0].year - 1)
+        about = f"{self.title} {cell.section} {piece.label}"
+        piece.is_level = bool(dated) and not says(about, "movement", "rise", "fall")
         kind = self._kind_of_column(cell.col)
         before = [
             (period.last, c)

@@ -54,7 +54,7 @@ class Documents:
             SELECT number, order_number, date, due_date, page_start, page_end
             FROM trade_documents WHERE doc_id = ?"""
         trades = self.db.execute(trade, (doc_id,)).fetchall()
-        numbers = [(Identifier(n), *row[4:]) for row in trades for n in row[:2] if n]
+        numbers = [(Identifier(n), row[4], row[5]) for row in trades for n in row[:2] if n]
         dates = [date, *named.split(), *stated.split(), *(d for r in trades for d in r[2:4] if d)]
         years = {int(year) for year in named.split() if year.isdigit()}
         name = f"{path.rpartition('.')[0] or path} {title}".replace("_", " ")

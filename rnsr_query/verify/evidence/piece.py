@@ -13,7 +13,7 @@ RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
 PERCENT = 0.01
 _SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 # How much of a label a claim must repeat to name it. A label in prose is only two words.
-MOST_OF_IT, HALF_OF_IT = 2 / 3, 1 / 2
+ALL_OF_IT, MOST_OF_IT, HALF_OF_IT = 1, 0.6, 0.5
 
 # "setting" is what only stands around the evidence, such as a document's date or a count of rows.
 Origin = Literal["printed", "result", "setting", "condition", "question", "typed"]
@@ -69,7 +69,10 @@ class Evidence:
     needs_sign: bool = False  # it is negative, and not merely printed as a deduction
     change: int = 0  # 1 if it is a rise or has risen, -1 for a fall
     is_change: bool = False
+    is_level: bool = False  # it is what something stood at, and not how far it moved
     is_former: bool = False
+    bound: int = 0  # 1 if it is a floor, -1 if a ceiling
+    sides: tuple["Evidence", ...] = ()  # the two that it is the difference of
     operation: str = ""  # the last that made it
     is_not: set[str] = field(default_factory=set)  # "most" or "least", if its result shows so
     parts: list["Evidence"] = field(default_factory=list)  # the printed figures that made it

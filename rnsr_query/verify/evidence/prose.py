@@ -7,12 +7,12 @@ from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.periods_in_text import DAY, WHOLE_YEAR
 from rnsr_query.verify.claims.mentions import Mention, mentions_in
 from rnsr_query.verify.claims.tokens import Sentence, sentences_in
-from rnsr_query.verify.claims.wording import says, words_in
+from rnsr_query.verify.claims.wording import qualifiers_in, says, words_in
 from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import (
+    ALL_OF_IT,
     HALF_OF_IT,
-    MOST_OF_IT,
     PERCENT,
     Evidence,
     Facet,
@@ -94,13 +94,12 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
     rivals = [m for m in others if m.text != mention.text and _is_alike(m, mention)]
     beside = [m for m in rivals if m.sentence.start in quoted]
     labels = [
-        Label(_excerpt(m), m.head, share, m.text, aside=words_in(m.said) | m.words)
+        Label(_excerpt(m), m.head, share, m.text, aside=m.all_words | m.words)
         for m in rivals
-        for share in [HALF_OF_IT if m.sentence.start in quoted else MOST_OF_IT]
-        if share == HALF_OF_IT or len(m.head) > 1 or m.words == m.head
+        for share in [HALF_OF_IT if m.sentence.start in quoted else ALL_OF_IT]
     ]
     is_alone = not any(m.sentence is sentence for m in rivals)
-    own = words_in(sentence.rest if is_alone else mention.said) | mention.words
+    own = (words_in(sentence.rest) if is_alone else mention.all_words) | mention.words
     piece.facets = [Facet("clause", Label(_excerpt(mention), own), labels)]
     piece.periods = [p for p in mention.periods if p.grain != DAY or not is_alone]
     piece.rival_periods = [(period, m.text) for m in beside for period in m.periods]
@@ -108,6 +107,10 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
     piece.identifiers, piece.qualifiers = [mention.identifiers], mention.qualifiers
     piece.change = 0 if mention.compares else mention.direction
     piece.is_former = mention.is_former and bool(beside)
+    piece.is_level = piece.is_former or bool(mention.direction and mention.lead == "to")
+    piece.bound = mention.bound * mention.is_limit
+    if piece.kind == "days" and "days" not in qualifiers_in(sentence.text):
+        piece.qualifiers = piece.qualifiers | {"days": {"calendar days"}}
     return piece
 
 

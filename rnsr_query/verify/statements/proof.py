@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from rnsr_query.format.annotations import column_names
 from rnsr_query.format.names import quoted
-from rnsr_query.values.currencies import currencies_in
 from rnsr_query.sql.safe import SafeSql
+from rnsr_query.values.currencies import currencies_in
 from rnsr_query.verify.binding.bind import Binding
 from rnsr_query.verify.claims.tokens import identifiers_in, sentences_in
 from rnsr_query.verify.claims.wording import directions_in, phrase, says, words_in
@@ -50,6 +50,7 @@ class Proof:
         self.pages = {page for source in self.receipt.sources for page in source.pages}
         self.counts = {len(rows.rows), len({source.doc_id for source in self.receipt.sources})}
         self.counts |= {len(piece.parts) for piece in self.result.pieces if piece.operation}
+        self.counts = self.counts - {MOST_TERMS} | {len(traced.reads)}
 
     def unstated(self, answer: str, bindings: list[Binding], has_failed: bool) -> Iterator[str]:
         """`has_failed` if some figure of the answer is already known to have no evidence."""
@@ -115,10 +116,11 @@ class Proof:
         said = words_in(" ".join(each.rest for each in sentences)) - general
         # After "all payments", only a word of the conditions can narrow it.
         follows = re.findall(rf"{phrase('whole')} (?:of )?(?:the )?(\w+)", wording)
-        if words_in(" ".join(follows)) & general and not says(wording, "like_negation"):
+        is_of_all = words_in(" ".join(follows)) & general and not says(wording, "like_negation")
+        if is_of_all:
             said &= words_in(self.conditions)
         is_narrowed = said or any(s.periods or s.identifiers or s.figures[1:] for s in sentences)
-        if is_narrowed or column == "value" or currencies_in(self.conditions):
+        if is_narrowed or column == "value" or (currencies_in(self.conditions) and not is_of_all):
             return
         query = f"SELECT count(*) FROM {quoted(relation)} WHERE {quoted(column)} != 0"
         if (count := self._db.execute(query).fetchone()[0]) > len(piece.parts) < MOST_TERMS:

@@ -35,7 +35,7 @@ def _trade_place(name: str) -> str:
     )
 
 
-_SPAN = {"char_start": "{row}.char_start", "char_end": "{row}.char_end"}
+_PLACED = Relation(char_start="{row}.char_start", char_end="{row}.char_end")
 _CELLS = Relation("{row}.table_name", "{row}.row", "{row}.col", figures=("value",), scale="scale")
 _TRADE_DOCUMENTS = Relation(
     page=f"coalesce({_trade_place('page')}, {{row}}.page_start)",
@@ -49,9 +49,9 @@ _TRADE_DOCUMENTS = Relation(
     numbers=("number", "order_number"),
     dates=("date", "due_date"),
 )
-_TRADE_LINES = Relation(
+_TRADE_LINES = _PLACED._replace(
     unit="{row}.currency", figures=TRADE_AMOUNTS["invoice_lines"], labels=("description",)
-)._replace(**_SPAN)
+)
 
 # By name, or by the start of a name.
 _RELATIONS = {
@@ -61,7 +61,7 @@ _RELATIONS = {
     "f_": Relation(
         "{row}._table", "{row}._row", doc_id="{row}._doc_id", page="{row}._page", scale="_scale"
     ),
-    "fields": Relation(unit="{row}.unit", figures=("value",), labels=("key",))._replace(**_SPAN),
+    "fields": _PLACED._replace(unit="{row}.unit", figures=("value",), labels=("key",)),
     "trade_documents": _TRADE_DOCUMENTS,
     "invoices": _TRADE_DOCUMENTS,
     "trade_lines": _TRADE_LINES,

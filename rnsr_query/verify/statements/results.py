@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from rnsr_query.errors import SqlError
 from rnsr_query.sql.safe import Rows, SafeSql
+from rnsr_query.values.numbers import read_figure
 from rnsr_query.values.periods_in_text import Period, take_periods
 from rnsr_query.verify.claims.tokens import Identifier, identifiers_in
 from rnsr_query.verify.claims.wording import words_in
@@ -62,6 +63,8 @@ def result_of(traced: Traced, stored: StoredValues, operands: Operands) -> Resul
             piece = Evidence("") if is_label else derive(term, operands)
             if is_label and _reads(term):
                 result.texts.append(value)
+            if term == Typed(None) and value in (0, 1):  # the outcome of a test, such as EXISTS
+                piece = Evidence("", value, COUNT, origin="result", operation="count")
             found = list(_of_cell(value, piece, term)) if value is not None else []
             for each in found:
                 each.wider_periods, each.words = each.wider_periods + periods, each.words | words
@@ -78,7 +81,12 @@ def term_of(made: Any, stored: StoredValues) -> Term:
         return Typed(made.value) if is_scale else stored.evidence(made)
     if made[0] == "typed":
         return Typed(made[1])
-    return Operation(made[0], [term_of(part, stored) for part in made[1 : MOST_TERMS + 1]])
+    name, *parts = made
+    if name in ("max", "min") and all(isinstance(p, Read) and p.value is not None for p in parts):
+        parts.sort(
+            key=lambda read: (isinstance(read.value, str), read.value), reverse=name == "max"
+        )
+    return Operation(name, [term_of(part, stored) for part in parts[:MOST_TERMS]])
 
 
 def _reads(term: Term) -> bool:
@@ -148,7 +156,9 @@ def _name_by_rows(result: Result, rows: list[list[Any]]) -> None:
 
 
 def _is_name(value: Any) -> bool:
-    return isinstance(value, str) or (isinstance(value, int) and bool(take_periods(str(value))[0]))
+    if isinstance(value, str):
+        return value.isdigit() or not read_figure(value)
+    return isinstance(value, int) and bool(take_periods(str(value))[0])
 
 
 def _rank(result: Result, traced: Traced) -> None:

@@ -160,6 +160,8 @@ class Tracer:
         name = "sum" if call.name.lower() == "total" else _AGGREGATES.get(type(call), "other")
         argument = next(call.iter_expressions(), None)
         if isinstance(argument, exp.Distinct):
+            if name in ("sum", "avg"):
+                raise ValueError("a trace would list the repeats that are left out")
             argument = argument.expressions[0]
         row = node.find_ancestor(exp.Select)
         if argument is None or isinstance(argument, exp.Star):
