@@ -122,6 +122,7 @@ def kind_of_unit(unit: str | None) -> tuple[str, float]:
             return found
     *squared, measure = (unit or "").lower().split() or [""]
     symbol = _MEASURES[measure] + "²" * len(squared) if measure in _MEASURES else ""
+    symbol = symbol or measure * (measure in _MEASURES.values())
     return currency_named(unit or "") or symbol, 1
 
 

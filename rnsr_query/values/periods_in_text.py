@@ -15,7 +15,8 @@ DAY, MONTH, QUARTER, HALF, WHOLE_YEAR, RANGE, UP_TO = range(7)
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _FISCAL = r"(?P<fiscal>FY ?['’]?|(?i:fiscal|financial) (?:(?i:year) )?)"
 _OF_YEAR = (
-    rf"(?:,?[ -]?(?:of )?(?:the )?{_FISCAL}?(?P<year>{YEAR}|(?<=[YQ'’])\d\d)|['’](?P<short>\d\d))?"
+    rf"(?:,?[ -]?(?:of )?(?:the )?{_FISCAL}?(?P<year>{YEAR}|(?<=[YQ'’])\d\d)"
+    r"| ?['’](?P<short>\d\d))?"
 )
 _PART = re.compile(
     rf"\b(?:(?P<leading>{YEAR}) ?)?(?:(?P<letter>[QH])(?P<number>[1-4])|(?P<before>[1-4])Q"

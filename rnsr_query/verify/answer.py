@@ -76,7 +76,9 @@ def verify_answer(
     if verdict.refusals:
         raise Unverified("\n".join(dict.fromkeys([*verdict.refusals, *verdict.doubts])))
     cited = [*citations, *(operand.place for c in used for operand in c.operands)]
-    checked = Answer(answer, "verified", citations, proof.receipt if proof else None, calculations=used)
+    checked = Answer(
+        answer, "verified", citations, proof.receipt if proof else None, calculations=used
+    )
     assumed = [*operands.assumed, *(each for piece in bound for each in piece.assumed)]
     notes = [*_quote_caveats(safe.db, cited), *(proof.notes if proof else []), *verdict.notes]
     checked.notes = list(dict.fromkeys([*notes, *_figure_caveats(bound, assumed)]))
@@ -94,7 +96,7 @@ def _doubts(
 ) -> Iterator[str]:
     yield from verdict.doubts
     quoted = [sentence for c in answer.citations for sentence in sentences_of(documents, c)]
-    yield from wrong_negations(verdict.sentences, quoted)
+    yield from wrong_negations(verdict.sentences, quoted, question)
     yield from superseded_quotes(documents, cited, f"{question} {answer.answer}")
 
 

@@ -11,7 +11,7 @@ from rnsr_query.errors import CorpusError, RnsrError
 from rnsr_query.format.describe import some
 from rnsr_query.format.lookups import find_document, is_transcribed, page_text, page_texts
 from rnsr_query.search.terms import any_of, words_of
-from rnsr_query.verify.claims.wording import phrase
+from rnsr_query.verify.claims.wording import ASIDE_AFTER_NOT, phrase
 from rnsr_query.verify.result import Answer, Citation
 
 LONGEST_QUOTE = 5_000
@@ -101,7 +101,8 @@ def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
 
 def refuse_cut_negation(db: sqlite3.Connection, quote: Citation) -> None:
     """ "Liable for the claim" is not evidence where the page has "not liable for the claim"."""
-    before = page_text(db, quote.doc_id, quote.page)[: quote.char_start][-40:]
+    before = page_text(db, quote.doc_id, quote.page)[: quote.char_start][-120:]
+    before = re.sub(ASIDE_AFTER_NOT, "", before)
     negation = rf"{phrase('negation')}(?:\s(?:{phrase('auxiliary')}|to|yet|\w+ly))*\s\Z"
     cut = re.search(negation, before)
     # "No" may also be a cell of a form, or the end of "Invoice No".

@@ -1,6 +1,5 @@
 """Bind a claim to the one piece of evidence that agrees with it best."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from rnsr_query.values.figures_in_text import Stated
 from rnsr_query.verify.binding.amounts import has_size, has_unit, has_value, is_within_bound
 from rnsr_query.verify.binding.objections import OBJECTIONS
 from rnsr_query.verify.claims.mentions import Mention
-from rnsr_query.verify.claims.wording import says, telling_words
+from rnsr_query.verify.claims.wording import says
 from rnsr_query.verify.evidence.piece import Evidence, unit_words
 
 MOST_SHOWN = 6  # figures of the evidence, in a refusal
@@ -62,7 +61,7 @@ def _compare(
     elif not has_unit(figure, piece):
         unit = piece.kind.replace("$", "dollars")
         return WRONG_UNIT, f"that is in {figure.kind}, and its evidence in {unit}: {piece.shown}"
-    elif is_currency(piece.kind) and _counts_things(claim, figure):
+    elif is_currency(piece.kind) and claim.is_count:
         return WRONG_UNIT, f"that is a count, and its evidence is money: {piece.shown}"
     elif not has_size(claim, figure, piece, scales):
         return WRONG_SCALE, _wrong_scale(figure, piece)
@@ -70,12 +69,6 @@ def _compare(
         if reason := objection(claim, piece):
             return DOUBTED + passed, reason
     return AGREED, ""
-
-
-def _counts_things(claim: Mention, figure: Stated) -> bool:
-    """As "70 units" does."""
-    plural = re.match(r" ([a-z]+[^su]s)\b", claim.sentence.text[figure.end :])
-    return bool(plural and telling_words(plural[1]) and not figure.kind)
 
 
 def _is_limit(claim: Mention, figure: Stated) -> bool:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from rnsr_query.verify.claims.tokens import Sentence
-from rnsr_query.verify.claims.wording import Words, phrase, says, telling_words, words_in
+from rnsr_query.verify.claims.wording import (
+    ASIDE_AFTER_NOT,
+    Words,
+    phrase,
+    says,
+    telling_words,
+    words_in,
+)
 
 SAME_STATEMENT = 0.6  # the share of a clause's words that a quote must have, to be its source
 _AUXILIARY = phrase("auxiliary")
@@ -15,7 +22,8 @@ _DENIAL = re.compile(
 )
 
 
-def wrong_negations(answer: list[Sentence], quoted: list[Sentence]) -> Iterator[str]:
+def wrong_negations(answer: list[Sentence], quoted: list[Sentence], question: str) -> Iterator[str]:
+    yield from _yes_to_a_denial(answer, quoted, question)
     denied = {word: s for s in quoted for clause in _clauses(s) for word in _denied(clause)}
     affirmed = {
         word: sentence
@@ -45,9 +53,19 @@ def wrong_negations(answer: list[Sentence], quoted: list[Sentence]) -> Iterator[
                     yield f"the answer seems to say the opposite of its quote: {shown!r}"
 
 
+def _yes_to_a_denial(
+    answer: list[Sentence], quoted: list[Sentence], question: str
+) -> Iterator[str]:
+    wording = " ".join([question, *(sentence.text for sentence in answer)])
+    is_plain_yes = re.match(phrase("yes"), answer[0].text) and not any(s.figures for s in answer)
+    only_denies = quoted and all(all(map(_denied, _clauses(sentence))) for sentence in quoted)
+    if is_plain_yes and only_denies and not says(wording, "negation", "like_negation"):
+        yield f"the answer says yes, but its quote is a denial: {' '.join(quoted[0].text.split())!r}"
+
+
 def _clauses(sentence: Sentence) -> list[str]:
     """But for those that only set a condition, as "if it is not paid" does."""
-    clauses = _CLAUSE_END.split(sentence.rest)
+    clauses = _CLAUSE_END.split(re.sub(ASIDE_AFTER_NOT, " ", sentence.rest))
     return [clause for clause in clauses if not re.match(phrase("condition"), clause.strip())]
 
 

@@ -7,7 +7,16 @@ import re
 from collections.abc import Callable
 
 from rnsr_query.values.currencies import is_currency
-from rnsr_query.values.periods_in_text import HALF, QUARTER, RANGE, UP_TO, Period, take_periods
+from rnsr_query.values.periods_in_text import (
+    HALF,
+    MONTH,
+    QUARTER,
+    RANGE,
+    UP_TO,
+    WHOLE_YEAR,
+    Period,
+    take_periods,
+)
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
     Words,
@@ -61,6 +70,8 @@ def period(claim: Mention, piece: Evidence) -> str | None:
     text = " and ".join(dict.fromkeys(p.text for p in stated if p.grain < RANGE)) or stated[0].text
     if piece.operation and len(piece.parts) > 1:
         return _period_of_several(claim, stated, piece, text)
+    if _is_part_of_year(claim, piece):
+        return f"that is for {piece.periods[0].text}, and not all of {text}: {piece.shown}"
     rival = next((pair for pair in piece.rival_periods if _fits(stated, [pair[0]], True)), None)
     if not (rival and any(p.grain == QUARTER for p in (*stated, *piece.periods))):
         closed = [p for p in stated if p.grain != UP_TO]
@@ -78,6 +89,17 @@ def period(claim: Mention, piece: Evidence) -> str | None:
         return None
     instead = f"; {rival[0].text} has {rival[1]}" if rival and rival[1] else ""
     return f"that is for {piece.periods[0].text}, and not {text}: {piece.shown}{instead}"
+
+
+def _is_part_of_year(claim: Mention, piece: Evidence) -> bool:
+    is_of_year = all(p.grain == WHOLE_YEAR for p in claim.sentence.periods or claim.periods)
+    is_part = (
+        piece.is_level
+        and piece.is_scale_apart
+        and all(MONTH <= p.grain <= HALF for p in piece.periods)
+    )
+    is_said = says(claim.sentence.text, "part_of_year", "most", "least") or claim.is_from_question
+    return is_of_year and is_part and not is_said and _fits(claim.periods, piece.periods)
 
 
 def _fits(stated: list[Period], periods: list[Period], exactly: bool = False) -> bool:
@@ -109,7 +131,9 @@ def _period_of_several(
     latest = max(piece.periods, key=lambda p: p.last)
     named = [*stated, *claim.sentence.periods] if piece.is_change else stated
     ends = [p for p in stated if p.grain < RANGE] if piece.is_change else []
-    is_quarter = any(p.grain in (QUARTER, HALF) and p.year == latest.year for p in named)
+    is_quarter = latest.grain not in (QUARTER, HALF) and any(
+        p.grain in (QUARTER, HALF) and p.year == latest.year for p in named
+    )
     if is_quarter or (_fits(named, [latest]) and all(_fits([p], piece.periods) for p in ends)):
         return None
     is_dated = not piece.is_change and any(p.grain < QUARTER for p in stated)
@@ -181,6 +205,8 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
     wanted = rival.words - _TOTAL if rival.words - _TOTAL - own else rival.words
     telling = wanted - own
     if facet.name == "clause":
+        if rival.share == ALL_OF_IT and len(own & words_in(claim.sentence.rest) - others) > 1:
+            return False  # the claim has more in common with its own sentence
         said = words - others - _TOTAL
         if said and said <= rival.aside - own:  # all that the claim says is said of the rival
             return True
@@ -189,7 +215,7 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
     if not telling:  # as "assets" is to "current assets"
         return wanted <= words and facet.name != "clause"
     if facet.is_total or facet.name in ("column", "clause"):
-        telling -= others
+        telling -= others - (claim.head if facet.name == "column" else set())
     return bool(telling & words) and len(wanted & words) >= rival.share * len(wanted)
 
 
@@ -225,9 +251,14 @@ def operation(claim: Mention, piece: Evidence) -> str | None:
 
 def former(claim: Mention, piece: Evidence) -> str | None:
     before = claim.said.partition(claim.text)[0]
-    is_current = says(before, "current") or claim.lead == "to"
+    is_current = says(before, "current") or says(claim.said, "now") or claim.lead == "to"
     if piece.is_former and is_current and not (claim.is_former or claim.periods or claim.bound):
         return f"that is the earlier figure: {piece.shown}"
+    is_past = says(" ".join(before.split()[-4:]), "former") and not (
+        claim.periods or claim.direction
+    )
+    if piece.is_latest and is_past:
+        return f"that is the later figure: {piece.shown}"
     return None
 
 
@@ -261,10 +292,10 @@ def _comparison(claim: Mention, piece: Evidence) -> int:
     """1 if what the sentence names first, as the A of "A is 5 more than B", is the larger."""
     if not piece.sides:
         return piece.change * piece.is_change
-    than = re.compile(phrase("than")).search(claim.sentence.text, claim.start)
+    than = re.compile(phrase("than", "above", "below")).search(claim.sentence.text, claim.start)
     halves = (
         claim.sentence.text[: than.start() if than else None],
-        claim.sentence.text[than.end() :] if than else "",
+        claim.sentence.text[than.start() :] if than else "",
     )
     left, right = (_is_named(halves[0], s) - _is_named(halves[1], s) for s in piece.sides)
     if left == right:
@@ -277,7 +308,7 @@ def _is_named(text: str, side: Evidence) -> int:
     """How many of its periods, identifiers and words a text has."""
     own = [named for part in side.parts for level in part.identifiers[:1] for named in level]
     periods = take_periods(text)[0]
-    words = words_in(" ".join(side.rows)) & words_in(text)
+    words = words_in(" ".join(part.label for part in side.parts)) & words_in(text)
     return _fits(periods, side.periods) + any(named.is_in(text) for named in own) + len(words)
 
 

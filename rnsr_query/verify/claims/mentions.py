@@ -52,6 +52,7 @@ class Mention:
     bound: int = 0  # 1 if the truth is said to be over it, -1 if under
     is_limit: bool = False  # that bound is a term, as in "at least" and "within"
     lead: str = ""  # "by" before the size of a change, and "to" before its outcome
+    is_count: bool = False  # a bare number of things, as in "70 units"
     is_denied: bool = False
     is_hedged: bool = False
     is_from_question: bool = False  # its periods are
@@ -154,6 +155,8 @@ def _in_scope(
         mention.bound = -bound if says(leading[-30:], "negation") else bound
     if limit := _ends_with(leading, "floor") - _ends_with(leading, "ceiling"):
         mention.bound, mention.is_limit = limit, True
+    plural = re.match(r" ([a-z]+[^su]s)\b", text[figure.end :])
+    mention.is_count = bool(plural and telling_words(plural[1]) and not figure.kind)
     mention.lead = "by" if _ends_with(leading, "by") else "to" * _ends_with(leading, "range_link")
     own = [d for d in directions_in(text) if start <= d[0] < near_end]
     if own and not (mention.bound and own[-1][2]):
@@ -194,6 +197,8 @@ def _inherit(mention: Mention, earlier: Mention) -> None:
     if names_nothing and (is_compared or mention.periods or earlier.is_former):
         mention.words |= earlier.words
         mention.head = earlier.head
+    if names_nothing:
+        mention.all_words |= earlier.all_words
     if names_nothing and not mention.direction and re.match(r"(?:to|from|by|or)\b", opening):
         mention.direction, mention.compares = earlier.direction, earlier.compares
     leading = [p for p in earlier.periods if p.start < earlier.start]

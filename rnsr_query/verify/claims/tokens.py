@@ -14,7 +14,8 @@ from rnsr_query.verify.claims.wording import blank, phrase, without_lengths
 WIDEST_RANGE = 10  # "8 to 9 million" shares a scale; the ends of "900 to 1.2 million" do not
 
 _SENTENCE_END = re.compile(
-    r"(?<!\b[Nn]o)(?<!\b[A-Z])(?<!\bvs)(?<!\bp)(?<!\bInc)(?<!\b[ie][nx]cl)[.!?][\"”)]?\s+(?=[^a-z])"
+    rf"(?P<short>{phrase('abbreviation')}\. (?=\W?\d)|\b(?:M[rs]s?|Dr|[A-Z])\. )"
+    r"|[.!?][\"”)]?\s+(?=[^a-z])"
     r"|\n\s*\n|\n(?=\s*(?:[-*•|]|\d+[.)]) )|\n(?=[A-Z][^\n:]{0,30}:)|(?<=[\d)%])\n(?=[A-Z])"
 )
 _NO_CLAIM = re.compile(  # list markers, forms such as 10-K, and the end of a ratio
@@ -29,6 +30,9 @@ _NUMBERED = re.compile(rf"{phrase('numbered')}:? ?#?(?P<number>\d{{3,}}(?:[-/]\d
 _REFERENCE = re.compile(
     rf"(?:(?P<page>{phrase('page')})|(?P<clause>{phrase('clause')})|{phrase('reference')})"
     r" ?(?P<number>\d{1,3}(?:\.\d+)*)[A-Z]?(?:\(\w{1,3}\))*(?![\w%]|,\d)"
+)
+_LIST_OF_REFERENCES = re.compile(  # "sections 13, 14 and 19" is checked by its first
+    rf"({phrase('clauses')} [\d.]+)((?:(?:[,–-]|,? {phrase('range_link', 'list_link')}) ?\d[\d.]*)+)"
 )
 _LINK = re.compile(rf" ?[-–] ?| {phrase('range_link', 'list_link')} ")
 
@@ -73,7 +77,7 @@ def sentences_in(
     text: str, names: Collection[str] = (), every_reading: bool = False
 ) -> Iterator[Sentence]:
     """`names` are words such as 3M, which are not figures here."""
-    ends = [match.end() for match in _SENTENCE_END.finditer(text)]
+    ends = [match.end() for match in _SENTENCE_END.finditer(text) if not match["short"]]
     for start, end in pairwise([0, *ends, len(text)]):
         if (line := re.sub(r"\s", " ", text[start:end])).strip():
             yield _taken_apart(line, start, names, every_reading)
@@ -89,6 +93,7 @@ def _taken_apart(text: str, start: int, names: Collection[str], every_reading: b
     )
     identifiers, rest = _take_identifiers(_NO_CLAIM.sub(blank, without_lengths(rest)))
     periods, rest = take_periods(rest)
+    rest = _LIST_OF_REFERENCES.sub(lambda match: match[1] + " " * len(match[2]), rest)
     references = [
         Reference(m[0], "page" if m["page"] else "clause" if m["clause"] else "", m["number"])
         for m in _REFERENCE.finditer(rest)

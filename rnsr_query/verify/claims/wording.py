@@ -8,6 +8,7 @@ from rnsr_query.search.terms import stem, words_of
 from rnsr_query.values.vocabulary import any_of, by_language, glossary
 
 Words = frozenset[str]
+ASIDE_AFTER_NOT = r"(?<=\bnot),[^,.]{1,60},"  # "shall not, directly or indirectly, solicit"
 Qualifiers = dict[str, set[str]]  # by kind, such as {"rate": {"monthly"}}
 
 
@@ -115,6 +116,7 @@ _DIRECTION = re.compile(
     rf"|(?:(?P<up>{phrase('up')})|(?P<down>{phrase('down')}))"
     rf"(?= (?:{phrase('baseline', 'about')}|by\b|on\b|\W{{0,2}}\d))"
     rf"|(?<=[\d%a-z] )(?:(?P<higher>{phrase('higher')})|{phrase('lower')})(?= than| in| by|\W*$)"
+    rf"|(?<=[\d%kmn] )(?:(?P<above>{phrase('above')})|{phrase('below')})"
 )
 
 
@@ -128,8 +130,8 @@ def directions_in(text: str) -> list[tuple[int, int, bool]]:
         for m in re.finditer(phrase(meaning), text if is_wanted else "")
     ]
     return judged + [
-        (m.start(), 1 if m.lastgroup in ("rise", "up", "higher") else -1, compares)
+        (m.start(), 1 if m.lastgroup in ("rise", "up", "higher", "above") else -1, compares)
         for m in _DIRECTION.finditer(text)
-        for compares in [m.lastgroup in ("higher", None)]
+        for compares in [m.lastgroup in ("higher", "above", None)]
         if not re.search(rf"{phrase('negation')}(?: \w+)? $", text[: m.start()][-30:])
     ]

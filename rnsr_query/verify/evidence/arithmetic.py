@@ -149,7 +149,8 @@ def _product(name: str, left: Evidence, right: Evidence) -> Evidence:
     scale = float(_ARITHMETIC[name](sides[0].scale, sides[1].scale))
     is_rate = any(not side.kind and (side.value or 0) % 1 for side in sides)  # of exchange, perhaps
     kind = kinds[0] if len(kinds) == 1 and not is_rate else ""
-    if (name == "/" and (same_kind(left.kind, right.kind) or not is_currency(kind))) or (not kinds and {RATIO, "%"} & {left.kind, right.kind}):
+    is_quotient = name == "/" and (same_kind(left.kind, right.kind) or not is_currency(kind))
+    if is_quotient or (not kinds and {RATIO, "%"} & {left.kind, right.kind}):
         kind = RATIO
     piece = _combined(name, [left, right], value, kind, scale)
     if name == "/":

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.figures_in_text import kind_of_unit
+from rnsr_query.values.measures import measure_named
 from rnsr_query.values.periods_in_text import DAY, QUARTER, WHOLE_YEAR, Period, take_periods
 from rnsr_query.values.vocabulary import any_word
 from rnsr_query.verify.claims.tokens import Identifier, identifiers_in
@@ -136,7 +137,7 @@ class Table:
         label = " ".join(c.text for c in texts if c is not cell)
         piece = Evidence(f"{cell.text} ({', '.join(filter(None, [label, heading]))})", cell.value)
         piece.place, piece.printed = self.place(cell), cell.text
-        piece.kind, piece.scale = unit_and_scale(cell.unit, cell.scale)
+        piece.kind, piece.scale = unit_and_scale(cell.unit or measure_named(heading), cell.scale)
         piece.is_scale_known = cell.scale is not None or piece.kind == "%" or not cell.value
         piece.is_scale_apart = not re.search(r"\d ?[^\W\d]", cell.text)
         piece.days = _periods(cell.date) if cell.date else []

@@ -70,7 +70,8 @@ class Evidence:
     change: int = 0  # 1 if it is a rise or has risen, -1 for a fall
     is_change: bool = False
     is_level: bool = False  # it is what something stood at, and not how far it moved
-    is_former: bool = False
+    is_former: bool = False  # of two figures that its sentence gives for one thing
+    is_latest: bool = False
     bound: int = 0  # 1 if it is a floor, -1 if a ceiling
     sides: tuple["Evidence", ...] = ()  # the two that it is the difference of
     operation: str = ""  # the last that made it

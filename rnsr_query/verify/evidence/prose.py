@@ -12,6 +12,8 @@ from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import (
     ALL_OF_IT,
+    COUNT,
+    sign_of,
     HALF_OF_IT,
     PERCENT,
     Evidence,
@@ -22,6 +24,7 @@ from rnsr_query.verify.evidence.piece import (
 from rnsr_query.verify.result import Citation
 
 NEARBY = 1_200  # characters on each side of a quote, in which its figures may have rivals
+MOST_RIVALS = 6  # among more, some other sentence would have a claim's words by chance
 
 
 def evidence_in(documents: Documents, tables: Tables, quote: Citation) -> list[Evidence]:
@@ -86,6 +89,7 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
         # In prose, brackets are seldom a sign.
         is_minus = figure.sign < 0 and not figure.text.startswith("(")
         piece.value, piece.kind = figure.printed * (-1 if is_minus else 1), figure.kind
+        piece.kind = COUNT if mention.is_count else piece.kind
         piece.scale = figure.scale * figure.factor * (PERCENT if figure.kind == "%" else 1)
         is_named = any(says(word, "gain", "loss") for word in _last_words(mention))
         piece.polarity = -1 if figure.sign < 0 and is_minus else mention.polarity * is_named
@@ -93,6 +97,7 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
         piece.value *= -1 if figure.sign < 0 and not is_minus else 1
     rivals = [m for m in others if m.text != mention.text and _is_alike(m, mention)]
     beside = [m for m in rivals if m.sentence.start in quoted]
+    rivals = beside if len(rivals) > MOST_RIVALS else rivals
     labels = [
         Label(_excerpt(m), m.head, share, m.text, aside=m.all_words | m.words)
         for m in rivals
@@ -100,18 +105,35 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
     ]
     is_alone = not any(m.sentence is sentence for m in rivals)
     own = (words_in(sentence.rest) if is_alone else mention.all_words) | mention.words
-    piece.facets = [Facet("clause", Label(_excerpt(mention), own), labels)]
+    # What stands before a comma at the start of a sentence is said of all its figures.
+    opening = sentence.rest[
+        : min([mention.start, *(f.start for f in sentence.figures)])
+    ].rpartition(",")[0]
+    shared = words_in("" if is_alone else opening)
+    piece.facets = [Facet("clause", Label(_excerpt(mention), own), labels, shared=shared)]
     piece.periods = [p for p in mention.periods if p.grain != DAY or not is_alone]
     piece.rival_periods = [(period, m.text) for m in beside for period in m.periods]
     piece.wider_periods = sentence.periods
     piece.identifiers, piece.qualifiers = [mention.identifiers], mention.qualifiers
-    piece.change = 0 if mention.compares else mention.direction
+    piece.change = (not mention.compares and mention.direction) or _since_earlier(mention, beside)
     piece.is_former = mention.is_former and bool(beside)
     piece.is_level = piece.is_former or bool(mention.direction and mention.lead == "to")
+    has_former = any(m.is_former and m.sentence is sentence for m in beside)
+    piece.is_latest = not piece.is_former and (has_former or (piece.is_level and bool(beside)))
     piece.bound = mention.bound * mention.is_limit
     if piece.kind == "days" and "days" not in qualifiers_in(sentence.text):
         piece.qualifiers = piece.qualifiers | {"days": {"calendar days"}}
     return piece
+
+
+def _since_earlier(mention: Mention, rivals: list[Mention]) -> int:
+    """Its direction from the one other figure of its sentence, if that is of an earlier period."""
+    others = [m for m in rivals if m.sentence is mention.sentence and m.periods]
+    if len(others) != 1 or not (mention.periods and mention.figure and others[0].figure):
+        return 0
+    is_later = mention.periods[0].last > others[0].periods[0].last
+    is_same_thing = others[0].words <= mention.words
+    return sign_of(mention.figure.size - others[0].figure.size) * (is_later and is_same_thing)
 
 
 def _is_alike(one: Mention, other: Mention) -> bool:

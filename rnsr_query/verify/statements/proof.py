@@ -49,8 +49,9 @@ class Proof:
         self.rows_read = [stored.evidence(read) for read in traced.reads[:MOST_TERMS]]
         self.pages = {page for source in self.receipt.sources for page in source.pages}
         self.counts = {len(rows.rows), len({source.doc_id for source in self.receipt.sources})}
-        self.counts |= {len(piece.parts) for piece in self.result.pieces if piece.operation}
-        self.counts = self.counts - {MOST_TERMS} | {len(traced.reads)}
+        if not any(piece.operation == "count" for piece in self.result.pieces):
+            terms = {len(piece.parts) for piece in self.result.pieces if piece.operation}
+            self.counts |= terms - {MOST_TERMS} | {len(traced.reads)}
 
     def unstated(self, answer: str, bindings: list[Binding], has_failed: bool) -> Iterator[str]:
         """`has_failed` if some figure of the answer is already known to have no evidence."""
@@ -102,6 +103,16 @@ class Proof:
                 yield f"the answer seems to contradict its SQL, which counts {pieces[0].shown}"
         if self.result.texts and not any(binding.claim.figure for binding in bindings):
             yield from self._wrong_extreme(answer, question)
+            yield from self._rows_not_found(answer, question)
+
+    def _rows_not_found(self, answer: str, question: str) -> Iterator[str]:
+        """The result lists names, and the answer adds another from the same column."""
+        texts = " ".join([*self.result.texts, question, self.conditions])
+        facets = (f for piece in self.rows_read[:1] for f in piece.facets if f.own.text in texts)
+        for rival in (rival for facet in facets for rival in facet.rivals):
+            is_named = rival.words and re.search(rf"\b{re.escape(rival.text)}\b", answer)
+            if is_named and rival.text not in texts and not says(answer, "negation", "than"):
+                yield f"the answer names {rival.text}, which is not in the result of its SQL"
 
     def _part_for_whole(self, wording: str, bindings: list[Binding]) -> Iterator[str]:
         """A sum leaves rows out, and neither the question nor the answer says anything of that."""
