@@ -16,7 +16,7 @@ from rnsr_query.errors import RnsrError
 from rnsr_query.settings import Settings
 
 MOST_ROWS, MOST_HITS, SQL_SECONDS = 500, 30, 30
-LONGEST_PAGE = 30_000  # characters in one reply
+LONGEST_REPLY = 30_000  # characters; clients cut or refuse much more
 
 
 def build_server(path: Path) -> MCPServer:
@@ -85,13 +85,18 @@ def build_server(path: Path) -> MCPServer:
         """One read-only SQLite statement. A sum that would mislead is refused, with the reason."""
         with opened() as corpus:
             result = corpus.sql(statement, seconds=SQL_SECONDS, most_rows=MOST_ROWS)
+        if (size := len(str([result.columns, result.rows]))) > LONGEST_REPLY:
+            raise ToolError(
+                f"the result has {size:,} characters, and the most is {LONGEST_REPLY:,};"
+                " select less, with LIMIT or substr(), or use read_page"
+            )
         return {"columns": result.columns, "rows": result.rows, "notes": result.notes}
 
     @tool
     def read_page(doc: str, page: int = 1, start: int = 0) -> dict[str, Any]:
         """A page's text, by the document's id or path. A long one goes on from next_start."""
         with opened() as corpus:
-            text, end = corpus.page(doc, page), max(0, start) + LONGEST_PAGE
+            text, end = corpus.page(doc, page), max(0, start) + LONGEST_REPLY
         return {"text": text[max(0, start) : end], "next_start": end if end < len(text) else None}
 
     @tool
@@ -113,5 +118,22 @@ def build_server(path: Path) -> MCPServer:
             del checked["receipt"]["lines"]
         keys = ("status", "citations", "receipt", "calculations", "notes")
         return {key: checked[key] for key in keys}
+
+    @server.tool(annotations=ToolAnnotations(destructive_hint=False, open_world_hint=False))
+    def extract(
+        name: str,
+        columns: dict[str, Any] | None = None,
+        where: str | None = None,
+        answers: list[dict[str, Any]] | None = None,
+    ) -> dict[str, Any]:
+        """Make or extend the table g_<name>, with one row a document and a quote for each cell.
+
+        columns is like {"law": {"type": "text", "labels": ["Governing law"]}}; a type is text,
+        number, money, date, duration, boolean, list, or choice with "choices". where is a condition
+        on documents. Printed labels fill what they can. Find the open cells in grid_cells, read
+        those documents, and call again with answers, each {"doc", "column", "value", "quote"}.
+        """
+        with opened() as corpus:
+            return asdict(corpus.extract_for_assistant(name, columns, where, answers or []))
 
     return server

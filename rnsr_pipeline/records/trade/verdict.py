@@ -2,7 +2,7 @@
 
 from math import log10
 
-from rnsr_pipeline.records.trade.amounts import Amount
+from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, rates_in
 from rnsr_pipeline.records.trade.columns import Run
 from rnsr_pipeline.records.trade.model import TradeDocument
 from rnsr_pipeline.records.trade.totals import Reading, Totals
@@ -34,15 +34,24 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
     # What labelled terms lead on from is a step on the way, and no rival.
     is_led = bool(best.way) and all(term.role for term in best.way or ())
     settled = {total.cents, best.subtotal if is_led else None}
-    rival = next((other for other in readings if other.total.cents not in settled), None)
+    rivals = (other for other in readings if other.total.cents not in settled)
+    rival = next((r for r in rivals if not totals.is_balance(r.total, total.cents)), None)
     later = [amount for amount in best.unexplained if amount.order > total.order]
     if rival and best.score - rival.score < CLOSE_SECOND:
         found.doubt(f"its total may be {_shown(rival.total.cents)} instead")
     elif later and not totals.is_tendered(abs(total.cents)):
         label = later[0].label.strip(" :") or "a total"
         found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
-    elif total.role in ("subtotal", "net") and _is_taxed_after(best, totals):
+    elif best.features["tax_is_left_over"]:
         found.doubt("no total with its tax was found")
+    elif best.features["discount_is_left_over"] and not best.way:
+        found.doubt("no total after its discount was found")
+    elif not (
+        total.role
+        or is_led
+        or (run and run.is_listed and run.lines[1:] and not best.way and total.decimals)
+    ):
+        found.doubt(f"nothing says that {_shown(total.cents)} is its total")
     return run.lines if run else []
 
 
@@ -68,12 +77,17 @@ def check_products(found: TradeDocument) -> None:
             found.doubt(f"line {number} is {factors}, which is not {line.amount:,.2f}")
 
 
-def _is_taxed_after(best: Reading, totals: Totals) -> bool:
-    if any(term.role == "tax" for term in best.way or ()) or best.features["includes_its_tax"]:
-        return False
-    after = totals.amounts[best.total.order + 1 :][:3]
-    is_paid = best.features["tender_less_change"] or best.features["paid_in_full"]
-    return not is_paid and any(amount.role == "tax" and amount.cents for amount in after)
+def check_tax(found: TradeDocument, best: Reading) -> None:
+    """Some lines may be exempt, so only a tax that is above its rate's share is a fault."""
+    terms = best.way or ()
+    for term in terms:
+        if term.role == "tax" and (tax := term.amount):
+            row = [item for item in tax.form.rows[tax.item.row] if item.x0 <= tax.item.x0]
+            rates = [rate for item in row for rate in rates_in(item.text)]
+            most = abs(best.subtotal or 0) + sum(abs(t.cents) for t in terms if t is not term)
+            rounding = len(found.lines) + 2  # the tax of each line may have been rounded up
+            if len(rates) == 1 and 0 < rates[0] / 100 * most + rounding < abs(term.cents):
+                found.doubt(f"its tax of {_shown(abs(term.cents))} is more than {rates[0]:g}%")
 
 
 def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
@@ -90,6 +104,19 @@ def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
         and run.lines[-1].order < closing.order
     ]
     return max(runs, key=lambda run: len(run.lines), default=None)
+
+
+def subtotal_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
+    """In cents, and where it is printed. Where nothing proves one, its label must do."""
+    if best.subtotal is not None:
+        return best.subtotal, best.printed_subtotal
+    earlier = totals.amounts[: best.total.order]
+    called = (a for a in earlier if a.role in ("subtotal", "gross", "net") and not a.is_in_text)
+    if printed := next((amount for amount in called if amount.decimals or amount.unit), None):
+        return printed.cents, printed
+    if any(amount.role in SIGNS and amount.cents for amount in earlier):
+        return None, None
+    return best.total.cents, best.total
 
 
 def tax_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:

@@ -126,7 +126,8 @@ def _cut(sentence: Sentence, groups: list[list[Period]], start: int, end: int) -
             )
             if not (is_in_group or aside or leads_to_period):
                 return match.end() if match[0] == ")" else match.start()
-    return start
+    counted = re.compile(r" [a-z]+(?= \w)").match(sentence.rest, start, end)
+    return counted.end() if counted else start
 
 
 def _in_scope(

@@ -97,12 +97,7 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
         piece.value *= -1 if figure.sign < 0 and not is_minus else 1
     rivals = [m for m in others if m.text != mention.text and _is_alike(m, mention)]
     beside = [m for m in rivals if m.sentence.start in quoted]
-    rivals = beside if len(rivals) > MOST_RIVALS else rivals
-    labels = [
-        Label(_excerpt(m), m.head, share, m.text, aside=m.all_words | m.words)
-        for m in rivals
-        for share in [HALF_OF_IT if m.sentence.start in quoted else ALL_OF_IT]
-    ]
+    labels = [_label(m, m.sentence.start in quoted, len(rivals) <= MOST_RIVALS) for m in rivals]
     is_alone = not any(m.sentence is sentence for m in rivals)
     own = (words_in(sentence.rest) if is_alone else mention.all_words) | mention.words
     # What stands before a comma at the start of a sentence is said of all its figures.
@@ -124,6 +119,13 @@ def _evidence(mention: Mention, others: list[Mention], quoted: set[int]) -> Evid
     if piece.kind == "days" and "days" not in qualifiers_in(sentence.text):
         piece.qualifiers = piece.qualifiers | {"days": {"calendar days"}}
     return piece
+
+
+def _label(rival: Mention, is_quoted: bool, is_one_of_few: bool) -> Label:
+    """A claim must say more to name a figure that is only near the quote."""
+    aside = rival.all_words | rival.words if is_quoted or is_one_of_few else frozenset()
+    share = HALF_OF_IT if is_quoted else ALL_OF_IT
+    return Label(_excerpt(rival), rival.head, share, rival.text, aside=aside)
 
 
 def _since_earlier(mention: Mention, rivals: list[Mention]) -> int:
