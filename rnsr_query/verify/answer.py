@@ -17,7 +17,7 @@ from rnsr_query.verify.drafts import superseded_quotes
 from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import Evidence
-from rnsr_query.verify.evidence.prose import evidence_in, sentences_of
+from rnsr_query.verify.evidence.prose import quoted_evidence, sentences_of
 from rnsr_query.verify.evidence.typed import Operands
 from rnsr_query.verify.quotes import Doubtful, Unverified, locate, refuse_cut_negation
 from rnsr_query.verify.result import Answer, Calculation, Citation
@@ -46,7 +46,7 @@ def verify_answer(
         raise Unverified(_NO_EVIDENCE)
     documents = Documents(safe.db)
     tables, citations = Tables(documents), _located(safe.db, quotes)
-    quoted = [piece for c in citations for piece in evidence_in(documents, tables, c)]
+    quoted = quoted_evidence(documents, tables, citations)
     calculated = list(Calculator(documents, tables, question).repeat(calculations))
     operands = Operands(quoted, question, " ".join(citation.quote for citation in citations))
     proof = Proof(safe, documents, tables, sql, operands, seconds) if sql else None

@@ -11,6 +11,7 @@ from rnsr_query.verify.evidence.piece import COUNT, PERCENT, RATIO, Evidence, si
 
 COARSEST_ROUNDING = 0.15  # without a word such as "about", £1,250,000 is not "£1 million"
 WIDEST_BOUND = 0.1  # "over £800,000" tells of £871,000, and "over £1" does not
+DAYS_IN_A_MONTH = 365 / 12
 _FLOAT_ERROR = 1e-12
 
 
@@ -52,6 +53,14 @@ def has_unit(figure: Stated, piece: Evidence) -> bool:
     if piece.kind == RATIO and figure.kind != "%":
         return not math.isclose(piece.scale, PERCENT)
     return piece.kind in ("", RATIO) or same_kind(figure.kind, piece.kind)
+
+
+def is_about_as_long(claim: Mention, figure: Stated, piece: Evidence) -> bool:
+    """90 days is "about three months"."""
+    if not claim.is_hedged or {figure.kind, piece.kind} != {"days", "months"}:
+        return False
+    size = piece.size * DAYS_IN_A_MONTH ** (1 if figure.kind == "days" else -1)
+    return is_rounding(claim, figure, size / figure.factor)
 
 
 def has_size(

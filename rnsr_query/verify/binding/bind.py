@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 from rnsr_query.values.currencies import is_currency
 from rnsr_query.values.figures_in_text import Stated
-from rnsr_query.verify.binding.amounts import has_size, has_unit, has_value, is_within_bound
+from rnsr_query.verify.binding.amounts import (
+    has_size,
+    has_unit,
+    has_value,
+    is_about_as_long,
+    is_within_bound,
+)
 from rnsr_query.verify.binding.objections import OBJECTIONS
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import says
@@ -56,6 +62,8 @@ def _compare(
         return NO_VALUE, ""
     elif piece.origin in ("printed", "result") and is_within_bound(claim, figure, piece, is_asked):
         return AGREED, ""
+    elif is_about_as_long(claim, figure, piece):
+        pass
     elif not has_value(claim, figure, piece):
         return NO_VALUE, ""
     elif not has_unit(figure, piece):

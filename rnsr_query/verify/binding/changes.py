@@ -6,7 +6,7 @@ from itertools import combinations
 from rnsr_query.verify.binding.bind import Binding
 from rnsr_query.verify.binding.objections import WAYS
 from rnsr_query.verify.claims.tokens import Sentence
-from rnsr_query.verify.claims.wording import directions_in, says, words_in
+from rnsr_query.verify.claims.wording import directions_in, polarity_of, says, words_in
 from rnsr_query.verify.evidence.arithmetic import same_kind
 from rnsr_query.verify.evidence.cells import direction_between
 from rnsr_query.verify.evidence.piece import Evidence, sign_of
@@ -19,6 +19,8 @@ def wrong_changes(
         own = [b for b in bindings if b.claim.sentence is sentence and b.claim.figure]
         if not sentence.figures:
             yield from _without_figures(sentence, pieces)
+        if not any(each.figures for each in sentences):
+            yield from _gain_or_loss(sentence, pieces)
         levels = [(b, b.piece) for b in own if b.piece and not b.piece.is_change]
         for (first, one), (second, other) in combinations(levels, 2):
             between = [
@@ -87,6 +89,17 @@ def _without_figures(sentence: Sentence, pieces: list[Evidence]) -> Iterator[str
     if len(ways) == 1 and named and not any(piece.change in ways for piece in named):
         way = WAYS[named[0].change]
         yield f"the answer tells of {WAYS[min(ways)]}, but its evidence of {way}: {named[0].shown}"
+
+
+def _gain_or_loss(sentence: Sentence, pieces: list[Evidence]) -> Iterator[str]:
+    """ "It made a profit" is held against the figures of its period."""
+    said = polarity_of(sentence.text) * (-1 if says(sentence.text, "negation") else 1)
+    signed = [piece for piece in pieces if piece.polarity and says(piece.label, "gain", "loss")]
+    for period in sentence.periods[:1]:
+        signed = [piece for piece in signed if any(map(period.overlaps, piece.periods))]
+    is_of_level = not (directions_in(sentence.text) or any(piece.operation for piece in pieces))
+    if is_of_level and signed and all(piece.polarity == -said for piece in signed):
+        yield f"the answer tells of a {'gain' if said > 0 else 'loss'}, but its evidence is {signed[0].shown}"
 
 
 def _direction_words(sentence: Sentence) -> list[str]:

@@ -33,6 +33,7 @@ from rnsr_query.verify.evidence.piece import ALL_OF_IT, COUNT, Evidence, Facet, 
 _TOTAL = words_in("total")
 _IMPLIED = {"with tax": words_in("total gross"), "without tax": words_in("subtotal net")}
 WAYS = {1: "a rise", -1: "a fall"}
+_ENDS = ("most", "least", "latest", "earliest")
 _ADDING = ("sum", "count")
 
 
@@ -46,7 +47,7 @@ def sign(claim: Mention, piece: Evidence) -> str | None:
             claim.direction
             or claim.figure.sign
             or claim.lead
-            or says(claim.said, "outgoing", "loss")
+            or says(claim.said, "outgoing", "loss", "lower")
         )
         agrees = piece.change == said or (piece.value > 0) == (said > 0)
         is_wrong = (
@@ -123,7 +124,8 @@ def _period_of_several(
     if piece.operation in _ADDING:
         outside = [part for part in dated if not _fits(stated, part.periods)]
         is_of_other_dates = len(outside) == len(dated) and (
-            claim.is_from_question or _fits(stated, piece.wider_periods)
+            claim.is_from_question
+            or (stated[-1].grain < RANGE and _fits(stated, piece.wider_periods))
         )
         if outside and not is_of_other_dates:
             return f"it includes {outside[0].shown}, which is not in {text}"
@@ -236,9 +238,13 @@ def qualifier(claim: Mention, piece: Evidence) -> str | None:
 def operation(claim: Mention, piece: Evidence) -> str | None:
     """A total is not an average, and the largest is not the smallest."""
     before = claim.said.partition(claim.text)[0]
-    ends = [end for end in ("most", "least") if says(before, end)]
+    ends = [end for end in _ENDS if says(before, end) and not says(piece.label, end)]
     if len(ends) == 1 and ends[0] in piece.is_not and not says(before, "ranked"):
-        return f"its SQL does not show that to be the {ends[0]}: {piece.shown}"
+        return f"its evidence does not show that to be the {ends[0]}: {piece.shown}"
+    column = next((facet for facet in piece.facets if facet.name == "column"), None)
+    is_price = column and column.rivals and says(column.own.text, "unit_price")
+    if is_price and says(before, "total", "comes_to") and not says(claim.said, "unit_price"):
+        return f"that is the price of one: {piece.shown}"
     if len(piece.parts) < 2 or piece.kind == COUNT:
         return None
     is_average, is_total = says(before, "average"), says(before, "total")

@@ -162,9 +162,10 @@ def _in_scope(
     own = [d for d in directions_in(text) if start <= d[0] < near_end]
     if own and not (mention.bound and own[-1][2]):
         _, mention.direction, mention.compares = min(own, key=lambda d: abs(d[0] - figure.start))
+    uncompared = re.split(rf"{phrase('baseline')}|\bon\b", text[figure.end : near_end])[0]
     changes = bool(directions_in(text)) or says(text, "change")
     mention.is_former = (changes and not mention.bound and _ends_with(leading, "baseline")) or says(
-        f"{leading[start:][-40:]} {text[figure.end : near_end]}", "former"
+        f"{leading[start:][-40:]} {uncompared}", "former"
     )
     return mention
 

@@ -21,6 +21,7 @@ _SENTENCE_END = re.compile(
 _NO_CLAIM = re.compile(  # list markers, forms such as 10-K, and the end of a ratio
     r"^\s*(?:\d{1,2}[.)]|[-*•]) |(?<!\w )\(\d\) |\b\d\d?-?[KQ]\b(?<![\d.,$£€]{3}K)(?<![$£€]\dK)"
     r"|(?<=\d):1\b(?![.,]\d)|\bone year (?:earlier|before|ago|later)|\*\*"
+    r"|(?:[$£€]['’]?|(?<!\d)['’])000s?\b"
 )
 _CODE = re.compile(
     r"(?<![\w$£€])(?!(?:[FC]Y-?\d+|Q[1-4]|H[12])(?:FY|\b)|Q[1-4]\d{2,4}\b)"

@@ -34,7 +34,8 @@ def says(text: str, *meanings: str) -> bool:
 
 
 def _root(word: str) -> str:
-    return stem(stem(word))  # twice, so that "losses" meets "loss"
+    """Stemmed twice, so that "losses" meets "loss"; and "refundable" meets "refunded"."""
+    return stem(stem(re.sub(r"(?<=\w{4})able$", "", word)))
 
 
 _SAME = {

@@ -74,7 +74,7 @@ def _apply(name: str, parts: list[Evidence]) -> Evidence:
         picked = (max if name == "max" else min)(parts, key=lambda part: part.value or 0)
         others = {"most", "least"} - {"most" if name == "max" else "least"}
         is_telling = len({p.value for p in parts}) > 1 and (picked.value or 0) > 0
-        return replace(picked, is_not=others if is_telling else set())
+        return replace(picked, is_not=frozenset(others if is_telling else ()))
     if name in ("neg", "abs"):
         keeps_sign = parts[0].needs_sign and not parts[0].operation
         polarity = parts[0].polarity if keeps_sign or (parts[0].value or 0) > 0 else 0
@@ -110,8 +110,9 @@ def _total(name: str, parts: list[Evidence]) -> Evidence:
         raise Unverified(f"it adds or subtracts figures in different units or scales: {shown}")
     kind = "" if is_mixed else kinds[0] if kinds else measured[0].kind
     piece = _combined(name, parts, _value(name, parts), kind, scaled[0].scale)
-    if name == "-":
+    if name in ("+", "-"):
         _refuse_cancelling(*parts)
+    if name == "-":
         _set_change(piece, *parts)
         if all(part.parts for part in parts):
             piece.sides = tuple(parts)
@@ -177,7 +178,9 @@ def _refuse_cancelling(left: Evidence, right: Evidence) -> None:
         and places[0]
         and places[0] == places[1]
     ):
-        raise Unverified("it cancels a figure with itself, so its result is not from the corpus")
+        raise Unverified(
+            "it has the same figure on both sides, so its result is not from the corpus"
+        )
 
 
 def _set_change(piece: Evidence, left: Evidence, right: Evidence) -> None:

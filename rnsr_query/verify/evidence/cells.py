@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ from rnsr_query.verify.evidence.piece import (
     Facet,
     Label,
     label_of,
+    rank,
     sign_of,
 )
 from rnsr_query.verify.result import Citation
@@ -253,7 +253,7 @@ class Tables:
             self.read[name] = Table(self._documents, name)
         return self.read[name]
 
-    def within(self, place: Citation) -> Iterator[Evidence]:
+    def within(self, place: Citation) -> list[Evidence]:
         """The figures and dates of the cells that a citation touches."""
         query = """
             SELECT table_name, row, col FROM source_tables JOIN table_cells USING (table_id)
@@ -261,6 +261,11 @@ class Tables:
             AND char_end > ?3 AND char_start < ?4 AND coalesce(value, date) NOT NULL
             AND kind != 'header' ORDER BY char_start"""
         at = place.doc_id, place.page, place.char_start, place.char_end
+        pieces, columns = [], defaultdict(list)
         for name, row, col in self._documents.db.execute(query, at).fetchall():
             if piece := self[name].evidence(row, col):
-                yield piece
+                pieces.append(piece)
+                columns[name, col] += [piece] * (self[name].row(row)[col].row_kind == "item")
+        for column in columns.values():
+            rank(column)
+        return pieces

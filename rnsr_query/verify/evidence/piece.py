@@ -13,7 +13,7 @@ RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
 PERCENT = 0.01
 _SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 # How much of a label a claim must repeat to name it. A label in prose is only two words.
-ALL_OF_IT, MOST_OF_IT, HALF_OF_IT = 1, 0.6, 0.5
+ALL_OF_IT, MOST_OF_IT, HALF_OF_IT, ANY_OF_IT = 1, 0.6, 0.5, 0
 
 # "setting" is what only stands around the evidence, such as a document's date or a count of rows.
 Origin = Literal["printed", "result", "setting", "condition", "question", "typed"]
@@ -75,7 +75,7 @@ class Evidence:
     bound: int = 0  # 1 if it is a floor, -1 if a ceiling
     sides: tuple["Evidence", ...] = ()  # the two that it is the difference of
     operation: str = ""  # the last that made it
-    is_not: set[str] = field(default_factory=set)  # "most" or "least", if its result shows so
+    is_not: frozenset[str] = frozenset()  # "most", "least", "latest" or "earliest"
     parts: list["Evidence"] = field(default_factory=list)  # the printed figures that made it
     assumed: list["Evidence"] = field(default_factory=list)  # and those from the question
 
@@ -96,6 +96,17 @@ class Evidence:
 
 def sign_of(value: float | None) -> int:
     return (value > 0) - (value < 0) if value else 0
+
+
+def rank(column: list[Evidence]) -> None:
+    """Mark the figures of one column that are not its largest, or not its smallest."""
+    sizes: dict[str, list[float]] = {}
+    for piece in column:
+        sizes.setdefault(piece.kind, []).append(piece.size)
+    ends = {kind: (min(found), max(found)) for kind, found in sizes.items()}
+    for piece in column:
+        least, most = ends[piece.kind]
+        piece.is_not |= {*["least"] * (piece.size > least), *["most"] * (piece.size < most)}
 
 
 def unit_words(piece: Evidence) -> str:

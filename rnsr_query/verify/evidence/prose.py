@@ -12,18 +12,20 @@ from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import (
     ALL_OF_IT,
+    ANY_OF_IT,
     COUNT,
-    sign_of,
     HALF_OF_IT,
     PERCENT,
     Evidence,
     Facet,
     Label,
     Origin,
+    sign_of,
 )
 from rnsr_query.verify.result import Citation
 
 NEARBY = 1_200  # characters on each side of a quote, in which its figures may have rivals
+MOST_QUOTED_RIVALS = 20  # long quotes have most words, so their figures tell nothing apart
 MOST_RIVALS = 6  # among more, some other sentence would have a claim's words by chance
 
 
@@ -50,6 +52,21 @@ def evidence_in(documents: Documents, tables: Tables, quote: Citation) -> list[E
             piece.words = words_in(document.name)
             pieces.append(piece)
     return pieces
+
+
+def quoted_evidence(documents: Documents, tables: Tables, quotes: list[Citation]) -> list[Evidence]:
+    """A figure in the prose of one quote may be taken for one in another."""
+    found = [
+        (n, p) for n, quote in enumerate(quotes) for p in evidence_in(documents, tables, quote)
+    ]
+    prose = [(n, p) for n, p in found if p.facets[0].name == "clause"]
+    for number, piece in prose if len(prose) <= MOST_QUOTED_RIVALS else ():
+        piece.facets[0].rivals.extend(
+            Label(other.label, other.facets[0].own.words, ANY_OF_IT, other.printed)
+            for n, other in prose
+            if n != number and (other.kind, bool(other.days)) == (piece.kind, bool(piece.days))
+        )
+    return [piece for _, piece in found]
 
 
 def evidence_of_text(text: str, origin: Origin) -> Iterator[Evidence]:

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlglot import exp
-
 from rnsr_query.errors import SqlError
 from rnsr_query.sql.safe import Rows, SafeSql
+from rnsr_query.sql.syntax import Node
 from rnsr_query.values.numbers import read_figure
 from rnsr_query.values.periods_in_text import Period, take_periods
 from rnsr_query.verify.claims.tokens import Identifier, identifiers_in
 from rnsr_query.verify.claims.wording import words_in
 from rnsr_query.verify.evidence.arithmetic import Operation, Term, Typed, derive
-from rnsr_query.verify.evidence.piece import COUNT, Evidence, Facet, label_of, unit_words
+from rnsr_query.verify.evidence.piece import COUNT, Evidence, Facet, label_of, rank, unit_words
 from rnsr_query.verify.evidence.prose import evidence_of_text
 from rnsr_query.verify.evidence.typed import Operands
 from rnsr_query.verify.quotes import Unverified
@@ -164,17 +163,14 @@ def _is_name(value: Any) -> bool:
 def _rank(result: Result, traced: Traced) -> None:
     """A figure is not the largest if its column has a larger, or if the smallest was asked for."""
     order = traced.root.args.get("order") if traced.root.args.get("limit") else None
-    for at, column in enumerate(zip(*result.cells, strict=True)):
+    key: Node = order.expressions[0] if order else None
+    for item, column in zip(traced.root.selects, zip(*result.cells, strict=True), strict=False):
         pieces = [piece for cell in column for piece in cell if piece.value is not None]
-        sizes = [piece.size for piece in pieces]
-        least, most = min(sizes, default=0), max(sizes, default=0)
-        for piece in pieces:
-            ends = {"least": piece.size > least, "most": piece.size < most}
-            piece.is_not = piece.is_not | {end for end, is_not in ends.items() if is_not}
-            if order and piece.kind != COUNT and (piece.value or 0) > 0:
-                first, item = order.expressions[0], traced.root.selects[at]
-                is_key = (
-                    isinstance(first.this, exp.Column) and first.this.name == item.alias_or_name
-                )
-                if is_key or first.this == item.unalias():
-                    piece.is_not = piece.is_not | {"least" if first.args.get("desc") else "most"}
+        rank(pieces)
+        for piece in pieces if key else ():
+            is_descending = key.args.get("desc")
+            is_key = key.this.name == item.alias_or_name or key.this == item.unalias()
+            if is_key and (piece.value or 0) > 0:
+                piece.is_not |= {"least" if is_descending else "most"}
+            elif key.this.name == "date":
+                piece.is_not |= {"earliest" if is_descending else "latest"}
