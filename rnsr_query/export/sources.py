@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rnsr_query.export.dataset import SourceRow
 from rnsr_query.sql.safe import Rows, SafeSql
-from rnsr_query.verify.receipt import sources_of
+from rnsr_query.verify.statements.receipt import sources_of
 
 # For finding the rows that a statement read. After that, all of its relations' rows are listed.
 TRACING_SECONDS = 600
@@ -16,7 +16,7 @@ def source_rows(safe: SafeSql, sql: str, result: Rows) -> list[SourceRow]:
 
 
 def _traced(safe: SafeSql, sql: str, result: Rows) -> list[SourceRow]:
-    sources, _ = sources_of(safe, sql, result, TRACING_SECONDS)
+    sources = sources_of(safe.db, sql, result, TRACING_SECONDS)
     return [
         SourceRow(s.path, s.doc_id, page_ranges(s.pages), s.table_name, s.trust) for s in sources
     ]

@@ -100,7 +100,7 @@ def locate(db: sqlite3.Connection, quote: Any) -> list[Citation]:
 
 
 def refuse_cut_negation(db: sqlite3.Connection, quote: Citation) -> None:
-    """ "Liable for the claim" is not evidence where the page has "not liable for the claim"."""
+    """Where the page has "shall not sublet the yard", "sublet the yard" is not evidence."""
     before = page_text(db, quote.doc_id, quote.page)[: quote.char_start][-120:]
     before = re.sub(ASIDE_AFTER_NOT, "", before)
     negation = rf"{phrase('negation')}(?:\s(?:{phrase('auxiliary')}|to|yet|\w+ly))*\s\Z"

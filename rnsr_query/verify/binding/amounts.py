@@ -10,7 +10,7 @@ from rnsr_query.verify.evidence.arithmetic import same_kind
 from rnsr_query.verify.evidence.piece import COUNT, PERCENT, RATIO, Evidence, sign_of
 
 COARSEST_ROUNDING = 0.15  # without a word such as "about", £1,250,000 is not "£1 million"
-WIDEST_BOUND = 0.1  # "over £800,000" tells of £871,000, and "over £1" does not
+WIDEST_BOUND = 0.1  # "over £600,000" tells of £640,000, and "over £1" does not
 DAYS_IN_A_MONTH = 365 / 12
 _FLOAT_ERROR = 1e-12
 
@@ -60,7 +60,7 @@ def is_about_as_long(claim: Mention, figure: Stated, piece: Evidence) -> bool:
     if not claim.is_hedged or {figure.kind, piece.kind} != {"days", "months"}:
         return False
     size = piece.size * DAYS_IN_A_MONTH ** (1 if figure.kind == "days" else -1)
-    return is_rounding(claim, figure, size / figure.factor)
+    return round(size / figure.factor) == figure.printed
 
 
 def has_size(
@@ -86,7 +86,7 @@ def has_size(
 
 
 def is_within_bound(claim: Mention, figure: Stated, piece: Evidence, is_asked: bool) -> bool:
-    """£871,256 is "over £870,000". It is "over £5" too, which is of use only if that was asked."""
+    """£643,210 is "over £640,000". It is "over £5" too, which is of use only if that was asked."""
     gap = piece.size - size_of(figure)
     is_comparable = piece.value is not None and bool(piece.kind or not figure.kind)
     is_term = claim.is_limit or piece.kind in ("days", "months")

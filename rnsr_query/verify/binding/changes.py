@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from rnsr_query.verify.binding.bind import Binding
-from rnsr_query.verify.binding.objections import WAYS
+from rnsr_query.verify.binding.signs import WAYS
 from rnsr_query.verify.claims.tokens import Sentence
 from rnsr_query.verify.claims.wording import directions_in, polarity_of, says, words_in
 from rnsr_query.verify.evidence.arithmetic import same_kind
@@ -99,7 +99,8 @@ def _gain_or_loss(sentence: Sentence, pieces: list[Evidence]) -> Iterator[str]:
         signed = [piece for piece in signed if any(map(period.overlaps, piece.periods))]
     is_of_level = not (directions_in(sentence.text) or any(piece.operation for piece in pieces))
     if is_of_level and signed and all(piece.polarity == -said for piece in signed):
-        yield f"the answer tells of a {'gain' if said > 0 else 'loss'}, but its evidence is {signed[0].shown}"
+        outcome = "gain" if said > 0 else "loss"
+        yield f"the answer tells of a {outcome}, but its evidence is {signed[0].shown}"
 
 
 def _direction_words(sentence: Sentence) -> list[str]:

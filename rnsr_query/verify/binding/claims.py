@@ -15,7 +15,7 @@ from rnsr_query.verify.claims.tokens import Sentence, sentences_in
 from rnsr_query.verify.claims.wording import phrase, says, telling_words, words_in
 from rnsr_query.verify.evidence.piece import COUNT, Evidence
 
-LONGEST_LIST = 10  # that an answer would count in words, as in "the two parties"
+LONGEST_LIST = 10  # that an answer would count in words, as in "the two sites"
 
 
 @dataclass
@@ -102,7 +102,7 @@ def _proved_periods(binding: Binding) -> Iterator[Period]:
 
 
 def _counts_a_list(claim: Mention, answer: str, pieces: list[Evidence]) -> bool:
-    """ "The two parties are A and B" counts its own words, unless the evidence has a count."""
+    """ "The two sites are A and B" counts its own words, unless the evidence has a count."""
     figure = claim.figure
     if not (figure and claim.text.isalpha() and figure.printed <= LONGEST_LIST):
         return False

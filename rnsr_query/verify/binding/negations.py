@@ -60,7 +60,8 @@ def _yes_to_a_denial(
     is_plain_yes = re.match(phrase("yes"), answer[0].text) and not any(s.figures for s in answer)
     only_denies = quoted and all(all(map(_denied, _clauses(sentence))) for sentence in quoted)
     if is_plain_yes and only_denies and not says(wording, "negation", "like_negation"):
-        yield f"the answer says yes, but its quote is a denial: {' '.join(quoted[0].text.split())!r}"
+        shown = " ".join(quoted[0].text.split())
+        yield f"the answer says yes, but its quote is a denial: {shown!r}"
 
 
 def _clauses(sentence: Sentence) -> list[str]:

@@ -33,7 +33,8 @@ _REFERENCE = re.compile(
     r" ?(?P<number>\d{1,3}(?:\.\d+)*)[A-Z]?(?:\(\w{1,3}\))*(?![\w%]|,\d)"
 )
 _LIST_OF_REFERENCES = re.compile(  # "sections 13, 14 and 19" is checked by its first
-    rf"({phrase('clauses')} [\d.]+)((?:(?:[,–-]|,? {phrase('range_link', 'list_link')}) ?\d[\d.]*)+)"
+    rf"({phrase('clauses')} [\d.]+)"
+    rf"((?:(?:[,–-]|,? {phrase('range_link', 'list_link')}) ?\d[\d.]*)+)"
 )
 _LINK = re.compile(rf" ?[-–] ?| {phrase('range_link', 'list_link')} ")
 

@@ -261,7 +261,8 @@ class Tables:
             AND char_end > ?3 AND char_start < ?4 AND coalesce(value, date) NOT NULL
             AND kind != 'header' ORDER BY char_start"""
         at = place.doc_id, place.page, place.char_start, place.char_end
-        pieces, columns = [], defaultdict(list)
+        pieces = []
+        columns: dict[tuple[str, int], list[Evidence]] = defaultdict(list)
         for name, row, col in self._documents.db.execute(query, at).fetchall():
             if piece := self[name].evidence(row, col):
                 pieces.append(piece)

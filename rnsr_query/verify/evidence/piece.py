@@ -10,6 +10,7 @@ from rnsr_query.verify.claims.wording import Qualifiers, Words, words_in
 from rnsr_query.verify.result import Citation
 
 RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
+ADDING = ("sum", "count")  # operations whose every term must be what a claim says
 PERCENT = 0.01
 _SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 # How much of a label a claim must repeat to name it. A label in prose is only two words.

@@ -83,7 +83,7 @@ def near_misses(db: sqlite3.Connection, root: Node) -> Iterator[str]:
 
 
 def _is_near(typed: str, stored: str) -> bool:
-    """HP1002 is near HP-1002, and Acme is near Acme Ltd. HP-1005 is another invoice."""
+    """KP2041 is near KP-2041, and Tern is near Tern Ltd. KP-2042 is another invoice."""
     if day := read_date(typed):
         return stored in (day.day_first, day.month_first)
     one, other = (re.sub(r"[\W_]", "", text.lower()) for text in (typed, stored))

@@ -75,6 +75,15 @@ def trace(safe: SafeSql, sql: str, result: Rows, seconds: float) -> Traced:
     return _roughly(safe.db, root, result, seconds)
 
 
+def rows_passing(db: sqlite3.Connection, sql: str, result: Rows, seconds: float) -> list[Read]:
+    """The rows that pass a statement's conditions, at less cost than a trace of every cell."""
+    try:
+        root = Tracer(db, sql, list(result.read)).tree.root
+    except (SqlglotError, ValueError):
+        return []
+    return [read for t in root.find_all(exp.Table) for read in _passing(db, root, t, [""], seconds)]
+
+
 def _fetch(db: sqlite3.Connection, sql: str, seconds: float) -> list[tuple[Any, ...]]:
     deadline = time.monotonic() + seconds
     db.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_CLOCK_CHECKS)

@@ -10,10 +10,11 @@ from rnsr_query.format.lookups import table_notes
 from rnsr_query.sql.measures import Origin
 from rnsr_query.sql.safe import Rows
 from rnsr_query.sql.sum_notes import is_from
+from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import COUNT, unit_words
 from rnsr_query.verify.result import Line, Receipt, Source
-from rnsr_query.verify.statements.reads import Read, Traced
+from rnsr_query.verify.statements.reads import Read, Traced, rows_passing
 from rnsr_query.verify.statements.results import Result
 from rnsr_query.verify.statements.stored import StoredValues
 
@@ -25,7 +26,9 @@ def receipt_of(
     documents: Documents, stored: StoredValues, sql: str, rows: Rows, traced: Traced, result: Result
 ) -> tuple[Receipt, list[str]]:
     """With the notes that a reader of it needs."""
-    sources, checked_only_across = _sources(documents.db, stored, rows, traced)
+    sources, checked_only_across = _sources(
+        documents.db, stored, rows, [*traced.reads, *traced.consulted]
+    )
     units = [
         next(iter(found)) if len(found) == 1 else ""
         for column in zip(*result.cells, strict=True)
@@ -39,6 +42,13 @@ def receipt_of(
     if not traced.is_exact:
         notes.append("its SQL could not be followed row by row, so it may not use every row listed")
     return receipt, notes
+
+
+def sources_of(db: sqlite3.Connection, sql: str, rows: Rows, seconds: float) -> list[Source]:
+    """For a statement that is no answer's evidence, such as an export's."""
+    documents = Documents(db)
+    stored = StoredValues(documents, Tables(documents))
+    return _sources(db, stored, rows, rows_passing(db, sql, rows, seconds))[0]
 
 
 def _rows_behind(reads: list[Read]) -> list[Read]:
@@ -75,11 +85,11 @@ def _line(documents: Documents, stored: StoredValues, read: Read) -> Line | None
 
 
 def _sources(
-    db: sqlite3.Connection, stored: StoredValues, rows: Rows, traced: Traced
+    db: sqlite3.Connection, stored: StoredValues, rows: Rows, all_reads: list[Read]
 ) -> tuple[list[Source], set[str]]:
     """With the tables that have a summed column whose figures are checked only along their rows."""
     groups: dict[tuple[str | None, str | None], list[Read]] = defaultdict(list)
-    for read in (*traced.reads, *traced.consulted):
+    for read in all_reads:
         if read.table and read.row is not None:
             groups[read.table, None].append(read)
         elif read.doc_id:

@@ -24,7 +24,7 @@ class StoredValues:
     def column_of(self, read: Read) -> int | None:
         """The printed column that a value is from, if it is from one."""
         name, column = read.reading.relation, read.reading.column.removesuffix("__raw")
-        if read.col is not None or not read.table:
+        if read.col is not None or not (read.table and column):
             return read.col
         table = self._tables[read.table]
         return (table.by_name if name == read.table else table.by_family_name).get(column)

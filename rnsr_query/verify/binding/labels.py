@@ -1,0 +1,86 @@
+"""Is a figure of the invoice, row, column or clause that its claim names?"""
+
+from rnsr_query.values.currencies import is_currency
+from rnsr_query.verify.claims.mentions import Mention
+from rnsr_query.verify.claims.wording import (
+    Words,
+    says,
+    words_in,
+)
+from rnsr_query.verify.evidence.piece import ADDING, ALL_OF_IT, Evidence, Facet, Label
+
+_TOTAL = words_in("total")
+_IMPLIED = {"with tax": words_in("total gross"), "without tax": words_in("subtotal net")}
+
+
+def identifier(claim: Mention, piece: Evidence) -> str | None:
+    """The nearest identifiers of the claim's shape must include the claim's."""
+    for shape in {named.shape for named in claim.identifiers}:
+        stated = {named.key: named.text for named in claim.identifiers if named.shape == shape}
+        own: dict[str, str] = {}
+        for part in (piece, *piece.parts):
+            levels = (
+                {i.key: i.text for i in level if i.shape == shape} for level in part.identifiers
+            )
+            own |= next(filter(None, levels), {})
+            if own and part is piece:
+                break
+        is_partly = says(claim.said, "partly")
+        names_one = len(claim.sentence.identifiers or stated) == 1
+        is_of_more = piece.operation in ADDING and names_one and len(own) > 1
+        if own and not is_partly and (is_of_more or not own.keys() & stated.keys()):
+            theirs, ours = ", ".join(list(own.values())[:5]), ", ".join(stated.values())
+            return f"that is for {theirs}, and not {ours}{' alone' * is_of_more}: {piece.shown}"
+    return None
+
+
+def label(claim: Mention, piece: Evidence) -> str | None:
+    """The claim names another row, column or clause, and says nothing that is only its own's."""
+    implied = [_IMPLIED.get(value, ()) for value in claim.qualifiers.get("tax", ())]
+    said = claim.words.union(claim.all_words, *implied)
+    is_money = bool(claim.figure and is_currency(claim.figure.kind))
+    for facet in piece.facets:
+        rivals = (rival for rival in facet.rivals if rival.is_money or not is_money)
+        named = [rival for rival in rivals if _names(claim, rival, facet, piece)]
+        named.sort(key=lambda rival: _how_well(claim.words, rival.words), reverse=True)
+        lists_parts = any(not named[0].words & rival.words for rival in named)
+        if facet.is_total and (lists_parts or says(claim.said, "partly")):
+            continue
+        own = facet.own.words - facet.shared - (piece.words if facet.name == "clause" else set())
+        own_fit = _how_well(said, facet.own.words - (_TOTAL - said))
+        for rival in named:
+            is_better = facet.name == "clause" or _how_well(claim.words, rival.words) > own_fit
+            if is_better and not said & (own - rival.words - rival.aside):
+                instead = f", which has {rival.figure}" * (rival.figure not in rival.text)
+                return f'that is {piece.shown}, and not "{rival.text}"{instead}'
+    return None
+
+
+def _how_well(words: Words, label: Words) -> tuple[int, float]:
+    return len(words & label), len(words & label) / (len(label) or 1)
+
+
+def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
+    """Words of the title or the document's name are said of every rival, and name none."""
+    words, own = claim.words, facet.own.words
+    if not rival.words or rival.words == own or rival.figure == piece.printed != "":
+        return False
+    others = piece.words.union(*(f.own.words for f in piece.facets if f is not facet))
+    if rival.words == _TOTAL:  # anything may be said to total something
+        is_own_named = own & (words_in(claim.sentence.rest) | _TOTAL)
+        return bool(words & _TOTAL) and words <= _TOTAL | others and not is_own_named
+    wanted = rival.words - _TOTAL if rival.words - _TOTAL - own else rival.words
+    telling = wanted - own
+    if facet.name == "clause":
+        if rival.share == ALL_OF_IT and len(own & words_in(claim.sentence.rest) - others) > 1:
+            return False  # the claim has more in common with its own sentence
+        said = words - others - _TOTAL
+        if said and said <= rival.aside - own:  # all that the claim says is said of the rival
+            return True
+        if rival.share == ALL_OF_IT and len(wanted) < 2 and rival.aside != wanted:
+            return False
+    if not telling:  # as "assets" is to "current assets"
+        return wanted <= words and facet.name != "clause"
+    if facet.is_total or facet.name in ("column", "clause"):
+        telling -= others - (claim.head if facet.name == "column" else set())
+    return bool(telling & words) and len(wanted & words) >= rival.share * len(wanted)
