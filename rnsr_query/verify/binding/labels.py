@@ -67,11 +67,13 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
         return False
     others = piece.words.union(*(f.own.words for f in piece.facets if f is not facet))
     if rival.words == _TOTAL:  # anything may be said to total something
-        is_own_named = own & (words_in(claim.sentence.rest) | _TOTAL)
+        is_own_named = own & words_in(claim.sentence.rest) or _TOTAL & words_in(piece.label)
         return bool(words & _TOTAL) and words <= _TOTAL | others and not is_own_named
     wanted = rival.words - _TOTAL if rival.words - _TOTAL - own else rival.words
     telling = wanted - own
     if facet.name == "clause":
+        if not own:
+            return False
         if rival.share == ALL_OF_IT and len(own & words_in(claim.sentence.rest) - others) > 1:
             return False  # the claim has more in common with its own sentence
         said = words - others - _TOTAL

@@ -76,8 +76,7 @@ def _period_of_several(
     if piece.operation in ADDING:
         outside = [part for part in dated if not fits(stated, part.periods)]
         is_of_other_dates = len(outside) == len(dated) and (
-            claim.is_from_question
-            or (stated[-1].grain < RANGE and fits(stated, piece.wider_periods))
+            claim.is_from_question or fits(stated, piece.wider_periods, exactly=True)
         )
         if outside and not is_of_other_dates:
             return f"it includes {outside[0].shown}, which is not in {text}"

@@ -126,6 +126,8 @@ class Setting:
         if reference.kind == "page":
             if any(self._is_also_on(quote, reference.number) for quote in self.quotes):
                 return True
+            if any(reference.text in " ".join(quote.quote.split()) for quote in self.quotes):
+                return True
             printed = re.search(rf"(?m)^\W*(?:Page )?{number}\W*$", self._pages)
             return float(reference.number.partition(".")[0]) in self._page_numbers or bool(printed)
         if reference.kind != "clause":
