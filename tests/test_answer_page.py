@@ -65,7 +65,7 @@ def shown(browser, corpus, answer):
         ("SELECT sum(tax) FROM trade_documents WHERE date > '2025-04-01'", [189, 273.2]),
         ("SELECT sum(amount) FROM invoice_lines WHERE number = 'KP-2077'", [465, 480]),
         ("SELECT sum(amount) FROM trade_lines WHERE description = 'Chains'", [480, 1080]),
-        ("SELECT sum(amount) FROM f_invoice_lines WHERE _doc_id = '50318'", [126, 1240]),
+        ("SELECT sum(amount) FROM f_description_amount WHERE _doc_id = '50318'", [126, 1240]),
     ],
 )
 def test_a_receipt_lists_just_the_rows_behind_a_sum(corpus, sql, amounts):

@@ -52,7 +52,8 @@ def verify_answer(
     proof = Proof(safe, documents, tables, sql, operands, seconds) if sql else None
 
     results = [*(proof.result.pieces if proof else []), *(piece for _, piece in calculated)]
-    terms = list({id(p): p for piece in results if piece.operation for p in piece.parts}.values())
+    computed = (each for each in results if each.operation and each.value != _only_term(each))
+    terms = list({id(part): part for piece in computed for part in piece.parts}.values())
     pieces = [*results, *quoted, *terms]
     setting = Setting(documents, citations, [*pieces, *(proof.rows_read if proof else [])])
     if proof:
@@ -85,6 +86,11 @@ def verify_answer(
     if doubts := list(dict.fromkeys(_doubts(documents, verdict, checked, cited, question))):
         raise Doubtful(checked, doubts)
     return checked
+
+
+def _only_term(result: Evidence) -> float | None:
+    """A sum of one figure is that figure, which must not stand in for it."""
+    return result.parts[0].value if len(result.parts) == 1 else None
 
 
 def _is_from(bound: Evidence, result: Evidence) -> bool:
