@@ -130,6 +130,18 @@ def test_a_sum_says_what_is_open_and_never_mixes_currencies(build):
     assert "1 of 3 cells in g_orders.fee are open (1 unread)" in "".join(result.notes)
 
 
+def test_a_receipt_gives_the_quotes_of_the_cells_behind_it(build):
+    fees = {"a.txt": "$1,200.50", "b.txt": "$99.50", "c.txt": "€80.00"}
+    corpus = build({name: order_form(fee=fee) for name, fee in fees.items()})
+    corpus.extract("orders", FORM)
+    in_dollars = "FROM g_orders WHERE fee__unit = 'USD'"
+    for answer, selected in (("2", "count(*)"), ("$1,300", "SUM(fee)")):
+        checked = corpus.verify(answer, sql=f"SELECT {selected} {in_dollars}")
+        assert checked.status == "verified"
+        assert [line.text for line in checked.receipt.lines] == ["Fee: $1,200.50", "Fee: $99.50"]
+    assert corpus.verify("€1,300", sql=f"SELECT SUM(fee) {in_dollars}").status == "unverified"
+
+
 def test_examples_teach_values_in_prose_and_nothing_is_sent(build, model):
     files, rows = agreements(60)
     corpus = build(files)

@@ -12,7 +12,7 @@ from rnsr_query.cli.plugins import PIPELINE_COMMANDS
 from tests.conftest import ROOT
 
 PROVIDERS = packages_distributions()
-EXTRAS = ("embeddings", "frames", "mcp", "monty")
+EXTRAS = ("embeddings", "examples", "frames", "mcp", "monty")
 LARGEST_QUERY_INSTALL = 150e6  # bytes
 
 

@@ -14,6 +14,7 @@ from rnsr_query.verify.evidence.cells import Tables
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import COUNT, unit_words
 from rnsr_query.verify.result import Line, Receipt, Source
+from rnsr_query.verify.statements.grid_lines import grid_lines, is_of_grid
 from rnsr_query.verify.statements.reads import Read, Traced, rows_passing
 from rnsr_query.verify.statements.results import Result
 from rnsr_query.verify.statements.stored import StoredValues
@@ -34,9 +35,11 @@ def receipt_of(
         for column in zip(*result.cells, strict=True)
         for found in [{unit_words(p) for cell in column for p in cell if p.value is not None}]
     ]
-    behind = _rows_behind(traced.reads)
+    behind = _rows_behind([read for read in traced.reads if not is_of_grid(read)])
     lines = [line for read in behind[:MOST_LINES] if (line := _line(documents, stored, read))]
-    unlisted = max(0, len(behind) - MOST_LINES)
+    quoted = grid_lines(documents.db, [*traced.reads, *traced.consulted], rows.read)
+    lines = [*lines, *quoted][:MOST_LINES]
+    unlisted = max(0, len(behind) + len(quoted) - MOST_LINES)
     receipt = Receipt(sql, rows.columns, rows.rows, sources, units, lines, unlisted)
     notes = [*rows.notes, *caveats(documents.db, sources, checked_only_across, rows)]
     if not traced.is_exact:

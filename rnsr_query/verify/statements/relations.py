@@ -35,6 +35,13 @@ def _trade_place(name: str) -> str:
     )
 
 
+def _grid_cell(name: str) -> str:
+    return (
+        f"(SELECT cell.{name} FROM grid_cells cell WHERE cell.grid = substr({{relation}}, 3)"
+        " AND cell.doc_id = {row}.doc_id AND {column} IN (cell.name, cell.name || '__months'))"
+    )
+
+
 _PLACED = Relation(char_start="{row}.char_start", char_end="{row}.char_end")
 _CELLS = Relation("{row}.table_name", "{row}.row", "{row}.col", figures=("value",), scale="scale")
 _TRADE_DOCUMENTS = Relation(
@@ -68,6 +75,14 @@ _RELATIONS = {
     "invoice_lines": _TRADE_LINES._replace(
         labels=("description", "issuer"), numbers=("number",), dates=("date",)
     ),
+    "g_": Relation(
+        page=_grid_cell("page"),
+        char_start=_grid_cell("char_start"),
+        char_end=_grid_cell("char_end"),
+        unit=_grid_cell("unit"),
+    ),
+    "grid_cells": _PLACED._replace(unit="{row}.unit", labels=("name",)),
+    "grid_quotes": _PLACED._replace(labels=("name",)),
     "source_tables": Relation(page="{row}.page_start"),
     "documents": Relation(page="NULL"),
     "pages": Relation(),

@@ -74,7 +74,7 @@ class StoredValues:
         piece.periods = take_periods("; ".join(names.get(c, "") for c in relation.dates))[0]
         piece.words = words_in(f"{document.name} {read.reading.relation}")
         piece.qualifiers = qualifiers_in(read.qualifier or "")
-        if column in relation.figures:
+        if column in relation.figures or (read.unit and not relation.figures):
             piece.kind, piece.scale = unit_and_scale(read.unit, 1)
             with_sign_of_label(piece, " ".join(names[c] for c in labels))
         elif column == "quantity":
