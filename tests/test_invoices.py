@@ -1,6 +1,7 @@
 """Reading one invoice: its values, their places, and what proves them."""
 
 import io
+from collections import Counter
 from email.message import EmailMessage
 
 import pypdfium2
@@ -14,7 +15,8 @@ from rnsr_pipeline.records.trade.read import read_trade
 from rnsr_query import open_corpus
 from tests.conftest import shared_corpus
 from tests.documents import Pdf, read
-from tests.generator.invoices import make, scoring
+from tests.generator.invoices import layout_of, make, scoring
+from tests.generator.invoices.renderers.pdf import draw, lay_out
 from tests.invoice_files import cii, draw_invoice, invoice, ubl
 
 NET = ("Subtotal", 2255)
@@ -35,6 +37,18 @@ def test_generated_invoices_in_five_languages(tmp_path_factory):
         assert scoring.share_right(scores, field) >= (0.98 if field == "total" else 0.94), field
     with open_corpus(path) as corpus:
         assert not any(corpus.check().values())
+
+
+# Seeds 74 and 176 have a boxed table of totals beside an unruled summary of tax.
+@pytest.mark.parametrize("seed", [*range(40), 74, 176])
+def test_every_word_that_is_drawn_is_in_its_pages_text(seed):
+    layout = layout_of(seed)
+    drawn = lay_out(make(seed).invoices[0], layout)
+    document = read("pdf", draw(drawn, layout.drawing_order))
+    for page, found in zip(drawn, document.pages, strict=True):
+        words = Counter(word for text in page.texts for word in text.text.split())
+        assert not words - Counter(found.text.split())
+    assert all(cell.text == cell.text.strip() for grid in document.grids for cell in grid.cells)
 
 
 @pytest.mark.parametrize(

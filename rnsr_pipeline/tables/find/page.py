@@ -51,7 +51,7 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
         drawing.horizontal = Rulings(drawing.horizontal.all + rules)
     page = PageLayout(number, lines, drawing, [])
     for region in lines_to_regions(unboxed, drawing.horizontal):
-        for block in find_aligned(region, drawing):
+        for block in _find_around_frames(region, drawing):
             if isinstance(block, Found) or not stand_ins:
                 page.blocks.append(block)
                 continue
@@ -59,6 +59,19 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
                 page.blocks.append(Line(text, block.base, block.size))
             page.blocks += [inner for p in block.phrases for inner in stand_ins.get(p, ())]
     return page
+
+
+def _find_around_frames(lines: list[Line], drawing: Drawing) -> list[Block]:
+    """A frame that a table would take in stands beside it, and is read after it."""
+    blocks = find_aligned(lines, drawing)
+    tables = (block for block in blocks if isinstance(block, Found))
+    frame = next((p for found in tables for p in found.phrases if p.kind is Kind.BLOCK), None)
+    if frame is None:
+        return blocks
+    rest = [Line([p for p in n.phrases if p is not frame], n.base, n.size) for n in lines]
+    blocks = _find_around_frames([line for line in rest if line.phrases], drawing)
+    place = sum(block.phrases[0].base <= frame.base for block in blocks)
+    return [*blocks[:place], Line([frame], frame.base, frame.size), *blocks[place:]]
 
 
 def find_aligned(lines: list[Line], drawing: Drawing) -> list[Block]:
