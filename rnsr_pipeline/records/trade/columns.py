@@ -6,9 +6,18 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate, groupby, pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rnsr_pipeline.records.labelled.data import data_in
 from rnsr_pipeline.records.labelled.form import Form, Item
-from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount, headings_in, heads_lines
+from rnsr_pipeline.records.trade.amounts import (
+    SIGNS,
+    TOTALS,
+    WRAPPED,
+    Amount,
+    headings_in,
+    heads_lines,
+)
 from rnsr_query.values.label_meanings import Meaning
 
 IN_LINE = 0.7  # of the type size: how far the edges of one column's amounts may differ
@@ -47,6 +56,7 @@ class Headings:
         rows = ((form, index) for form in forms for index in range(len(form.rows)))
         self.rows: list[Row] = [row for row in rows if len(headings_in(*row)) > 1]
         self._places = [(self._pages[form], index) for form, index in self.rows]
+        self._whole: dict[Row, list[Item]] = {}
 
     def count_before(self, amount: Amount) -> int:
         return bisect_left(self._places, (self._pages[amount.form], amount.item.row))
@@ -59,11 +69,37 @@ class Headings:
         """The heading that is over it, or over another item of its line."""
         if not (count := self.count_before(amount)):
             return None
-        form, index = self.rows[count - 1]
+        form, index = row = self.rows[count - 1]
+        if row not in self._whole:
+            self._whole[row] = _whole_headings(form, index)
         item = item or amount.item
-        nearest = min(form.rows[index], key=lambda o: max(o.x0 - item.x1, item.x0 - o.x1))
+        nearest = min(self._whole[row], key=lambda o: max(o.x0 - item.x1, item.x0 - o.x1))
         is_near = max(nearest.x0 - item.x1, item.x0 - nearest.x1) < 3 * item.size
         return form.meaning(nearest.text) if is_near else None
+
+
+def _whole_headings(form: Form, index: int) -> list[Item]:
+    """Those of a row, with the line above or below it that some of them wrap onto."""
+    row = form.rows[index]
+    whole = [replace(item) for item in row]
+    for other in form.rows[max(0, index - 1) : index + 2] if form.printed else ():
+        is_close = 0 < abs(other[0].base - row[0].base) < WRAPPED * row[0].size
+        is_alike = all((i.size, i.bold) == (row[0].size, row[0].bold) for i in other)
+        met = [[heading for heading in whole if heading.overlaps(item)] for item in other]
+        if not (is_close and is_alike) or any(each[1:] for each in met):
+            continue
+        for item, over in zip(other, met, strict=True) if _has_only_words(other) else ():
+            if not over:
+                whole.append(replace(item))
+            elif item.row < index:
+                over[0].text = f"{item.text} {over[0].text}"
+            else:
+                over[0].text = f"{over[0].text} {item.text}"
+    return whole
+
+
+def _has_only_words(row: list[Item]) -> bool:
+    return not any(data_in(item.text) for item in row)
 
 
 def propose_runs(amounts: list[Amount], headings: Headings) -> Iterator[Run]:

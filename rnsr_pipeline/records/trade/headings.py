@@ -19,6 +19,7 @@ from rnsr_query.values.label_meanings import Meaning, meaning_of
 
 LONGEST_TITLE = 90  # characters, with its number and date
 LONGEST_NUMBER = 32
+LONGEST_NAME = 3  # words, as in "your order no."
 # The first that a title names is its kind: a "pro forma invoice" is a quotation.
 _KINDS: dict[str, Kind] = {
     "self_billed": "invoice",
@@ -185,6 +186,9 @@ class Heading:
         self, pair: Pair, number: Item, kind: Kind | None, is_own: bool
     ) -> Features:
         meaning, named = pair.meaning, kind_named(pair.meaning)
+        if not is_own:  # what a sentence says of another document does not change whose it is
+            name = self.form.meaning(" ".join(pair.label.text.split()[-LONGEST_NAME:]))
+            meaning = name if kind_named(name) == named else meaning
         others = set(meaning.concepts - _IN_A_NUMBER)
         others -= {"tax", "seller"} if named else set()
         others -= {"date"} if meaning.has("number") else set()
