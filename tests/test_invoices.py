@@ -1,7 +1,9 @@
 """Reading one invoice: its values, their places, and what proves them."""
 
 import io
+import re
 from collections import Counter
+from dataclasses import replace
 from email.message import EmailMessage
 
 import pypdfium2
@@ -17,6 +19,7 @@ from tests.conftest import shared_corpus
 from tests.documents import Pdf, read
 from tests.generator.invoices import layout_of, make, scoring
 from tests.generator.invoices.renderers.pdf import draw, lay_out
+from tests.generator.invoices.renderers.pdf.blocks import Block
 from tests.invoice_files import cii, draw_invoice, invoice, ubl
 
 NET = ("Subtotal", 2255)
@@ -90,6 +93,45 @@ def test_figures_that_do_not_add_up_are_doubted(foot, total, reason):
     found = only(invoice(foot=foot))
     assert (found.total, found.status) == (total, "doubtful")
     assert reason in found.reason
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "reason"),
+    [
+        ({"foot": [("Total", 2255.02)]}, "read", "not quite 2,255.02"),
+        ({"foot": [NET]}, "read", "no total follows"),
+        ({"foot": [("Page total", 2255)]}, "doubtful", "no total was found"),
+        ({"foot": [("Total", 2255), ("Commission", 255)]}, "read", "may leave out the 255.00"),
+        ({"foot": [("Total", 2255), ("Net", 1916.75)]}, "doubtful", "net amount of 1,916.75"),
+        ({"more": ["Page 1 of 3"]}, "doubtful", "only 1 of its 3 pages"),
+    ],
+)
+def test_lines_that_add_up_do_not_prove_that_their_sum_is_the_total(options, status, reason):
+    found = only(invoice(**options))
+    assert found.status == status
+    assert reason in found.reason
+
+
+def test_an_amount_that_is_printed_twice_proves_nothing():
+    pdf = Pdf().text(60, 60, "Invoice", size=18).text(60, 90, "Number: 1042")
+    found = only(pdf.rows(120, [["Retainer", "", "", "40.00"], ["Total", "", "", "40.00"]]).bytes())
+    assert (found.total, found.status) == (40, "read")
+
+
+@pytest.mark.parametrize("seed", [14, 26, 40, 48, 58, 82, 91, 119])
+def test_an_invoice_that_has_lost_an_amount_is_not_proved_wrongly(seed):
+    (drawn,), layout = make(seed).invoices, layout_of(seed)
+    pages = lay_out(drawn, layout)
+    amounts = [text for page in pages for text in page.texts if re.search(r"[.,]\d\d", text.text)]
+    for lost in amounts[-4:]:
+        marks = (tuple(mark for mark in page.content.marks if mark is not lost) for page in pages)
+        cut = [replace(page, content=Block(0, own)) for page, own in zip(pages, marks, strict=True)]
+        for found in read_trade(read("pdf", draw(cut, layout.drawing_order))):
+            figures = abs(found.subtotal or 0), abs(found.total or 0)
+            assert found.status != "proved" or figures == (
+                float(drawn.subtotal),
+                float(drawn.total),
+            )
 
 
 def test_a_line_whose_price_does_not_give_its_amount_is_doubted():

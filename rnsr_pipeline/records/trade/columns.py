@@ -24,6 +24,7 @@ IN_LINE = 0.7  # of the type size: how far the edges of one column's amounts may
 IN_LINE_ON_A_SCAN = 1.5
 FAR_APART = 6.0  # type sizes; a list may end at such a gap
 MOST_BOUNDARIES = 12  # places at each end of a column where its lines may start or stop
+AMOUNT_HEADINGS = ("amount", "total", "net", "gross", "subtotal")
 
 Row = tuple[Form, int]
 

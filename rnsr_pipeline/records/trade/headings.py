@@ -56,7 +56,7 @@ _IN_A_NUMBER = {
     "reference",
 }
 _MONEY = re.compile(rf"^\W*(?:{CURRENCY}) ?[-(]?\d|^[-(]?[\d ,.]*\d[.,]\d\d(?![\d./])")
-_PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?\d{1,3})?")
+_PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?(\d{1,3})\b(?![/.,]\d))?")
 _NUMBER = re.compile(
     r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
 )
@@ -243,16 +243,25 @@ class Heading:
             for item, meaning in self.known
         )
 
-    @cached_property
+    @property
     def page_number(self) -> int | None:
+        return int(self._paging[1]) if self._paging else None
+
+    @property
+    def page_count(self) -> int:
+        """Of its whole document, or 0 if it does not say."""
+        return int(self._paging[2] or 0) if self._paging else 0
+
+    @cached_property
+    def _paging(self) -> re.Match[str] | None:
         """As printed, in "Page 2 of 3"."""
         for item, meaning in self.known:
             if meaning.has("page"):
-                text = " ".join([item.text, *(o.text for o in self.form.right_of(item)[:1])])
+                text = " ".join([item.text, *(o.text for o in self.form.right_of(item)[:3])])
                 for word in re.finditer(r"[^\W\d_]+\W{0,3}", text):
                     is_page = meaning_of(word[0]).has("page")
                     if is_page and (found := _PAGE.match(text, word.end())):
-                        return int(found[1])
+                        return found
         return None
 
 

@@ -18,6 +18,7 @@ from rnsr_pipeline.records.trade.parties import parties_of
 from rnsr_pipeline.records.trade.split import Part, split
 from rnsr_pipeline.records.trade.totals import Reading, Totals
 from rnsr_pipeline.records.trade.verdict import (
+    check_pages,
     check_products,
     check_tax,
     judge,
@@ -57,6 +58,7 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
     figures = [best.total, *filter(None, [best.printed_subtotal]), *lines] if best else []
     if best:
         _note_amounts(found, best, totals)
+        check_pages(found, best, sum(bool(form.rows) for form in part.forms), heading.page_count)
     if lines:
         found.lines = describe(lines, headings, mark)
         if not heading.form.page.is_scan and not any(a.role == "discount" for a in amounts):

@@ -8,7 +8,7 @@ from math import log
 
 from rnsr_pipeline.records.trade.adjustments import MOST_TERMS, Way, may_close, ways_from
 from rnsr_pipeline.records.trade.amounts import SIGNS, TOTALS, Amount, Role
-from rnsr_pipeline.records.trade.columns import Headings, Run, propose_runs
+from rnsr_pipeline.records.trade.columns import AMOUNT_HEADINGS, Headings, Run, propose_runs
 from rnsr_pipeline.records.weights import LINES, TOTAL, Features, weigh
 
 MOST_RUNS, MOST_SUBTOTALS, MOST_TOTALS = 6, 6, 12  # of the candidates, the best are combined
@@ -218,7 +218,7 @@ class Totals:
 def run_score(run: Run) -> float:
     heading, lines, printed = run.heading, run.lines, run.printed
     count, last = sum(bool(line.cents) for line in lines), lines[-1]
-    names_amount = bool(heading and heading.has("amount", "total", "net", "gross", "subtotal"))
+    names_amount = bool(heading and heading.has(*AMOUNT_HEADINGS))
     # The more other words a label has, the likelier that it describes a line.
     called = [(line.role, 1 / (1 + line.meaning.unknown)) for line in lines if line.role]
     is_described = bool(last.label) and last.role != "discount"
@@ -232,7 +232,7 @@ def run_score(run: Run) -> float:
         "headed_amount": names_amount,
         "headed_otherwise": bool(heading and heading.has("quantity", "tax", "discount"))
         and not names_amount,
-        "goes_past_a_subtotal": _goes_past_a_subtotal(run),
+        "goes_past_a_subtotal": goes_past_a_subtotal(run),
         "ends_in_a_deduction": last.cents * run.cents < 0 and (len(lines) == 2 or not is_described),
         "after_their_sum": bool(printed and printed.order < lines[0].order)
         * (1 + 2 * (count < 2 and not run.is_listed)),
@@ -244,7 +244,7 @@ def run_score(run: Run) -> float:
     return weigh(features, LINES)
 
 
-def _goes_past_a_subtotal(run: Run) -> bool:
+def goes_past_a_subtotal(run: Run) -> bool:
     """Whether it takes for lines what a block of totals adds or takes away."""
     sums = [amount.order for amount in run.section_totals if amount.role in TOTALS]
     if not sums:

@@ -3,8 +3,9 @@
 from math import log10
 
 from rnsr_pipeline.records.trade.amounts import SIGNS, Amount, rates_in
-from rnsr_pipeline.records.trade.columns import Run
+from rnsr_pipeline.records.trade.columns import AMOUNT_HEADINGS, Run
 from rnsr_pipeline.records.trade.model import TradeDocument
+from rnsr_pipeline.records.trade.proof import other_net, shown, weaknesses
 from rnsr_pipeline.records.trade.totals import Reading, Totals
 from rnsr_pipeline.records.weights import CLOSE_SECOND
 
@@ -20,12 +21,12 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
     found.status = "proved" if is_proved else "read"
     if run and best.way is None and not is_proved:
         found.doubt(
-            f"its lines add up to {_shown(run.cents)}, and nothing printed leads from that to its"
-            f" total of {_shown(total.cents)}"
+            f"its lines add up to {shown(run.cents)}, and nothing printed leads from that to its"
+            f" total of {shown(total.cents)}"
         )
     elif not run and (listed := _unproved_lines(totals, best)):
         wanted = total.cents if best.subtotal is None else best.subtotal
-        problem = f"its lines add up to {_shown(listed.cents)}, not {_shown(wanted)}"
+        problem = f"its lines add up to {shown(listed.cents)}, not {shown(wanted)}"
         if total.form.page.is_scan and is_proved:  # OCR has lost a line, more likely than not
             found.reason = f"as scanned, {problem}"
         else:
@@ -38,10 +39,10 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
     rival = next((r for r in rivals if not totals.is_balance(r.total, total.cents)), None)
     later = [amount for amount in best.unexplained if amount.order > total.order]
     if rival and best.score - rival.score < CLOSE_SECOND:
-        found.doubt(f"its total may be {_shown(rival.total.cents)} instead")
+        found.doubt(f"its total may be {shown(rival.total.cents)} instead")
     elif later and not totals.is_tendered(abs(total.cents)):
         label = later[0].label.strip(" :") or "a total"
-        found.doubt(f'it also gives "{label}" as {_shown(later[0].cents)}')
+        found.doubt(f'it also gives "{label}" as {shown(later[0].cents)}')
     elif best.features["tax_is_left_over"]:
         found.doubt("no total with its tax was found")
     elif best.features["discount_is_left_over"] and not best.way:
@@ -51,8 +52,19 @@ def judge(found: TradeDocument, totals: Totals, readings: list[Reading]) -> list
         or is_led
         or (run and run.is_listed and run.lines[1:] and not best.way and total.decimals)
     ):
-        found.doubt(f"nothing says that {_shown(total.cents)} is its total")
+        found.doubt(f"nothing says that {shown(total.cents)} is its total")
+    if found.status == "proved" and not totals.is_tendered(abs(total.cents)):
+        if net := other_net(totals, best):
+            found.doubt(f"it also gives a net amount of {shown(net.cents)}")
+        elif weakness := next(weaknesses(totals, best), None):
+            found.status, found.reason = "read", weakness
     return run.lines if run else []
+
+
+def check_pages(found: TradeDocument, best: Reading, read: int, printed: int) -> None:
+    """A sum of lines may be that of a page. Only tax or a word such as "due" closes a document."""
+    if read < printed and not (best.way or best.total.role == "due"):
+        found.doubt(f"only {read} of its {printed} pages {'was' if read == 1 else 'were'} found")
 
 
 def check_products(found: TradeDocument) -> None:
@@ -87,7 +99,7 @@ def check_tax(found: TradeDocument, best: Reading) -> None:
             most = abs(best.subtotal or 0) + sum(abs(t.cents) for t in terms if t is not term)
             rounding = len(found.lines) + 2  # the tax of each line may have been rounded up
             if len(rates) == 1 and 0 < rates[0] / 100 * most + rounding < abs(term.cents):
-                found.doubt(f"its tax of {_shown(abs(term.cents))} is more than {rates[0]:g}%")
+                found.doubt(f"its tax of {shown(abs(term.cents))} is more than {rates[0]:g}%")
 
 
 def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
@@ -98,7 +110,7 @@ def _unproved_lines(totals: Totals, best: Reading) -> Run | None:
         for run in totals.runs
         if not run.printed
         and run.heading
-        and run.heading.has("amount", "total")
+        and run.heading.has(*AMOUNT_HEADINGS)
         and not run.heading.has("tax", "discount")
         and not any(line.role and not line.meaning.unknown for line in run.lines)
         and run.lines[-1].order < closing.order
@@ -136,7 +148,3 @@ def tax_of(best: Reading, totals: Totals) -> tuple[int | None, Amount | None]:
     else:
         return None, None
     return cents, next((amount for amount in printed if abs(amount.cents) == abs(cents)), None)
-
-
-def _shown(cents: int) -> str:
-    return f"{cents / 100:,.2f}"
