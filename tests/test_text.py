@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rnsr_pipeline.records.labelled.fields import find_fields
 from rnsr_pipeline.text.chunks import build_chunks, split_text
 from rnsr_pipeline.text.outline import build_outline
-from tests.documents import PROSE, Pdf, read
+from tests.documents import PROSE, Pdf, printed, read, tables_of
 
 
 @given(st.text("ab .\né😀", max_size=400), st.integers(10, 80), st.integers(0, 4))
@@ -50,6 +50,39 @@ def test_fields_in_their_usual_layouts():
         "Total due": 1250,
     }
     assert all(document.pages[0].text[f.char_start : f.char_end] == f.text for f in fields)
+
+
+def labelled(pdf):
+    return {field.key: field.text for field in find_fields(pdf.read())}
+
+
+def test_a_label_in_the_corner_of_a_box_has_the_value_under_it():
+    boxes = {"Vessel": "Grey Heron", "Master": "Ann Reed", "Berth": "North Quay", "Cargo": "Slate"}
+    pdf = Pdf().grid((60, 200, 340), (100, 130, 160))
+    for n, (label, value) in enumerate(boxes.items()):
+        x, y = 63 + 140 * (n % 2), 110 + 30 * (n // 2)
+        pdf.text(x, y, label, size=8).text(x, y + 14, value)
+    pdf.grid((400, 540), (100, 160)).rows(112, [["Alder Ltd"], ["Mill Lane"], ["Leeds"]], (403,))
+    assert labelled(pdf) == boxes
+
+
+def test_a_list_of_labels_takes_in_those_that_are_set_less_plainly():
+    rows = [["Vessel", "Grey Heron"], ["Voyage", "V-118"], ["Berth", "B-7"], ["Draught", "4.2 m"]]
+    rows += [["Sailed", "3 May 2024"], ["Master", "Ann Reed"]]
+    pdf = Pdf().rows(100, rows, (200, 280), left=2).text(60, 180, "Deliver to:")
+    assert labelled(pdf.text(60, 194, "Brook Ltd")) == dict(rows) | {"Deliver to": "Brook Ltd"}
+
+
+def test_a_form_that_is_framed_with_a_table_is_not_its_header():
+    form = [[f"{name}:", f"{name[0]}-10{n}"] for n, name in enumerate(PROSE.title().split()[1:7])]
+    xs = (50, 130, 210, 290, 370, 450, 530)
+    rows = [["Item", "Site", "Day", "Hours", "Rate", "Amount"]]
+    rows += [[name, "Yard", "Mon", "2", "5.00", "10.00"] for name in ("Sand", "Lime", "Slate")]
+    pdf = Pdf().grid((50, 290, 530), (80, 200)).grid(xs, range(200, 265, 16))
+    pdf.rows(96, form, (60, 160), left=2).text(300, 96, "Alder Ltd")
+    document = pdf.rows(212, rows, [x + 4 for x in xs], left=6).read()
+    assert printed(tables_of(document)[-1]) == rows
+    assert [[f"{field.key}:", field.text] for field in find_fields(document)] == form
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

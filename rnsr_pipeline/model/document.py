@@ -27,6 +27,7 @@ class Piece(Struct, array_like=True, gc=False):
     size: float
     bold: bool
     is_struck: bool = False  # a line is drawn through it
+    opens_box: bool = False  # it stands in the top left corner of a ruled box
 
 
 class PrintedPage(Struct):

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import groupby
 from operator import attrgetter
 
+from rnsr_pipeline.layout.corners import mark_corners
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
 from rnsr_pipeline.layout.struck import mark_struck
 from rnsr_pipeline.model import content
@@ -123,13 +124,17 @@ class _PageWriter:
             PrintedPage(self.page.number, self._pieces, placed.turns, placed.corner)
         )
         above: list[Line] = []
-        for block in next(self._layouts).blocks:
+        layout = next(self._layouts)
+        for block in layout.blocks:
+            first = len(self._pieces)
             if isinstance(block, Found):
                 self._write_found(block, above[-PREAMBLE_LINES:], placed)
                 above = []
             else:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
+            if not (isinstance(block, Found) and block.features.get("has_amounts")):
+                mark_corners(self._pieces[first:], layout.drawing)
         self.printed[-1].char_end = self._length
         mark_struck(self._pieces, placed.strokes.horizontal)
 

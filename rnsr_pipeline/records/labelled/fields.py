@@ -1,5 +1,6 @@
 """The labelled values of a document, such as "Invoice no: 1042", outside its tables of data."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from math import exp
@@ -20,7 +21,11 @@ from rnsr_query.values.numbers import read_figure
 LONGEST_VALUE = 200  # characters
 SURE = 1.5  # the score of a pair that shows how the page sets its labels
 BOX_HEIGHT = 12  # type sizes
+SHORTEST_LIST = 3  # pairs; two may stand in line by chance
+LIST_REACH = 5  # type sizes: a list of labels goes on over a few that have no value
 LARGEST_FORM = 20  # rows; more, in two columns, is a list
+WIDEST_FORM = 5  # columns: two of labels, two of values, and an address beside them
+_LABEL_OR_CODE = re.compile(r"[^\W\d]:(?!\S)|(?<!\d)(?!(?:19|20)\d\d\b)\d{4}")
 
 
 class Field(Struct, array_like=True):
@@ -55,7 +60,19 @@ def _holds_data(grid: Grid) -> bool:
     rows = grid.cells[-1].row + 1 - grid.header_rows
     if rows > LARGEST_FORM or grid.fragment:
         return not grid.fragment
-    return (grid.header_rows > 0 and rows > 1) or (grid.width > 2 and _is_mostly_figures(grid))
+    is_headed = grid.header_rows > 0 and rows > 1 and _has_headings(grid)
+    return is_headed or (grid.width > 2 and _is_mostly_figures(grid))
+
+
+def _has_headings(grid: Grid) -> bool:
+    """A form that is taken for a table has labels or values in its first row, or gaps."""
+    header = [cell for cell in grid.cells if cell.row < grid.header_rows]
+    if grid.width > WIDEST_FORM:
+        return True
+    if any(_LABEL_OR_CODE.search(cell.plain) for cell in header):
+        return False
+    has_figures = sum(bool(read_figure(cell.plain)) for cell in grid.cells) > 1
+    return has_figures or sum(cell.col_span for cell in header) >= grid.width
 
 
 def _is_mostly_figures(grid: Grid) -> bool:
@@ -75,12 +92,43 @@ def _proposed(form: Form) -> list[Pair]:
     for pair in pairs:
         if pair.score > SURE and not pair.features.get("inline"):
             sure[_style(pair)].append(pair.label)
-    for pair in pairs if sure else ():
-        if pair.score <= SURE and any(
-            _are_near(pair, label) for label in sure.get(_style(pair), ())
+    listed = _listed(pairs)
+    for pair in pairs if sure or listed else ():
+        is_listed = _is_in_line(pair.label, listed.get(_columns(pair), ()))
+        if pair.score <= SURE and (
+            is_listed or any(_are_near(pair, label) for label in sure.get(_style(pair), ()))
         ):
             pair.score += PAIR["set_like_a_sure_pair"]
+    pairs = [pair for pair in pairs if pair.score > 0]
+    labels: dict[Hashable, list[Item]] = defaultdict(list)
+    for label in (label for column in _listed(_chosen(pairs)).values() for label in column):
+        labels[_setting(label)].append(label)
+    has_value = {pair.label.start for pair in pairs if pair.features.get("beside")}
+    for pair in (pair for pair in pairs if pair.value.start in has_value):
+        if _is_in_line(pair.value, labels.get(_setting(pair.value), ())):
+            pair.score += PAIR["value_among_labels"]
     return [pair for pair in pairs if pair.score > 0]
+
+
+def _listed(pairs: list[Pair]) -> dict[Hashable, list[Item]]:
+    """The labels of likely pairs that stand under each other, with their values in line too."""
+    columns: dict[Hashable, list[Item]] = defaultdict(list)
+    for pair in pairs:
+        if pair.score > 0 and pair.features.get("beside"):
+            columns[_columns(pair)].append(pair.label)
+    return {key: labels for key, labels in columns.items() if len(labels) >= SHORTEST_LIST}
+
+
+def _columns(pair: Pair) -> Hashable:
+    return round(pair.label.x0), round(pair.value.x0), bool(pair.features.get("beside"))
+
+
+def _setting(item: Item) -> Hashable:
+    return round(item.x0), round(item.size), item.bold
+
+
+def _is_in_line(item: Item, labels: Iterable[Item]) -> bool:
+    return any(abs(item.base - label.base) < LIST_REACH * item.size for label in labels)
 
 
 def _style(pair: Pair) -> Hashable:

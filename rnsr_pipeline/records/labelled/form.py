@@ -51,6 +51,7 @@ class Item(Struct, gc=False, eq=False):
 class Form:
     def __init__(self, page: Page, items: list[Item], printed: PrintedPage | None) -> None:
         self.page, self.printed = page, printed
+        self.corners = {p.char_start for p in (printed.pieces if printed else ()) if p.opens_box}
         self.rows: list[list[Item]] = []
         limit = float("-inf")
         for item in sorted(items, key=attrgetter("base")):

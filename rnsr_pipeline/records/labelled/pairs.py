@@ -196,6 +196,8 @@ def _beside(form: Form, item: Item) -> Iterator[tuple[Item, Features]]:
         "beside": 1,
         "colon_apart": has_colon,
         "far_beside": value.x0 - item.x1 > NEAR_BESIDE * item.size,
+        "label_of_the_next_box": {item.start, value.start} <= form.corners
+        and _are_alone_in_a_box(form, item, list(islice(form.stacked(item, 1, NEAR_BELOW), 2))),
         "two_column_box": _is_boxed(form, item, value),
         "more_figures_beside": any(kind_of(other.text) == "figure" for other in right[1:2]),
         "page_number": value.text.isdigit() and len(value.text) < 4 and not meaning.concepts,
@@ -216,6 +218,16 @@ def _is_boxed(form: Form, label: Item, value: Item) -> bool:
     return False
 
 
+def _are_alone_in_a_box(form: Form, label: Item, under: list[Item]) -> bool:
+    """Whether a ruled box holds a label in its corner, one line under it, and no more."""
+    if not under or label.start not in form.corners or under[0].start in form.corners:
+        return False
+    return all(
+        other.start in form.corners or other.base - under[0].base > NEAR_BELOW * other.size
+        for other in under[1:2]
+    )
+
+
 def _below(form: Form, item: Item, label: Item) -> Iterator[tuple[Item, Features]]:
     under = list(islice(form.stacked(item, 1, FARTHEST_BELOW), TABLE_ROWS))
     row, next_row = form.rows[item.row], form.rows[item.row + 1 : item.row + 2]
@@ -233,6 +245,7 @@ def _below(form: Form, item: Item, label: Item) -> Iterator[tuple[Item, Features
         "out_of_line": min(map(abs, offsets)) > 2 * item.size,
         "row_of_labels": len(row) > 1 and all(_may_be_label(o.text.rstrip(": ")) for o in row),
         "heads_a_column": len(under) == TABLE_ROWS and kinds[0] is not None and len({*kinds}) == 1,
+        "alone_in_a_box": _are_alone_in_a_box(form, item, under),
         "value_has_own_label": any(other.text[-1] == ":" for other in left),
     }
     yield _narrowed(value, form.meaning(label.text)), features

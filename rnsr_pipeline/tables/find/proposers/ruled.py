@@ -24,6 +24,8 @@ MOST_BOXES = 20_000  # more is graph paper
 MOST_CURVES = 3  # more in a frame make it a chart's
 WIDEST_GAP_UNDER_HEADER = 24.0  # a blank line or so
 LEAST_FILLED = 0.3  # of the boxes; a chart's gridlines hold less text
+FORM_LINES = 6  # more than any heading has
+COLUMNS_UNDER_A_FORM = 3  # for each of its boxes, on average
 _CODE = re.compile(r"\d+-\d{4,}")
 
 
@@ -173,7 +175,7 @@ def _fill(
 
 
 def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
-    """Leave out a caption or notes that are boxed together with the table."""
+    """Leave out a caption, a form or notes that are boxed together with the table."""
 
     def is_outside(box: _Box) -> bool:
         text = " ".join(line.text for line in box.lines)
@@ -185,10 +187,16 @@ def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
             row = [box for box in boxes if box.top == boxes[end].top]
             filled = [box for box in row if box.words]
             wide = len(filled) == 1 and filled[0].right - filled[0].left + 1 >= max(2, width - 2)
-            if not ((wide and is_outside(filled[0])) or (not filled and len(row) == 1)):
+            is_form = COLUMNS_UNDER_A_FORM * len(row) <= width and any(map(_holds_a_form, row))
+            if not (is_form or (wide and is_outside(filled[0])) or (not filled and len(row) == 1)):
                 break
             boxes = [box for box in boxes if box not in row]
     return boxes
+
+
+def _holds_a_form(box: _Box) -> bool:
+    """Many lines of labels and values, as in a letterhead that is framed with its table."""
+    return sum(len(line.phrases) > 1 for line in box.lines) >= FORM_LINES
 
 
 def _signs(filled: list[_Box]) -> Features:
