@@ -254,6 +254,14 @@ def test_electronic_invoices_are_read_exactly(build):
     assert corpus.sql(skipped).rows == [("other.xml",)]
 
 
+def test_an_electronic_invoice_is_read_in_an_envelope_and_through_comments():
+    inner = ubl().decode("utf-16").partition("?>")[2].replace(">121<", "><!-- gross -->121<")
+    found = only(
+        f"<StandardBusinessDocument>{inner}</StandardBusinessDocument>".encode(), "einvoice"
+    )
+    assert (found.number, found.total, found.status) == ("U-7", 121, "proved")
+
+
 def test_xml_is_checked_against_the_print_and_counted_once(build):
     other = cii("INV-2", total="2265.00", first="865.00")
     corpus = build(

@@ -15,6 +15,7 @@ from rnsr_pipeline.readers.flow import Flow, one_line
 
 _CREDIT_NOTE_CODES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"}
 _CORRECTION_CODE, _PRO_FORMA_CODE = "384", "325"  # of UNTDID 1001
+_ROOTS = ("CrossIndustryInvoice", "CrossIndustryDocument", "Invoice", "CreditNote")
 # Where each value is, below the root and without namespaces. ZUGFeRD 1 has the later paths.
 _HEAD = "ExchangedDocument|HeaderExchangedDocument"
 _AGREED = "*/ApplicableHeaderTradeAgreement|*/ApplicableSupplyChainTradeAgreement"
@@ -69,26 +70,30 @@ _LINE = (
 
 
 def read_einvoice(data: bytes) -> Content:
+    parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True)
     try:
-        root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, huge_tree=True))
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise Unreadable(f"damaged XML: {error.msg}") from error
     for element in root.iter(etree.Element):
         element.tag = etree.QName(element).localname
-    paths = _CII if root.tag.startswith("CrossIndustry") else _UBL
-    found = {label: _elements(root, *steps) for label, steps in paths.items()}
+    invoice = next(root.iter(*_ROOTS), root)  # Peppol sends it in an envelope
+    paths = _CII if invoice.tag.startswith("CrossIndustry") else _UBL
+    found = {label: _elements(invoice, *steps) for label, steps in paths.items()}
     currency = _text(found["Currency"])
     # The tax may be given a second time, in the seller's own currency.
     found["Tax"].sort(key=lambda tax: tax.get("currencyID", currency) != currency)
     flow = Flow(EXTRACTOR)
-    flow.heading(_title(root.tag, _text(found.pop("code"))), 1)
+    flow.heading(_title(invoice.tag, _text(found.pop("code"))), 1)
     labels = list(found)
     split = labels.index("lines")
     flow.paragraph(_labelled({label: found[label] for label in labels[:split]}))
     flow.table(_line_cells(found["lines"], currency))
     flow.paragraph(_labelled({label: found[label] for label in labels[split + 1 :]}))
     flow.end_page()
-    leaves = (e for e in root.iter(etree.Element) if not len(e) and "Binary" not in e.tag)
+    leaves = (
+        e for e in root.iterdescendants(etree.Element) if not len(e) and "Binary" not in e.tag
+    )
     flow.paragraph(
         "\n".join(f"{e.getparent().tag}/{e.tag} = {_text([e])}" for e in leaves if e.text)
     )

@@ -37,8 +37,8 @@ def describe(amounts: list[Amount], headings: Headings, mark: DecimalMark) -> li
     lines = []
     for amount, rows, own, column in zip(amounts, records, phrases, columns, strict=True):
         row = amount.item.row
-        nearest = min(own, key=lambda i: (abs(i.row - row), -_letters(i.text)), default=None)
-        description = _paragraph(column, amount, margin) if column else nearest and nearest.text
+        column = column or sorted(own, key=lambda i: (abs(i.row - row), -_letters(i.text)))[:1]
+        description = _paragraph(column, amount, margin) if column else None
         near = sorted(rows, key=lambda other: abs(other - row))[: 2 * RECORD_ROWS + 1]
         quantity, price = _factors(amount, near, headings, mark)
         place = Place.of(amount.form, amount.item)
