@@ -31,6 +31,40 @@ def only_table(pdf):
     return table
 
 
+def test_a_caption_in_the_margin_and_notes_under_figures_do_not_cut_a_table():
+    pdf = Pdf().rows(100, [["Effect", "First", "Second"]], (150, 380, 480))
+    rows = [["Rain", "6.98", "23.11"], ["Wind", "5.82", "18.74"], ["Frost", "16.33", "13.70"]]
+    pdf.rows(124, rows, (150, 380, 480), step=24)
+    pdf.rows(136, [["", "df = 1", "df = 1"]] * 3, (150, 380, 480), step=24)
+    caption = ["Table 1.", "Effects of the", "weather on the", "harvest"]
+    document = pdf.rows(154, [[line] for line in caption], (40,), step=12).read()
+    (table,) = tables_of(document)
+    assert (column(table, 1), column(table, 2)) == ([6.98, 5.82, 16.33], [23.11, 18.74, 13.7])
+    assert "\n".join(caption) in document.pages[0].text
+
+
+def test_rows_whose_figures_have_remarks_are_no_header():
+    rows = [["Effect", "First", "Second"], ["Rain", "1.55, ns", "1.42, ns"]]
+    rows += [["Wind", "1.99, ns", "1.07, ns"], ["Frost", "2.99", "2.10, ns"]]
+    assert printed(only_table(Pdf().rows(100, rows, (60, 380, 480)))) == rows
+
+
+def test_a_lone_nil_does_not_cut_a_table_of_words():
+    rows = [[f"Code {name}", "Seed", name, "Coated"] for name in PROSE.title().split()[:9]]
+    rows[0], rows[5][2] = ["Code", "Kind", "Treatment", "Finish"], "None"
+    assert printed(only_table(Pdf().rows(100, rows, (60, 200, 320, 440), left=4))) == rows
+
+
+def test_text_that_is_drawn_again_in_pieces_is_read_once():
+    rows = [[f"Field number {n}", f"Grade {n} barley", f"{n}1.50"] for n in range(1, 10)]
+    rows.insert(0, ["Place", "Crop", "Yield"])
+    pdf = Pdf()
+    for n, row in enumerate(rows):
+        for x, text in zip((60, 220, 400), row, strict=True):
+            pdf.text(x, 100 + 16 * n, text[:-2]).text(x, 100 + 16 * n, text)
+    assert printed(only_table(pdf)) == rows
+
+
 def with_details(pdf, y, lines):
     """Each record has a small table of its own under it."""
     for line in lines:

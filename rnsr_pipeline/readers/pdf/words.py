@@ -13,6 +13,7 @@ import pypdfium2.raw as raw
 
 from rnsr_pipeline.model.geometry import Word, upright
 from rnsr_pipeline.readers.pdf import calls
+from rnsr_pipeline.readers.pdf.overprint import is_overprinted, printed_once
 
 # pdfium marks a hyphen at a line's end with U+0002 or U+FFFE, and joins the two lines.
 _WORD = re.compile(r"([^\s\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe])")
@@ -39,6 +40,12 @@ def words_by_direction(text_page: Any) -> dict[int, list[Word]]:
     pieces = (_WORD_OR_LEADER if "...." in text or "……" in text else _WORD).split(text)
     ends = list(accumulate(map(len, pieces)))  # of each gap and each word, in turn
     found = _Ruler(handle).measure(pieces[1::2], ends[:-1:2], ends[1::2])
+    if is_overprinted(found[0]):
+        starts = [at for at, letter in enumerate(text) if not letter.isspace()]
+        letters = _Ruler(handle).measure(
+            [text[at] for at in starts], starts, [n + 1 for n in starts]
+        )
+        found[0] = printed_once(found[0], letters[0])
     if _ODD.search(text):
         for turns, words in found.items():
             for word in words:

@@ -15,6 +15,7 @@ from rnsr_pipeline.tables.find.line_shapes import (
     opens_body,
     values_of,
 )
+from rnsr_pipeline.tables.find.rows import LOOSEST_WRAP
 from rnsr_pipeline.tables.find.titles import CAPTION, NOTE
 from rnsr_pipeline.tables.labels import is_bare_total, is_sales_tax, names_surcharge, names_total
 from rnsr_query.values.dates import YEAR
@@ -39,6 +40,9 @@ class Body:
         for index in range(start + 1, len(lines)):
             if self._resumes_at(index):
                 self._add(index)
+                continue
+            if self._wraps_figures(index):
+                self.end = index + 1
                 continue
             if self._stops_at(index):
                 break
@@ -82,6 +86,18 @@ class Body:
             (a.kind, a.bold) == (b.kind, b.bold) and min(abs(a.x0 - b.x0), abs(a.x1 - b.x1)) < 1
             for a, b in zip(last.phrases, line.phrases, strict=True)
         )
+
+    def _wraps_figures(self, index: int) -> bool:
+        """Whether a line is words under a row's figures, just as the next or the last row has."""
+        line, row = self.lines[index], self.rows[-1]
+        if self.lines[index - 1] is not row or line.base - row.base > LOOSEST_WRAP * line.size:
+            return False
+        if any(p.kind is not Kind.TEXT or len(self._under(p)) != 1 for p in line.phrases):
+            return False
+        others = self.lines[index + 2 : index + 3] + [self.lines[index - 2]] * bool(self.rows[1:])
+        edges = [round(phrase.x0) for phrase in line.phrases]
+        is_repeated = any([round(p.x0) for p in other.phrases] == edges for other in others)
+        return is_repeated and len(edges) == len(self.columns) > 1
 
     def _ends_in_line(self, line: Line) -> bool:
         values = values_of(line)

@@ -10,6 +10,7 @@ from rnsr_query.values.vocabulary import any_word
 
 _CONTENTS = re.compile(rf"(?i)\b(?:pages?|seite|{any_word('contents')})\b")
 _PAGE_NUMBER = re.compile(r"(?:[A-Z]-)?(\d{1,3})(?: ?[-–] ?\d{1,3})?")
+_DECIMAL = re.compile(r"\d+[.,]\d\d")
 _AMOUNT = re.compile(r"\D{0,5}(?:\d{1,3}(?:[ ,.'’]\d{2,3})*|\d{1,9})(?:[.,]\d+)?\D{0,5}")
 
 
@@ -18,7 +19,7 @@ def likenesses(
 ) -> Features:
     return {
         "like_contents": _is_contents(rows, headings, above),
-        "values_in_header": _is_form(rows, headings),
+        "values_in_header": _is_form(rows, headings) or _has_rows_in_header(rows, headings),
         "like_chart": is_chart(rows, drawing),
         "like_letterhead": len(headings) < 2 and _is_letterhead(rows),
     }
@@ -28,6 +29,11 @@ def _is_form(rows: list[Line], headings: list[Phrase]) -> bool:
     """Labels with their values beside them, as in a letter's foot, are fields."""
     labelled = sum(bool(re.search(r"\w ?: ?\S*\d", heading.text)) for heading in headings)
     return len(rows) < 3 and labelled > 0
+
+
+def _has_rows_in_header(rows: list[Line], headings: list[Phrase]) -> bool:
+    """Cells such as "1.55, ns" are words, so their rows can pass for the header of a later one."""
+    return len({p.base for p in headings if _DECIMAL.match(p.text)}) > len(rows)
 
 
 def _is_contents(rows: list[Line], headings: list[Phrase], above: list[Line]) -> bool:

@@ -20,6 +20,7 @@ from rnsr_pipeline.model.geometry import (
 )
 from rnsr_pipeline.tables.find.found import Block, Found, PageLayout, is_rule, phrases_of
 from rnsr_pipeline.tables.find.line_shapes import opens_body
+from rnsr_pipeline.tables.find.margins import part_margin_caption
 from rnsr_pipeline.tables.find.proposers.figures import body_at, propose_figures
 from rnsr_pipeline.tables.find.proposers.ruled import SHORTEST_WALL, propose_ruled
 from rnsr_pipeline.tables.find.proposers.worded import has_cells, propose_words
@@ -50,7 +51,8 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
         rules = [Ruling(p.base - 0.2 * p.size, p.x0, p.x1) for p in typed]
         drawing.horizontal = Rulings(drawing.horizontal.all + rules)
     page = PageLayout(number, lines, drawing, [])
-    for region in lines_to_regions(unboxed, drawing.horizontal):
+    regions = lines_to_regions(unboxed, drawing.horizontal)
+    for region in (part for whole in regions for part in part_margin_caption(whole)):
         for block in _find_around_frames(region, drawing):
             if isinstance(block, Found) or not stand_ins:
                 page.blocks.append(block)

@@ -44,6 +44,7 @@ WEIGHTS = {
     "only_headings": -20.0,
     "rows_go_on_outside": -20.0,
     "header_outside": -20.0,
+    "boxed_form": -20.0,
     # Words that only happen to stand in columns.
     "labelled_lines": -20.0,
     "signatures": -20.0,

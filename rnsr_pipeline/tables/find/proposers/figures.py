@@ -39,7 +39,8 @@ def propose_figures(body: Body, floor: int, drawing: Drawing) -> tuple[int, int,
         rows = rows[1:]
         start = lines.index(rows[0], start)
     columns = Columns(rows)
-    if len(columns) < 2:
+    is_nil = len(rows) == 1 and all(value.kind is Kind.NIL for value in values_of(rows[0]))
+    if len(columns) < 2 or is_nil:  # a lone "None" is as likely a cell in a table of words
         return None
     top, header_end = header_extent(lines, floor, start, columns, drawing)
     top = min(top, body.start)

@@ -51,7 +51,9 @@ def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
     for frame, xs, ys in edged:
         if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > MOST_BOXES:
             continue
-        boxes = _without_caption(_fill(_edges_to_boxes(frame, xs, ys), words, xs, ys), len(xs) - 1)
+        framed = _fill(_edges_to_boxes(frame, xs, ys), words, xs, ys)
+        form = _form_at_top(framed, len(xs) - 1)
+        boxes = _without_caption(framed[len(form) :], len(xs) - 1)
         filled = [box for box in boxes if box.lines]
         if sum(count > 1 for count in Counter(box.top for box in filled).values()) < 2:
             continue
@@ -66,7 +68,9 @@ def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
         if not is_hopeless(features):
             phrases = phrases_of(line for box in filled for line in box.lines)
             yield Found(cells, header_rows, phrases, features, frame_width=xs[-1] - xs[0])
-            taken = {id(word) for box in boxes for word in box.words}
+            for own in (phrases_of(box.lines) for box in form if box.lines):
+                yield Found([Placed(own, 0, 0).to_cell(0)], 0, own, {"boxed_form": 1.0})
+            taken = {id(word) for box in boxes + form for word in box.words}
             words = [word for word in words if id(word) not in taken]
 
 
@@ -175,7 +179,7 @@ def _fill(
 
 
 def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
-    """Leave out a caption, a form or notes that are boxed together with the table."""
+    """Leave out a caption or notes that are boxed together with the table."""
 
     def is_outside(box: _Box) -> bool:
         text = " ".join(line.text for line in box.lines)
@@ -187,16 +191,17 @@ def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
             row = [box for box in boxes if box.top == boxes[end].top]
             filled = [box for box in row if box.words]
             wide = len(filled) == 1 and filled[0].right - filled[0].left + 1 >= max(2, width - 2)
-            is_form = COLUMNS_UNDER_A_FORM * len(row) <= width and any(map(_holds_a_form, row))
-            if not (is_form or (wide and is_outside(filled[0])) or (not filled and len(row) == 1)):
+            if not ((wide and is_outside(filled[0])) or (not filled and len(row) == 1)):
                 break
             boxes = [box for box in boxes if box not in row]
     return boxes
 
 
-def _holds_a_form(box: _Box) -> bool:
-    """Many lines of labels and values, as in a letterhead that is framed with its table."""
-    return sum(len(line.phrases) > 1 for line in box.lines) >= FORM_LINES
+def _form_at_top(boxes: list[_Box], width: int) -> list[_Box]:
+    """A few wide boxes of labels and values: a letterhead that is framed with its table."""
+    row = [box for box in boxes if box.top == 0]
+    has_pairs = any(sum(len(n.phrases) > 1 for n in box.lines) >= FORM_LINES for box in row)
+    return row if has_pairs and COLUMNS_UNDER_A_FORM * len(row) <= width else []
 
 
 def _signs(filled: list[_Box]) -> Features:
