@@ -3,12 +3,14 @@
 import json
 import sys
 import time
+from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rnsr_query.format.describe import inventory_lines
+from rnsr_query.format.describe import inventory_lines, printable
 from rnsr_query.settings import PARSERS, load_settings
 
 if TYPE_CHECKING:
@@ -71,7 +73,8 @@ def ingest(
     result = _ingest(target, force)
     if as_json:
         work = {"computed": result.computed, "reused": result.reused, "rewritten": result.rewritten}
-        click.echo(json.dumps({"corpus": str(result.corpus), **work, **result.manifest}, indent=2))
+        about = {"corpus": str(result.corpus), **work, "grids": list(map(asdict, result.grids))}
+        click.echo(json.dumps(about | result.manifest, indent=2))
     else:
         state = "Published" if result.rewritten else "Already up to date:"
         work_done = f"{result.computed:,} files read, {result.reused:,} from the store"
@@ -79,7 +82,9 @@ def ingest(
             f"{state} {name or result.corpus} ({work_done}, {time.perf_counter() - started:.1f} s)"
         )
         click.echo("\n".join(inventory_lines(result.manifest)))
-    if strict and result.unread:
+        for grid in result.grids:
+            click.echo(printable("\n".join([*grid.lines(), *(f"Note: {n}" for n in grid.notes)])))
+    if strict and (result.unread or not all(grid.is_finished for grid in result.grids)):
         sys.exit(1)
 
 
@@ -93,6 +98,17 @@ def ingest_folder(folder: Path) -> Path:
     return _ingest(Target([folder], output, settings)).corpus
 
 
+def _import_sqlite_utils_alone() -> None:
+    """It loads pandas and NumPy if it can, which takes over ten times as long as loading itself."""
+    hidden: dict[str, Any] = {name: None for name in ("numpy", "pandas") if name not in sys.modules}
+    sys.modules.update(hidden)
+    try:
+        import_module("sqlite_utils")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+
+
 def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from tqdm import tqdm
 
@@ -100,6 +116,7 @@ def _ingest(target: "Target", force: bool = False) -> "IngestResult":
     from rnsr_pipeline.publish import run
 
     spare_the_collector()
+    _import_sqlite_utils_alone()
 
     with tqdm(bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:
 

@@ -7,6 +7,7 @@ from math import exp
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rnsr_pipeline.model.document import Box, Document, Grid
 from rnsr_pipeline.model.table import Value
@@ -93,20 +94,21 @@ def _proposed(form: Form) -> list[Pair]:
         if pair.score > SURE and not pair.features.get("inline"):
             sure[_style(pair)].append(pair.label)
     listed = _listed(pairs)
-    for pair in pairs if sure or listed else ():
+    for index, pair in enumerate(pairs) if sure or listed else ():
         is_listed = _is_in_line(pair.label, listed.get(_columns(pair), ()))
         if pair.score <= SURE and (
             is_listed or any(_are_near(pair, label) for label in sure.get(_style(pair), ()))
         ):
-            pair.score += PAIR["set_like_a_sure_pair"]
+            pairs[index] = replace(pair, score=pair.score + PAIR["set_like_a_sure_pair"])
     pairs = [pair for pair in pairs if pair.score > 0]
     labels: dict[Hashable, list[Item]] = defaultdict(list)
     for label in (label for column in _listed(_chosen(pairs)).values() for label in column):
         labels[_setting(label)].append(label)
     has_value = {pair.label.start for pair in pairs if pair.features.get("beside")}
-    for pair in (pair for pair in pairs if pair.value.start in has_value):
-        if _is_in_line(pair.value, labels.get(_setting(pair.value), ())):
-            pair.score += PAIR["value_among_labels"]
+    for index, pair in enumerate(pairs):
+        value = pair.value
+        if value.start in has_value and _is_in_line(value, labels.get(_setting(value), ())):
+            pairs[index] = replace(pair, score=pair.score + PAIR["value_among_labels"])
     return [pair for pair in pairs if pair.score > 0]
 
 
