@@ -20,6 +20,7 @@ from rnsr_pipeline.model.geometry import (
 )
 from rnsr_pipeline.tables.find.found import Block, Found, PageLayout, is_rule, phrases_of
 from rnsr_pipeline.tables.find.line_shapes import opens_body
+from rnsr_pipeline.tables.find.margins import part_margin_caption
 from rnsr_pipeline.tables.find.proposers.figures import body_at, propose_figures
 from rnsr_pipeline.tables.find.proposers.ruled import SHORTEST_WALL, propose_ruled
 from rnsr_pipeline.tables.find.proposers.worded import has_cells, propose_words
@@ -50,8 +51,9 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
         rules = [Ruling(p.base - 0.2 * p.size, p.x0, p.x1) for p in typed]
         drawing.horizontal = Rulings(drawing.horizontal.all + rules)
     page = PageLayout(number, lines, drawing, [])
-    for region in lines_to_regions(unboxed, drawing.horizontal):
-        for block in find_aligned(region, drawing):
+    regions = lines_to_regions(unboxed, drawing.horizontal)
+    for region in (part for whole in regions for part in part_margin_caption(whole)):
+        for block in _find_around_frames(region, drawing):
             if isinstance(block, Found) or not stand_ins:
                 page.blocks.append(block)
                 continue
@@ -59,6 +61,19 @@ def lay_out_page(number: int, words: list[Word], strokes: Strokes) -> PageLayout
                 page.blocks.append(Line(text, block.base, block.size))
             page.blocks += [inner for p in block.phrases for inner in stand_ins.get(p, ())]
     return page
+
+
+def _find_around_frames(lines: list[Line], drawing: Drawing) -> list[Block]:
+    """A frame that a table would take in stands beside it, and is read after it."""
+    blocks = find_aligned(lines, drawing)
+    tables = (block for block in blocks if isinstance(block, Found))
+    frame = next((p for found in tables for p in found.phrases if p.kind is Kind.BLOCK), None)
+    if frame is None:
+        return blocks
+    rest = [Line([p for p in n.phrases if p is not frame], n.base, n.size) for n in lines]
+    blocks = _find_around_frames([line for line in rest if line.phrases], drawing)
+    place = sum(block.phrases[0].base <= frame.base for block in blocks)
+    return [*blocks[:place], Line([frame], frame.base, frame.size), *blocks[place:]]
 
 
 def find_aligned(lines: list[Line], drawing: Drawing) -> list[Block]:
