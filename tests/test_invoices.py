@@ -327,3 +327,15 @@ def test_any_page_of_invoice_words_is_read_with_places_that_resolve(rows):
         for line in found.lines:
             assert str(int(abs(line.amount))) in text[line.place.char_start : line.place.char_end]
         assert found.status != "proved" or found.total is not None
+
+
+def test_a_charge_that_bears_no_tax_is_no_tax():
+    foot = [NET, ("VAT at 20%", 451), ("Disbursements (no VAT)", 45), ("Total", 2751)]
+    found = only(invoice(foot=foot))
+    assert (found.subtotal, found.tax, found.total, found.status) == (2255, 451, 2751, "proved")
+
+
+def test_an_old_debt_under_the_total_is_in_the_balance_and_no_doubt():
+    foot = [NET, ("VAT", 451), ("Total", 2706), ("Brought forward", 100), ("Total to pay", 2806)]
+    found = only(invoice(foot=foot))
+    assert (found.total, found.balance_due, found.status) == (2706, 2806, "proved")

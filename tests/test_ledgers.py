@@ -174,3 +174,21 @@ def test_a_review_lapses_aloud_when_its_file_changes(build, rnsr):
     assert "has changed since" in corpus.sql("SELECT cause FROM gaps").rows[0][0]
     rnsr("review", path, "a", "--undo")
     assert build().sql("SELECT cause FROM gaps").rows == []
+
+
+def test_a_reminder_or_a_message_about_an_invoice_is_not_another_bill(build):
+    message = (
+        "From: Jo <jo@brook.example>\nSubject: To approve\n\nInvoice number: {}\nTotal: £9,900.00"
+    )
+    fee = [("Invoice INV-1", 1, 2255), ("Late fee", 1, 5)]
+    corpus = build(
+        {
+            "a.pdf": invoice(),
+            "again.pdf": invoice(date="3 May 2025", lines=fee),
+            "second.pdf": invoice(title="2. Mahnung", date="3 June 2025", lines=SMALLER),
+            "about.eml": message.format("INV-1"),
+            "other.eml": message.format("INV-9"),
+        }
+    )
+    counted = corpus.sql("SELECT doc_id, status FROM invoices ORDER BY 1").rows
+    assert counted == [("a", "proved"), ("other", "doubtful")]

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from typing import get_args
+from typing import Any, get_args
 
 from rnsr_pipeline.engine.job import Job
 from rnsr_pipeline.model.document import Unreadable
@@ -76,6 +76,11 @@ class InvoiceUnderReview:
                 )
         if values["kind"] and values["total"] is None:
             raise RnsrError("it has no total; give --set total=AMOUNT, or --set kind=none")
+        parts = [values["subtotal"], values["tax"] or 0]
+        if changes and values["kind"] and _adds_up(as_read) and not _adds_up(values):
+            said.append(
+                f"its subtotal and tax, {parts[0]} and {parts[1]}, no longer give its total"
+            )
         changed = [name for name in VALUES if values[name] != as_read[name]]
         review = TradeReview(
             *self._key,
@@ -136,6 +141,11 @@ def _value(name: str, text: str) -> str | float | None:
             raise RnsrError(f"{text!r} names no one currency; give a code such as EUR")
         return code
     return text
+
+
+def _adds_up(values: dict[str, Any]) -> bool:
+    subtotal, tax, total = (values[name] or 0 for name in ("subtotal", "tax", "total"))
+    return round(subtotal + tax - total, 2) == 0
 
 
 def _amount(name: str, text: str) -> float:

@@ -37,6 +37,8 @@ def trade_notes(db: sqlite3.Connection, summed: set[Origin]) -> Iterator[str]:
     yield f"the sum covers {counted(len(rows), 'document')}: {', '.join(parts)}"
     if doubtful := [f"{path} ({why})" for path, status, why, *_ in rows if status == "doubtful"]:
         yield f"the sum includes doubtful documents: {some(doubtful, NAMED_IN_A_NOTE)}"
+    if unproved := [path for path, status, *_ in rows if status == "read"]:
+        yield f"nothing proves the totals of: {some(unproved, NAMED_IN_A_NOTE)}"
     missing = "line_count = 0" if relations & {*TRADE_LINES} else "total IS NULL"
     query = f"SELECT path FROM invoices JOIN documents USING (doc_id) WHERE {missing} ORDER BY 1"
     if paths := [path for (path,) in db.execute(query)]:

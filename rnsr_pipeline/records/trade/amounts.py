@@ -38,6 +38,8 @@ _HAS_WORD = re.compile(r"[^\W\d_]\.?[^\W\d_]")
 # OCR reads a faint decimal point as another mark, or as none.
 _MISREAD = re.compile(r"(?<![\d:./-])(\d{1,4})(?:[:;-]| ?[.,] | )(\d\d)$")
 
+_REMARK = re.compile(r"\([^\d()]+\)")
+
 
 class Amount(Struct, gc=False, eq=False):
     form: Form
@@ -122,6 +124,10 @@ def _give_roles(amounts: list[Amount], mark: DecimalMark | None) -> None:
     """To amounts that follow the same label, or have none."""
     form, label = amounts[0].form, amounts[0].label
     meaning = form.meaning(label) if label else _NO_MEANING
+    if (remark := _REMARK.search(label)) and meaning.has("tax"):
+        outside, said = form.meaning(label.replace(remark[0], " ")), form.meaning(remark[0])
+        if outside.unknown and not outside.concepts and (said.unknown or len(said.concepts) > 1):
+            meaning = Meaning(frozenset(["charge"]), 1)  # as in "Disbursements (no VAT)"
     if label and (not meaning.concepts or _is_priced(amounts[0], meaning, mark)):
         return  # a description
     for amount in amounts:

@@ -56,6 +56,9 @@ _IN_A_NUMBER = {
     "reference",
 }
 _MONEY = re.compile(rf"^\W*(?:{CURRENCY}) ?[-(]?\d|^[-(]?[\d ,.]*\d[.,]\d\d(?![\d./])")
+_ORDINAL = re.compile(
+    r"[1-4](?:\.|st|nd|rd|th|e|re|ère|ème|[º°ª]) (?=\S+$)"
+)  # as in "2nd reminder"
 _PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?(\d{1,3})\b(?![/.,]\d))?")
 _NUMBER = re.compile(
     r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
@@ -115,6 +118,8 @@ class Heading:
         return next((row for row in rows if heads_lines(self.form, row)), len(rows))
 
     def _as_title(self, item: Item) -> Title | None:
+        if ordinal := _ORDINAL.match(item.text):
+            item = item.part(ordinal.end(), len(item.text))
         form, data = self.form, data_in(item.text)
         lead = item.text[: data[0].start] if data else item.text
         meaning = form.meaning(lead)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rnsr_pipeline.records.trade.model import BILLED, TradeDocument
 from rnsr_query.values.label_meanings import meaning_of
@@ -13,6 +13,8 @@ from rnsr_query.values.label_meanings import meaning_of
 # Many firms number from 1 again each year, and a correction seldom comes so late.
 LONGEST_WAIT, LONGEST_WAIT_OVER_NEW_YEAR = 300, 120  # days
 MOST_UNMARKED_VERSIONS = 2  # more totals under one number, and it is an account's number
+TELLING_NUMBER = 5  # characters; many firms have a shorter one in common
+MOST_COMPARED = 20  # documents with one number, which is then no invoice's own
 _REVISION = re.compile(r"(?i)(?<=\d)[-/ ._]?(?:r|rev|v)\.? ?\d?$|(?<=\d)[-/ ]?[a-e]$")
 _FILLED_FROM_XML = ("issuer", "recipient", "number", "order_number", "date", "due_date", "currency")
 
@@ -42,6 +44,7 @@ def reconcile(entries: list[Entry]) -> list[tuple[Entry, Entry, str]]:
     _compare_with_xml(entries)
     _prefer_attachments(entries)
     _spell_names_alike(entries)
+    _drop_mentions(entries)
     for same in _groups(entries, _fingerprint):
         *copies, kept = sorted(same, key=_standing)
         for copy in copies:
@@ -176,6 +179,26 @@ def _spell_names_alike(entries: list[Entry]) -> None:
     for found in (entry.found for entry in entries):
         found.issuer = found.issuer and usual[_squashed(found.issuer)]
         found.recipient = found.recipient and usual[_squashed(found.recipient)]
+
+
+def _drop_mentions(entries: list[Entry]) -> None:
+    """A letter that names an invoice, or asks for its total and a fee, does not replace it."""
+    for same in _groups(entries, lambda found: (found.kind == "invoice", _squashed(found.number))):
+        titled = [entry for entry in same if not entry.found.is_untitled][:MOST_COMPARED]
+        for entry, other in product(same, titled):
+            own, named = entry.found, other.found
+            is_same_firm = _firm(own.issuer) == _firm(named.issuer)
+            is_unproved = own.status in ("read", "doubtful")
+            is_passed_on = (
+                own.is_message and is_unproved and len(own.number or "") >= TELLING_NUMBER
+            )
+            repeats_total = own.total != named.total and any(
+                line.amount == named.total for line in own.lines if len(named.lines) > 1
+            )
+            is_mention = own.is_untitled and (is_passed_on or (is_same_firm and is_unproved))
+            is_kept = own.is_revision or own.status == "reviewed" or named.total is None
+            if not is_kept and (is_mention or (is_same_firm and repeats_total)):
+                entry.give_way_to(other, "a letter about this invoice")
 
 
 def _keep_latest(versions: list[Entry]) -> None:

@@ -52,6 +52,7 @@ class TradeDocument(Struct):
     places: dict[str, Place] = {}  # of its values, by name
     is_electronic: bool = False
     is_message: bool = False  # the body of an email
+    is_untitled: bool = False  # only labels such as "Invoice number" say what it is
     is_revision: bool = False
     is_copy: bool = False
     replaces: str | None = None  # the number of another document

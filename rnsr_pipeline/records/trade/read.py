@@ -54,7 +54,10 @@ def _read(part: Part, mark: DecimalMark) -> TradeDocument | None:
         return None
     found = TradeDocument(part.forms[0].page.number, part.forms[-1].page.number, kind or "invoice")
     found.is_message = heading.form.page.extractor == "email"
+    found.is_untitled = not heading.title or heading.title.meaning.has("number")
     lines = judge(found, totals, readings)
+    if found.is_message and found.is_untitled and found.status == "read":
+        found.doubt("it may be a message about an invoice, and not one itself")
     figures = [best.total, *filter(None, [best.printed_subtotal]), *lines] if best else []
     if best:
         _note_amounts(found, best, totals)

@@ -209,9 +209,12 @@ class Totals:
             return True
         if amount.role == "due":
             paid |= self.by_role[""]
+        # What is brought forward from a page stands before the total, and an old debt after it.
+        later = self.amounts[self.by_value[total][0].order :] if self.by_value.get(total) else ()
+        debts = [each.cents for each in later if each.role == "carried"]
         return any(
             total + debt - amount.cents in (*paid, sum(self.by_role["paid"]), 0)
-            for debt in (0, *self.by_role["previous"])
+            for debt in (0, *self.by_role["previous"], *debts)
         )
 
 
