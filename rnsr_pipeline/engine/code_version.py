@@ -28,6 +28,7 @@ DISTRIBUTIONS = {
     "docling": ["docling-slim", "docling-ibm-models", "python-pptx"],
     "markdown_it": ["markdown-it-py"],
     "pdfplumber": ["pdfplumber", "pdfminer.six"],
+    "pypff": ["libpff-python"],
 }
 _OURS = re.compile(rb"(rnsr_\w+(?:\.\w+)*)(?: import (\([^)]*\)|.*))?")
 _IMPORT = re.compile(rb"\n *(?:import (\w+)[\w. ]*\r?(?=\n)|from (\w+)[\w.]* import )")

@@ -30,7 +30,7 @@ class LocalPool:
 
         self.size = size
         self._pool = ProcessPoolExecutor(
-            size, env=_WORKER_ENVIRONMENT, initializer=_follow, initargs=(os.getpid(),)
+            size, env=_WORKER_ENVIRONMENT, initializer=_start_worker, initargs=(os.getpid(),)
         )
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
@@ -39,6 +39,14 @@ class LocalPool:
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
+
+
+def _start_worker(parent: int) -> None:
+    """Libraries print warnings, some from C, and bits of the file. A failure is returned."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(nowhere, descriptor)
+    _follow(parent)
 
 
 def _follow(parent: int) -> None:

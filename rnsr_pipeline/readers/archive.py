@@ -6,21 +6,24 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from rnsr_pipeline.model.content import (
-    Content,
-    MarkedUp,
-    PageContent,
-)
+from rnsr_pipeline.model.content import Content
 from rnsr_pipeline.model.document import Member, Unreadable
+from rnsr_pipeline.readers.flow import listing
 from rnsr_pipeline.sources.formats import reader_for
+from rnsr_pipeline.sources.limits import (
+    LARGEST_FILE,
+    TOO_LARGE,
+    require_few_bytes,
+    require_few_members,
+)
 
-LARGEST_MEMBER = 1 << 30
-MOST_BYTES = 8 << 30
+# An archive of over 65,535 entries gives their number in a record that only a comment follows.
+_LARGE_END, _LOCATOR, _LONGEST_END = b"PK\x06\x06", b"PK\x06\x07", 66_000
 
 
 def read_archive(data: bytes) -> Content:
     names = [_name(entry) for entry in _open(data).infolist() if not entry.is_dir()]
-    return Content([PageContent(1, "zip", [MarkedUp("\n".join(names))])])
+    return listing("zip", names)
 
 
 def members(data: bytes) -> Iterator[Member]:
@@ -33,8 +36,8 @@ def members(data: bytes) -> Iterator[Member]:
             yield Member(name)
         elif entry.flag_bits & 1:
             yield Member(name, error="protected by a password")
-        elif entry.file_size > LARGEST_MEMBER:
-            yield Member(name, error="larger than the limit of 1 GiB")
+        elif entry.file_size > LARGEST_FILE:
+            yield Member(name, error=TOO_LARGE)
         else:
             try:
                 with archive.open(entry) as member:
@@ -61,6 +64,10 @@ def _name(entry: zipfile.ZipInfo) -> str:
 
 
 def _open(data: bytes) -> zipfile.ZipFile:
+    if (end := data.rfind(_LARGE_END, -_LONGEST_END)) >= 0 and data[
+        end + 56 : end + 60
+    ] == _LOCATOR:
+        require_few_members(int.from_bytes(data[end + 32 : end + 40], "little"))
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile as error:
@@ -68,6 +75,6 @@ def _open(data: bytes) -> zipfile.ZipFile:
     starts = [entry.header_offset for entry in archive.infolist()]
     if data.startswith(b"PK\x03\x04") and min(starts, default=0) > 0:
         raise Unreadable("the archive is cut short")  # what was found is an archive inside it
-    if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
-        raise Unreadable("it expands to more than the limit of 8 GiB")
+    require_few_members(len(starts))
+    require_few_bytes(sum(entry.file_size for entry in archive.infolist()))
     return archive

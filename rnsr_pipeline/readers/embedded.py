@@ -2,9 +2,11 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import PurePosixPath
+from typing import Any
 
 from rnsr_pipeline.model.document import Member, Unreadable
 
@@ -13,6 +15,9 @@ SMALLEST_PAGE = 600_000
 LEAST_PAPER = 0.6  # of a picture; a photograph has less
 _FILE = re.compile(r"\w+/embeddings/.+")
 _PICTURE = re.compile(r"(?i)(?:\w+/media|Pictures)/.+\.(?:png|jpe?g|tiff?)")
+_OPEN_OBJECT = re.compile(r"(Object ?\d+)(/content\.xml)?")
+_OPEN_BODY = re.compile(rb"<office:body>\s*<office:(\w+)")  # a formula, which is read, has none
+_OPEN_SUFFIXES = {b"spreadsheet": "ods", b"text": "odt", b"presentation": "odp"}
 _OBJECT = re.compile(r"(?:ObjectPool/_\d+|MBD[0-9A-F]{8})$")  # in a DOC, and in an XLS
 # An OfficeArt record of a JPEG or PNG: its length, one or two ids and a tag, then the picture.
 _BLIP = re.compile(rb"(?s)[\x1d\x1e]\xf0(.{4})(.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)")
@@ -54,16 +59,43 @@ def _in_package(data: bytes) -> Iterator[Member]:
             yield Member(PurePosixPath(part).name, package.read(part))
         elif _PICTURE.fullmatch(part):
             yield from _if_printed(PurePosixPath(part).name, package.read(part))
+        elif found := _OPEN_OBJECT.fullmatch(part):
+            yield from _open_object(package, found[1], is_native=bool(found[2]))
+
+
+def _open_object(package: Any, name: str, is_native: bool) -> Iterator[Member]:
+    """An object in an OpenDocument file: a folder of parts, or another program's data."""
+    body = _OPEN_BODY.search(package.read(f"{name}/content.xml")) if is_native else None
+    if body and (suffix := _OPEN_SUFFIXES.get(body[1])):
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+            for part in package.namelist():
+                if part.startswith(f"{name}/") and not part.endswith("/"):
+                    copy.writestr(
+                        zipfile.ZipInfo(part.removeprefix(f"{name}/")), package.read(part)
+                    )
+            copy.writestr(
+                zipfile.ZipInfo("mimetype"), b"application/vnd.oasis.opendocument." + body[1]
+            )
+            copy.writestr(zipfile.ZipInfo("META-INF/manifest.xml"), b"<manifest/>")
+        yield Member(f"{name}.{suffix}", buffer.getvalue())
+    elif not is_native or (body and b"<office:spreadsheet" not in package.read("content.xml")):
+        yield Member(name, skipped="a chart or other object that is embedded in the file")
 
 
 def _in_compound(data: bytes) -> Iterator[Member]:
     from rnsr_pipeline.readers.office.ole import open_compound, read_stream
+    from rnsr_pipeline.readers.office.ppt import count_embedded_objects
+    from rnsr_pipeline.readers.sheets.xls_records import drawings_in
 
     compound = open_compound(data)
     objects = [path for path in compound.listdir(False, True) if _OBJECT.match("/".join(path))]
-    yield from [Member("object", skipped=_UNREAD_OBJECT)] * len(objects)
-    for name in filter(compound.exists, ("WordDocument", "Data", "Pictures")):
+    count = len(objects)
+    if compound.exists("PowerPoint Document"):
+        count += count_embedded_objects(compound)
+    yield from [Member("object", skipped=_UNREAD_OBJECT)] * count
+    for name in filter(compound.exists, ("WordDocument", "Data", "Pictures", "Workbook")):
         stream = read_stream(compound, name)
+        stream = drawings_in(stream) if name == "Workbook" else stream
         for blip in _BLIP.finditer(stream):
             end = blip.start(2) + int.from_bytes(blip[1], "little")
             yield from _if_printed("picture.png", stream[blip.end() : end])

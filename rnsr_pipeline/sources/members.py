@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from rnsr_pipeline.engine.store import Store
 from rnsr_pipeline.model.document import Member
-from rnsr_pipeline.sources.formats import is_invoice_xml, no_reader, reader_for
+from rnsr_pipeline.sources.formats import is_readable_xml, no_reader, reader_for
 from rnsr_query.format.files import write_atomically
 
 
@@ -29,7 +29,7 @@ def store_members(members: Iterable[Member], store: Store) -> list[Packed]:
     for member in members:
         digest = None
         reader = reader_for(member.name)
-        is_read = is_invoice_xml(member.data) if reader == "einvoice" else bool(reader)
+        is_read = is_readable_xml(member.data) if reader == "xml" else bool(reader)
         skipped = member.skipped or (None if is_read else no_reader(member.name))
         if not (member.error or skipped):
             digest = hashlib.sha256(member.data).hexdigest()

@@ -10,13 +10,11 @@ from rnsr_pipeline.engine.job import Job, Step
 from rnsr_pipeline.engine.store import Store
 from rnsr_pipeline.model.files import Drive, SourceFile
 from rnsr_pipeline.sources.formats import CONTAINERS, reader_for
+from rnsr_pipeline.sources.limits import MOST_BYTES, MOST_MEMBERS, TOO_MANY
 from rnsr_pipeline.sources.members import Packed, location_of
 from rnsr_pipeline.sources.walk import LITTER, Hasher
 
 DEEPEST_NESTING = 12
-# For all that one file of the drive holds, however deep.
-MOST_MEMBERS = 200_000
-MOST_BYTES = 8 << 30
 
 
 def unpack(
@@ -44,7 +42,7 @@ def unpack(
             counts[root] += len(members)
             sizes[root] += sum(member.size for member in members)
             if members and counts[root] > MOST_MEMBERS:
-                file.status, file.error = "failed", f"holds more than {MOST_MEMBERS:,} files"
+                file.status, file.error = "failed", TOO_MANY
                 continue
             for member in members:
                 if child := _child(file, member, files, store):

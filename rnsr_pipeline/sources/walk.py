@@ -11,11 +11,11 @@ from pathlib import Path
 
 from rnsr_pipeline.engine.store import key_of
 from rnsr_pipeline.model.files import Drive, SourceFile
-from rnsr_pipeline.sources.formats import XML_OPENING, is_invoice_xml, no_reader, reader_for
+from rnsr_pipeline.sources.formats import XML_OPENING, is_readable_xml, no_reader, reader_for
+from rnsr_pipeline.sources.limits import LARGEST_FILE, TOO_LARGE
 from rnsr_pipeline.sources.patterns import wanted_in
 from rnsr_query.errors import RnsrError
 
-LARGEST_FILE = 1 << 30
 COARSEST_CLOCK = 3  # seconds; within them, a file could change again and keep its times
 LITTER = re.compile(
     r"(?i)\.ds_store|thumbs\.db|desktop\.ini|~\$.*|\._.*|\.~lock\..*#|\.git|.*\.rnsr-draft"
@@ -113,13 +113,13 @@ def _examine(file: SourceFile, root: Path | None, hasher: Hasher) -> None:
         elif not stat.S_ISREG(found.st_mode):
             file.status, file.error = "skipped", "a link to a folder, or not a regular file"
         elif not (reader := reader_for(file.path)) or (
-            reader == "einvoice" and not is_invoice_xml(_opening(location))
+            reader == "xml" and not is_readable_xml(_opening(location))
         ):
             file.size, file.status, file.error = found.st_size, "skipped", no_reader(file.path)
         elif found.st_size > LARGEST_FILE:
             file.size = found.st_size
             file.status = "failed"
-            file.error = "larger than the limit of 1 GiB"
+            file.error = TOO_LARGE
         else:
             file.sha256 = hasher.hash(file.location, found)
             file.size, file.reader = found.st_size, reader

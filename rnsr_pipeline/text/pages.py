@@ -31,7 +31,7 @@ from rnsr_pipeline.tables.find.typewritten import typed_grids
 
 PARAGRAPH_GAP = 1.65  # between baselines, in type sizes
 PREAMBLE_LINES, PREAMBLE_PARAGRAPHS = 6, 4
-_ASIDE = re.compile(r"\[(?:\^|hidden: |struck out: )[^\]]*\]|(?<=[\d)])[⁰¹²³⁴-⁹]+$")
+_ASIDE = re.compile(r"\[\^[^\]]*\]|(?<=[\d)])[⁰¹²³⁴-⁹]+$")
 
 
 def lay_out(source: Content) -> Document:

@@ -180,8 +180,9 @@ DATA_VIEWS = {
         SELECT doc_id, path, NULL AS page, NULL AS table_name, error AS cause
         FROM documents WHERE status IN ('failed', 'skipped')
         UNION ALL
-        SELECT doc_id, path, page, NULL, gap
-        FROM pages JOIN documents USING (doc_id) WHERE gap IS NOT NULL
+        SELECT d.doc_id, path, page, NULL, gap
+        FROM documents d JOIN pages p ON p.doc_id = coalesce(d.duplicate_of, d.doc_id)
+        WHERE gap IS NOT NULL
         UNION ALL
         SELECT doc_id, path, page_start, table_name, trust_reason
         FROM source_tables JOIN documents USING (doc_id) WHERE trust = 'untrusted'

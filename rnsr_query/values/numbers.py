@@ -14,11 +14,14 @@ from rnsr_query.values.vocabulary import locale_data
 
 DecimalMark = Literal[".", ","]
 
-DASH = r"[-−–—―‒]{1,3}"
-NIL = rf"{DASH}|(?i:n\.?/?a\.?|n\.?/?m\.?|nil|none)"
+DASH = r"[-−–—―‒‐‑]{1,3}"
+NIL = rf"{DASH}|\.(?: ?\.){{1,3}}|…{{1,2}}|(?i:n\.?/?a\.?|n\.?/?m\.?|nil|none)"
 MOST_DIGITS = 15  # what a float holds exactly; anything longer is an identifier
+LONGEST_FIGURE = 48  # characters, with its signs and units; anything longer is prose
 
-_MINUSES = locale_data()["minus_signs"] + "–‒"  # and the dashes that typesetters use for one
+_TRIANGLES = "△▲"  # before a figure, they are the minus of Japanese accounts
+# With the dashes and hyphens that typesetters use for one.
+_MINUSES = locale_data()["minus_signs"] + "–‒‐‑" + _TRIANGLES
 # Other than points and commas. Word processors curl the Swiss apostrophe.
 _GROUPERS = "".join(sorted({*re.sub(r"\s", " ", locale_data()["group_marks"]), "’"} - {*".,"}))
 _SIGN = f"[{re.escape(_MINUSES)}+]"
@@ -36,6 +39,8 @@ _NIL = re.compile(rf"(?:{CURRENCY})? ?(?:{NIL}) ?(?:%|{CURRENCY})?|[*†‡]+")
 _ZERO = re.compile(rf"(?:{CURRENCY})? ?(?:{DASH}|(?i:nil)) ?(?:%|{CURRENCY})?")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SPACES = re.compile(r"\s+")
+# A sum that ends a sentence. Without a currency or thousands, "3." or "1.2." numbers a clause.
+_BEFORE_FULL_STOP = re.compile(rf"(.*(?:(?:{CURRENCY}) ?\d|\d,\d\d)(?:[\d.,]*\d)?\)?)\.")
 
 
 def _convention(mark: str, groupers: str) -> re.Pattern[str]:
@@ -78,18 +83,20 @@ def read_figure(text: str) -> Figure | None:
     if plain := _PLAIN.fullmatch(text):
         reading = Number(float(text) + 0.0, len(plain[1] or ""))
         return Figure(reading, None if plain[1] else reading, "", 1, "", False)
-    match = (
-        _FIGURE.fullmatch(_SPACES.sub(" ", text.strip()).translate(_FULL_WIDTH))
-        if len(text) < 48
-        else None
-    )
-    if not match:
+    if len(text) >= LONGEST_FIGURE:
+        return None
+    text = _SPACES.sub(" ", text.strip()).translate(_FULL_WIDTH)
+    if text.endswith(".") and (closed := _BEFORE_FULL_STOP.fullmatch(text)):
+        text = closed[1]
+    if not (match := _FIGURE.fullmatch(text)):
         return None
     before, after = _AFFIX.findall(match["before"]), _AFFIX.findall(match["after"])
     affixes = before + after
     minuses = sum(affix in _MINUSES for affix in affixes)
     if affixes.count("(") != affixes.count(")") or minuses > 1 or "+" in after:
         return None
+    if not set(_TRIANGLES).isdisjoint(after) or ("▲" in before and "%" in after):
+        return None  # outside Japan, these show a rise
     units = [affix for affix in affixes if affix not in f"()+{_MINUSES}"]
     sides = [unit for unit in units if unit.upper().rstrip(".") in ("CR", "DR", "OD")]
     is_money = any(map(is_currency, units))

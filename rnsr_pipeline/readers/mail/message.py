@@ -8,14 +8,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from rnsr_pipeline.model.content import (
+    Block,
     Content,
 )
 from rnsr_pipeline.model.document import Member, Unreadable
 from rnsr_pipeline.readers.flow import Flow, one_line
 from rnsr_pipeline.readers.office.ole import OLE
+from rnsr_pipeline.readers.symbol_fonts import NAME_PATTERN
 from rnsr_pipeline.readers.text.plain import decode
+from rnsr_pipeline.sources.formats import reader_for
 
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
+_WINMAIL = b"\x78\x9f\x3e\x22"
+# What the plain copy of a message cannot show: a table, or that some text is struck out or hidden.
+_ONLY_IN_HTML = re.compile(
+    rf"(?i)<(?:table|s|del|strike)[\s>]|line-through|display\s*:\s*none"
+    rf"|<[^>]*(?:face=|font-family:)\W*(?:{NAME_PATTERN})"
+)
 _SIGNATURES = {
     "application/pkcs7-signature",
     "application/x-pkcs7-signature",
@@ -25,7 +34,7 @@ _SIGNATURES = {
 
 def read_mail(data: bytes) -> Content:
     message = _parse(data)
-    if not any(name in message for name in _HEADERS):
+    if not (data.startswith(_WINMAIL) or any(name in message for name in _HEADERS)):
         raise Unreadable("not an email message")
     flow = Flow("email")
     flow.content.title = one_line(str(message["Subject"] or ""))
@@ -33,6 +42,20 @@ def read_mail(data: bytes) -> Content:
     if names := [member.name for member in _members(message)]:
         lines.append(f"Attachments: {one_line(', '.join(names))}")
     flow.paragraph("\n".join(lines).encode(errors="replace").decode())
+    _write_body(flow, message)
+    is_encrypted = any(
+        "pkcs7-mime" in (kind := p.get_content_type()) or "encrypted" in kind
+        for p in message.walk()
+    )
+    return flow.end_page("the message is encrypted" if is_encrypted else None)
+
+
+def body_of(data: bytes) -> list[Block]:
+    _write_body(flow := Flow("email"), _parse(data))
+    return flow.end_page().pages[0].blocks
+
+
+def _write_body(flow: Flow, message: Any) -> None:
     for part in filter(_is_body, _leaves(message)):
         if part.get_content_subtype() == "html":
             from rnsr_pipeline.readers.text.html import write_html
@@ -40,11 +63,6 @@ def read_mail(data: bytes) -> Content:
             write_html(flow, _text(part))
         else:
             flow.paragraph(_text(part))
-    is_encrypted = any(
-        "pkcs7-mime" in (kind := p.get_content_type()) or "encrypted" in kind
-        for p in message.walk()
-    )
-    return flow.end_page("the message is encrypted" if is_encrypted else None)
 
 
 def members(data: bytes) -> Iterator[Member]:
@@ -53,9 +71,13 @@ def members(data: bytes) -> Iterator[Member]:
 
 def _parse(data: bytes) -> Any:
     if data.startswith(OLE):
-        from rnsr_pipeline.readers.mail.outlook import to_message
+        from rnsr_pipeline.readers.mail import outlook
 
-        return to_message(data)
+        return outlook.to_message(data)
+    if data.startswith(_WINMAIL):
+        from rnsr_pipeline.readers.mail import winmail
+
+        return winmail.to_message(data)
     data = data.removeprefix(b"\xef\xbb\xbf")
     head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
     if not head.isascii():  # raw headers are taken for UTF-8, which older programs did not write
@@ -71,7 +93,7 @@ def _header(message: Any, name: str) -> str:
 
 
 def _leaves(part: Any) -> Iterator[Any]:
-    """Each part once. Of alternatives, HTML is taken only if it has a table or says more."""
+    """Each part once. Of alternatives, HTML is taken only if it shows more."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
@@ -97,9 +119,8 @@ def _leaves(part: Any) -> Iterator[Any]:
 def _adds_to(plain: str, html: str) -> bool:
     shown = re.sub(r"(?is)<(style|script|head)\b.*?</\1>|<[^>]*>|&#?\w+;", " ", html)
     words = set(re.findall(r"\w+", shown))
-    return "<table" in html.lower() or len(words - set(re.findall(r"\w+", plain))) > 0.2 * len(
-        words
-    )
+    added = words - set(re.findall(r"\w+", plain))
+    return bool(_ONLY_IN_HTML.search(html)) or len(added) > 0.2 * len(words)
 
 
 def _is_body(part: Any) -> bool:
@@ -130,4 +151,6 @@ def _members(message: Any) -> Iterator[Member]:
             yield Member(name, part.get_payload(0).as_bytes())
         else:
             name = name or f"attachment-{number}{mimetypes.guess_extension(kind) or ''}"
-            yield Member(name, part.get_payload(decode=True) or b"")
+            data = part.get_payload(decode=True) or b""
+            is_misnamed = data.startswith(_WINMAIL) and reader_for(name) != "mail"
+            yield Member("winmail.dat" if is_misnamed else name, data)

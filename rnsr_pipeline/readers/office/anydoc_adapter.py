@@ -8,13 +8,19 @@ from typing import Any
 import anydoc
 
 from rnsr_pipeline.model.content import (
+    Block,
     Content,
+    Deletion,
+    Hidden,
+    PageContent,
 )
 from rnsr_pipeline.model.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow, cell_of_lines, one_line
+from rnsr_pipeline.readers.symbol_fonts import check_box
+from rnsr_pipeline.readers.unseen import HIDDEN, STRUCK, TAB, marked, seen
 from rnsr_query.values.numbers import read_figure
 
-TAB = "⇥"  # anydoc turns a tab into a space, so it is given this in its place
+INSERT = "\ufdd3"  # with a number, a paragraph that keeps the place of one of `Extras.inserts`
 _NUMERALS = dict(
     zip(
         ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
@@ -28,6 +34,12 @@ _NUMERALS = dict(
 class Extras:
     margins: list[tuple[str, str]] = field(default_factory=list)  # such as ("Footer", its text)
     deleted: list[str] = field(default_factory=list)
+    hidden: list[str] = field(default_factory=list)
+    figures: list[tuple[str, str]] = field(default_factory=list)  # such as ("Diagram", its text)
+    inserts: list[list[Block]] = field(default_factory=list)  # other files, shown in the body
+    stand_ins: dict[int, str] = field(default_factory=dict)  # characters, and what they stand for
+    held: list[str] = field(default_factory=list)  # the file's text, to compare with what is read
+    gap: str | None = None
 
 
 def convert(data: bytes, kind: Any) -> Any:
@@ -42,30 +54,31 @@ def convert(data: bytes, kind: Any) -> Any:
 
 
 def text_of(data: bytes, kind: Any) -> str:
-    return _Body(Flow(""), {}).text_of(convert(data, kind).blocks)
+    return _Body(Flow(""), {}, Extras()).text_of(convert(data, kind).blocks)
 
 
 def write_page(flow: Flow, source: Any, extras: Extras) -> Content:
-    body = _Body(flow, {note.id: number for number, note in enumerate(source.notes, 1)})
+    body = _Body(flow, {note.id: number for number, note in enumerate(source.notes, 1)}, extras)
     body.write(source.blocks)
     for number, note in enumerate(source.notes, 1):
         flow.paragraph(f"[{note.kind.capitalize()} {number}] {body.text_of(note.blocks)}")
-    for kind, text in dict.fromkeys((kind, one_line(text)) for kind, text in extras.margins):
-        flow.paragraph(text and f"[{kind}] {text}")
+    flow.figures(extras.figures)
+    flow.asides(extras.margins)
     flow.deletions(extras.deleted)
+    flow.hidden(extras.hidden)
     only_pictures = source.assets and not any(body.text_of([block]) for block in source.blocks)
-    return flow.end_page("it has pictures and no text" if only_pictures else None)
+    return flow.end_page("it has pictures and no text" if only_pictures else extras.gap)
 
 
 class _Body:
-    def __init__(self, flow: Flow, notes: dict[str, int]) -> None:
-        self.flow, self.notes = flow, notes
+    def __init__(self, flow: Flow, notes: dict[str, int], extras: Extras) -> None:
+        self.flow, self.notes, self.extras = flow, notes, extras
 
     def write(self, blocks: list[Any], label: str = "") -> None:
         for width, run in groupby(blocks, key=lambda block: len(self._tabbed(block))):
             alike = list(run)
             rows = list(map(self._tabbed, alike)) if width > 1 and not label else []
-            if sum(bool(read_figure(row[-1])) for row in rows) > 1:
+            if sum(bool(read_figure(seen(row[-1]))) for row in rows) > 1:
                 self.flow.table(
                     [Cell(r, c, t) for r, row in enumerate(rows) for c, t in enumerate(row)]
                 )
@@ -89,9 +102,15 @@ class _Body:
                 self._write_table(block.table)
             elif block.blocks:
                 self.write(block.blocks, label)
+            elif number := self._insert_number(block):
+                self.flow.insert(self.extras.inserts[int(number)])
             else:
                 self.flow.paragraph(f"{label} {block.text or self._inline(block.content or [])}")
             label = ""
+
+    def _insert_number(self, block: Any) -> str:
+        text = self._inline(block.content or []) if self.extras.inserts else ""
+        return text.removeprefix(INSERT) if text.startswith(INSERT) else ""
 
     def _write_table(self, table: Any) -> None:
         slots = [
@@ -125,6 +144,8 @@ class _Body:
                 texts += [
                     self.text_of(s.cell.blocks) for row in block.table.grid for s in row if s.cell
                 ]
+            elif number := self._insert_number(block):
+                texts.append(_marked_wording(self.extras.inserts[int(number)]))
             else:
                 texts.append(
                     block.text
@@ -139,16 +160,23 @@ class _Body:
             if run.kind == "note_ref":
                 texts.append(f"[^{self.notes.get(run.note_id, '')}]")
             elif run.style and run.style.strike and run.text.strip():
-                texts.append(f"[struck out: {run.text}]")
+                texts.append(run.text if HIDDEN in run.text else marked(run.text, STRUCK))
             elif run.kind == "checkbox":
-                texts.append("☒" if run.checked else "☐")
+                texts.append(check_box(run.checked))
             else:
                 texts.append(
                     "\n"
                     if run.kind == "line_break"
                     else run.text or self._inline(run.content or [])
                 )
-        return _in_pattern("".join(texts)).replace(TAB, tab)
+        text = _in_pattern("".join(texts)).replace(TAB, tab)
+        return text.translate(self.extras.stand_ins) if self.extras.stand_ins else text
+
+
+def _marked_wording(blocks: list[Block]) -> str:
+    marks = {Deletion: STRUCK, Hidden: HIDDEN}
+    texts = ((PageContent(0, "", [block]).wording, marks.get(type(block))) for block in blocks)
+    return "\n".join(marked(text, mark) if mark else text for text, mark in texts)
 
 
 def _items(found: Any) -> list[tuple[str, Any]]:

@@ -6,40 +6,47 @@ from typing import Any
 from lxml import etree
 
 from rnsr_pipeline.readers.flow import raised
-from rnsr_pipeline.readers.office.anydoc_adapter import TAB, Extras
+from rnsr_pipeline.readers.office.anydoc_adapter import Extras
+from rnsr_pipeline.readers.office.odf_looks import Looks, attribute, is_filled, local, show_controls
 from rnsr_pipeline.readers.office.package import read_xml, rewritten
+from rnsr_pipeline.readers.unseen import TAB
 
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_DRAWINGS = ("frame", "custom-shape", "rect")
 _APART = {"annotation": "Comment", "notes": "Notes"}
+_OWN_TEXT = etree.XPath(
+    "text() | text:*/text() | text:span//text:span/text() | text:a//text:span/text()",
+    namespaces={"text": "urn:oasis:names:tc:opendocument:xmlns:text:1.0"},
+    smart_strings=False,
+)
 
 
-def attribute(element: Any, name: str) -> str:
-    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
+def parts_of(package: zipfile.ZipFile) -> dict[str, Any]:
+    names = ["styles.xml"] * ("styles.xml" in package.namelist()) + ["content.xml"]
+    return {name: read_xml(package, name) for name in names}
 
 
 def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
-    content = read_xml(package, "content.xml")
+    roots = parts_of(package)
+    content = roots["content.xml"]
+    mark_superscripts(content)
+    show_controls(content)
+    etree.strip_elements(content, "{*}ruby-text", with_tail=False)
+    looks = Looks(list(roots.values()), has_plain_paper(roots, _DRAWINGS))
+    for body in filter(looks.any_in, content.iterfind("{*}body")):
+        looks.apply(body, {})
     extras = take_extras(content)
     for box in content.iter("{*}text-box", "{*}custom-shape"):
         for paragraph in box.iter("{*}p"):
             paragraph.text = f" {paragraph.text or ''}"
-    lifted = {
-        attribute(properties.getparent(), "name")
-        for properties in content.iter("{*}text-properties")
-        if attribute(properties, "text-position").startswith(("super", "3"))
-    }
-    for span in content.iter("{*}span"):
-        if span.text and attribute(span, "style-name") in lifted:
-            span.text = raised(span.text)
     for tab in content.iter("{*}tab"):
         tab.tail = TAB + (tab.tail or "")
     _join_continued_lists(content)
-    roots = {"content.xml": content}
-    if "styles.xml" in package.namelist():
-        roots["styles.xml"] = styles = read_xml(package, "styles.xml")
-        for part in styles.iterfind(".//{*}master-page/*"):
-            kind = etree.QName(part).localname.split("-")[0].capitalize()
-            extras.margins.append((kind, _text(part)))
+    extras.held = held_text(content)
+    for root in roots.values():
+        extras.margins += [
+            m for page in root.iterfind("*/{*}master-page") for m in margins_of(page)
+        ]
     for level in (
         level for root in roots.values() for level in root.iter("{*}list-level-style-number")
     ):
@@ -51,20 +58,50 @@ def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
         ):
             level.set(f"{_STYLE}num-prefix", "⟦")
             level.set(f"{_STYLE}num-suffix", f"⟧{pattern}⟧")
-    return rewritten(package, roots), extras
+    return rewritten(package, {name: etree.tostring(root) for name, root in roots.items()}), extras
+
+
+def has_plain_paper(roots: dict[str, Any], backdrops: tuple[str, ...]) -> bool:
+    """Whether no page colour, and none of these elements, could stand behind white text."""
+    return not any(
+        next(root.iter(*(f"{{*}}{name}" for name in backdrops)), None) is not None
+        or any(map(is_filled, root.iter("{*}page-layout-properties")))
+        for root in roots.values()
+    )
+
+
+def mark_superscripts(content: Any) -> None:
+    lifted = {
+        attribute(properties.getparent(), "name")
+        for properties in content.iter("{*}text-properties")
+        if attribute(properties, "text-position").startswith(("super", "3"))
+    }
+    for span in content.iter("{*}span") if lifted else ():
+        if span.text and attribute(span, "style-name") in lifted:
+            span.text = raised(span.text)
+
+
+def margins_of(page: Any) -> list[tuple[str, str]]:
+    return [(local(part.tag).split("-")[0].capitalize(), text_in(part)) for part in page]
+
+
+def held_text(root: Any) -> list[str]:
+    """The text of its paragraphs, without the descriptions and formulas that they hold."""
+    paragraphs = root.iter("{*}p", "{*}h")
+    return [text for found in paragraphs for text in _OWN_TEXT(found)]
 
 
 def take_extras(root: Any) -> Extras:
     """Remove comments, speaker notes and the record of changes, and return their text."""
     etree.strip_elements(root, "{*}page-number", with_tail=False)
-    extras = Extras(deleted=[_text(deletion) for deletion in root.iter("{*}deletion")])
+    extras = Extras(deleted=[text_in(deletion) for deletion in root.iter("{*}deletion")])
     for name, kind in _APART.items():
-        extras.margins += [(kind, _text(element)) for element in root.iter(f"{{*}}{name}")]
+        extras.margins += [(kind, text_in(element)) for element in root.iter(f"{{*}}{name}")]
     etree.strip_elements(root, "{*}annotation", "{*}notes", "{*}tracked-changes", with_tail=False)
     return extras
 
 
-def _text(element: Any) -> str:
+def text_in(element: Any) -> str:
     for space in element.iter("{*}s", "{*}tab", "{*}line-break"):
         space.text = " "
     return " ".join("".join(paragraph.itertext()) for paragraph in element.iter("{*}p", "{*}h"))

@@ -24,15 +24,15 @@ def open_package(data: bytes) -> zipfile.ZipFile:
     return package
 
 
-def rewritten(package: zipfile.ZipFile, roots: dict[str, Any]) -> bytes:
-    """The package with some XML parts replaced, and its pictures emptied."""
+def rewritten(
+    package: zipfile.ZipFile, parts: dict[str, bytes], keep_pictures: bool = False
+) -> bytes:
+    """The package with some parts replaced."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as copy:
         for name in package.namelist():
-            if name in roots:
-                copy.writestr(name, etree.tostring(roots[name]))
-            else:
-                copy.writestr(name, b"?" if _PICTURE.search(name) else package.read(name))
+            is_emptied = _PICTURE.search(name) and not keep_pictures
+            copy.writestr(name, parts.get(name) or (b"?" if is_emptied else package.read(name)))
     return buffer.getvalue()
 
 

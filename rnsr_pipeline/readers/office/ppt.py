@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from rnsr_pipeline.model.content import (
@@ -10,11 +11,16 @@ from rnsr_pipeline.model.content import (
 from rnsr_pipeline.model.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow, cell_text
 from rnsr_pipeline.readers.office.ole import open_compound, read_stream
+from rnsr_pipeline.readers.office.ppt_looks import formatted
+from rnsr_pipeline.readers.unseen import HIDDEN, marked
 
 SLIDE_LIST, SLIDE_ENTRY, SLIDE_ATOM = 0x0FF0, 0x03F3, 0x03EF
 TEXT_HEADER, WIDE_TEXT, NARROW_TEXT = 0x0F9F, 0x0FA0, 0x0FA8
 GROUP, SHAPE, CHILD_ANCHOR, MORE_OPTIONS = 0xF003, 0xF004, 0xF00F, 0xF122
 TITLES, SLIDES, NOTES, TABLE_PROPERTY = (0, 6), 0, 2, 0x039F
+TEXT_STYLES, FONT, SLIDE_SHOW, OPTIONS, EMBEDDED_OBJECT = 0x0FA1, 0x0FB7, 0x03F9, 0xF00B, 0x0FCC
+TAG_DATA, COMMENT, STRING, COMMENT_TEXT = 0x138B, 0x2EE0, 0x0FBA, 1
+HIDDEN_SLIDE, GROUP_FLAGS, HIDDEN_SHAPE = 0x4, 0x03BF, 0x20002
 
 
 class Record(NamedTuple):
@@ -39,23 +45,46 @@ def _records(data: memoryview) -> Iterator[Record]:
 
 
 def read_ppt(data: bytes) -> Content:
-    compound = open_compound(data)
-    stream = memoryview(read_stream(compound, "PowerPoint Document"))
-    objects, root = _directory(
-        stream, struct.unpack_from("<I", read_stream(compound, "Current User"), 16)[0]
-    )
-    lists = {found.instance: _entries(found) for found in objects[root].find(SLIDE_LIST)}
+    objects, root = _objects(open_compound(data))
+    lists = {found.instance: _entries(found) for found in root.find(SLIDE_LIST)}
     notes = {slide_id: objects[number] for number, slide_id, _ in lists.get(NOTES, [])}
+    fonts = {
+        font.instance: str(font.body[:64], "utf-16-le", "replace").partition("\0")[0]
+        for font in root.find(FONT)
+    }
     flow = Flow("ppt")
     for number, _, outline in lists.get(SLIDES, []):
-        _write_texts(flow, outline)
-        _write_shapes(flow, objects[number])
-        (notes_id,) = struct.unpack_from("<I", next(objects[number].find(SLIDE_ATOM)).body, 16)
-        for shape in notes[notes_id].find(SHAPE) if notes_id in notes else ():
-            if (text := _shape_text(shape)) not in ("", "*"):  # the star stands for a page number
-                flow.paragraph(f"[Notes] {text}")
+        slide = objects[number]
+        is_hidden = any(show.body[10] & HIDDEN_SLIDE for show in slide.find(SLIDE_SHOW))
+        writer = _SlideWriter(flow, fonts, is_hidden)
+        writer.write_texts(outline)
+        writer.write_shapes(slide)
+        (notes_id,) = struct.unpack_from("<I", next(slide.find(SLIDE_ATOM)).body, 16)
+        shapes = notes[notes_id].find(SHAPE) if notes_id in notes else ()
+        texts = map(_SlideWriter(flow, fonts, False).text_of, shapes)
+        flow.asides(("Notes", text) for text in texts if text != "*")  # the page's number
+        flow.asides(("Comment", text) for text in _comments(slide))
         flow.end_page()
     return flow.content
+
+
+def count_embedded_objects(compound: Any) -> int:
+    return sum(1 for _ in _objects(compound)[1].find(EMBEDDED_OBJECT))
+
+
+def _objects(compound: Any) -> tuple[dict[int, Record], Record]:
+    stream = memoryview(read_stream(compound, "PowerPoint Document"))
+    (edit,) = struct.unpack_from("<I", read_stream(compound, "Current User"), 16)
+    objects, root = _directory(stream, edit)
+    return objects, objects[root]
+
+
+def _comments(slide: Record) -> Iterator[str]:
+    for tag in slide.find(TAG_DATA):
+        for comment in tag._replace(is_container=True).find(COMMENT):
+            for text in comment.find(STRING):
+                if text.instance == COMMENT_TEXT:
+                    yield str(text.body, "utf-16-le", "replace")
 
 
 def _directory(stream: memoryview, edit: int) -> tuple[dict[int, Record], int]:
@@ -99,45 +128,63 @@ def _text_records(shape: Record) -> list[Record]:
     return [record for part in shape.children() for record in part.children()]
 
 
-def _shape_text(shape: Record) -> str:
-    return "".join(map(_text, _text_records(shape))).strip()
+class _SlideWriter(NamedTuple):
+    flow: Flow
+    fonts: dict[int, str]
+    is_hidden: bool
+
+    def write_shapes(self, container: Record) -> None:
+        for child in container.children():
+            if child.kind == SHAPE:
+                self._for(child).write_texts(_text_records(child))
+            elif child.kind != GROUP:
+                self.write_shapes(child)
+            elif TABLE_PROPERTY in _options(own := next(child.children(), child)):
+                self.flow.table(_cells(child, self._for(own)))
+            else:
+                self._for(own).write_shapes(child)
+
+    def write_texts(self, records: list[Record]) -> None:
+        for is_title, text in self._texts(records):
+            if is_title:
+                self.flow.heading(text, 1)
+            else:
+                self.flow.paragraph(text)
+
+    def text_of(self, shape: Record) -> str:
+        return "".join(text for _, text in self._texts(_text_records(shape))).strip()
+
+    def _for(self, shape: Record) -> "_SlideWriter":
+        is_hidden = _options(shape).get(GROUP_FLAGS, 0) & HIDDEN_SHAPE == HIDDEN_SHAPE
+        return self._replace(is_hidden=True) if is_hidden else self
+
+    def _texts(self, records: list[Record]) -> Iterator[tuple[bool, str]]:
+        """Each text, and whether it is a title. Its formatting is the record after it."""
+        is_title = False
+        for record, following in zip_longest(records, records[1:]):
+            if record.kind == TEXT_HEADER:
+                is_title = record.body[0] in TITLES
+            elif text := _text(record):
+                if following and following.kind == TEXT_STYLES:
+                    text = formatted(text, following.body, self.fonts)
+                yield is_title, marked(text, HIDDEN) if self.is_hidden else text
 
 
-def _write_texts(flow: Flow, records: list[Record]) -> None:
-    is_title = False
-    for record in records:
-        if record.kind == TEXT_HEADER:
-            is_title = record.body[0] in TITLES
-        elif is_title:
-            flow.heading(_text(record), 1)
-        else:
-            flow.paragraph(_text(record))
+def _options(shape: Record) -> dict[int, int]:
+    return {
+        key & 0x3FFF: value
+        for options in shape.children()
+        if options.kind in (OPTIONS, MORE_OPTIONS)
+        for key, value in struct.iter_unpack("<HI", options.body[: 6 * options.instance])
+    }
 
 
-def _write_shapes(flow: Flow, container: Record) -> None:
-    for child in container.children():
-        if child.kind == SHAPE:
-            _write_texts(flow, _text_records(child))
-        elif child.kind == GROUP and _is_table(child):
-            flow.table(_cells(child))
-        else:
-            _write_shapes(flow, child)
-
-
-def _is_table(group: Record) -> bool:
-    return any(
-        struct.unpack_from("<H", options.body, 6 * index)[0] & 0x3FFF == TABLE_PROPERTY
-        for options in next(group.children()).find(MORE_OPTIONS)
-        for index in range(options.instance)
-    )
-
-
-def _cells(group: Record) -> list[Cell]:
+def _cells(group: Record, writer: _SlideWriter) -> list[Cell]:
     """A table is a group of boxes, whose edges give their rows and columns."""
     boxes: list[tuple[Any, ...]] = [
         (*struct.unpack("<4i", anchor.body), text)
         for shape in group.children()
-        if (text := _shape_text(shape))
+        if (text := writer.text_of(shape))
         for anchor in shape.find(CHILD_ANCHOR)
     ]
     xs, ys = (sorted({box[axis] for box in boxes}) for axis in (0, 1))

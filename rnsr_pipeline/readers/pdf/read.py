@@ -21,6 +21,7 @@ from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.pdf.annotations import annotation_lines
 from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share, read_strokes
 from rnsr_pipeline.readers.pdf.words import SLANTED, words_by_direction
+from rnsr_pipeline.readers.pdf.xfa import add_xfa_values
 
 EXTRACTOR = "pdfium"
 MOST_PAGES = MOST_BOOKMARKS = 50_000
@@ -56,7 +57,7 @@ def count_pages(data: bytes, passwords: Sequence[str]) -> int:
 def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(None)) -> Content:
     content = Content([])
     with closing(open_pdf(data, passwords)) as pdf:
-        if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+        if pdf.get_formtype() in (raw.FORMTYPE_ACRO_FORM, raw.FORMTYPE_XFA_FOREGROUND):
             pdf.init_forms()
         is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
         for index in range(len(pdf))[pages]:
@@ -67,6 +68,7 @@ def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(No
                 content.pages.append(PageContent(index + 1, EXTRACTOR, [], "the page is damaged"))
         if not pages.start:
             content.bookmarks = list(_bookmarks(pdf))
+            add_xfa_values(pdf, content)
     if is_xfa:
         content.pages[0].gap = "an XFA form, whose content is not on its pages"
     return content

@@ -1,7 +1,8 @@
-"""PNG, JPEG and TIFF. Each frame is a page that awaits transcription."""
+"""PNG, JPEG, HEIC and TIFF. Each frame is a page that awaits transcription."""
 
 import io
 
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from rnsr_pipeline.model.content import (
@@ -27,8 +28,9 @@ def frame(data: bytes, number: int) -> Image.Image:
 
 
 def _open(data: bytes) -> Image.Image:
+    pi_heif.register_heif_opener()
     try:
-        return Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF"))
+        return Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "TIFF", "HEIF"))
     except UnidentifiedImageError as error:
         raise Unreadable("not a picture, or a damaged one") from error
     except Image.DecompressionBombError as error:

@@ -13,11 +13,11 @@ from rnsr_pipeline.model.content import (
 )
 from rnsr_pipeline.model.document import Cell, Unreadable
 from rnsr_pipeline.readers.flow import Flow, cell_text
-from rnsr_pipeline.readers.sheets.limits import require_within_limit
+from rnsr_pipeline.readers.sheets.limits import MOST_CELLS, require_within_limit
 from rnsr_pipeline.readers.text.plain import decode
 
 SEPARATORS = ",;\t|"
-SAMPLE_LINES = 60
+SAMPLE, SAMPLE_LINES = 50_000, 60
 _DECLARED = re.compile(r'(?i)"?sep=(.)"?\n')
 _SPLIT_FIGURE = re.compile(r"(?:^|,)\W?\d+,(?:\d{3}(?:\.\d+)?|\d\d)(?:,|$)")
 _DIGITS = re.compile(r"\W?[\d.]+")
@@ -27,18 +27,24 @@ _AS_TEXT = re.compile(r'="(.*)"')  # how Excel is told to keep leading zeros
 
 def csv_rows(data: bytes) -> tuple[Iterator[list[str]], str]:
     """The rows, and their separator."""
+    if len(data) > MOST_CELLS:  # counted in the bytes, since to find their encoding is slow
+        opening = data[:SAMPLE].replace(b"\0", b"").decode("latin-1").lstrip("ï»¿ÿþ")
+        separators = data.count(_separator(re.sub("\r\n?", "\n", opening)).encode("latin-1"))
+        require_within_limit(separators + (data.count(b"\n") or data.count(b"\r")))
     text = decode(data)
+    separator = _separator(text)
     if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() :]
-    else:
-        sample = "\n".join(re.findall(r".+", text[:50_000])[:SAMPLE_LINES])
-        dialect = (
-            clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample else None
-        )
-        separator = (dialect and dialect.delimiter) or "\x1f"
-    require_within_limit(text.count(separator))
+        text = text[declared.end() :]
     csv.field_size_limit(max(len(text) + 1, csv.field_size_limit()))  # it is the whole process's
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), separator
+
+
+def _separator(text: str) -> str:
+    if declared := _DECLARED.match(text):
+        return declared[1]
+    sample = "\n".join(re.findall(r".+", text[:SAMPLE])[:SAMPLE_LINES])
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS)) if sample else None
+    return (dialect and dialect.delimiter) or "\x1f"
 
 
 def read_delimited(data: bytes) -> Content:

@@ -1,69 +1,161 @@
 """The styles of an OpenDocument spreadsheet."""
 
+import copy
 import zipfile
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
-from rnsr_pipeline.readers.office.open_document import attribute
-from rnsr_pipeline.readers.office.package import read_xml
+from lxml import etree
+
+from rnsr_pipeline.readers.office.odf_looks import Looks, attribute, control_states
+from rnsr_pipeline.readers.office.open_document import has_plain_paper, parts_of, text_in
+from rnsr_pipeline.readers.office.package import rewritten
+from rnsr_pipeline.readers.sheets.asides import comment_on
+from rnsr_pipeline.readers.sheets.far_cells import Places, is_mostly_empty
 from rnsr_pipeline.readers.sheets.styles import (
     IN_FULL,
+    Book,
+    Runs,
     SheetStyles,
     address_of,
     column_letters,
     kind_of_formula,
 )
+from rnsr_pipeline.readers.unseen import PLAIN
 from rnsr_query.values.currencies import currencies_in
 
 MOST_REPEATS = 20_000  # the empty rest of a sheet is one row, repeated a million times
+_NAMESPACES = {
+    "table": "urn:oasis:names:tc:opendocument:xmlns:table:1.0",
+    "draw": "urn:oasis:names:tc:opendocument:xmlns:drawing:1.0",
+}
+_TABLE, _OFFICE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text")
+)
+_KIND, _COMMENT, _PARAGRAPH = f"{_OFFICE}value-type", f"{_OFFICE}annotation", f"{_TEXT}p"
+_FORMULA, _STYLE, _SPAN_STYLE = f"{_TABLE}formula", f"{_TABLE}style-name", f"{_TEXT}style-name"
+_DEFAULT_STYLE = f"{_TABLE}default-cell-style-name"
+_SPANS = [f"{_TABLE}number-{way}-spanned" for way in ("rows", "columns")]
+_REPEATS = {way: f"{_TABLE}number-{way}-repeated" for way in ("rows", "columns")}
+_BACKDROPS = ("conditional-formats", "database-range")
 
 
-def ods_styles(package: zipfile.ZipFile) -> dict[str, SheetStyles]:
-    sheets = read_xml(package, "content.xml").iterfind(".//{*}spreadsheet/{*}table")
-    return {attribute(sheet, "name"): _sheet(sheet) for sheet in sheets}
+def ods_book(package: zipfile.ZipFile, data: bytes) -> Book:
+    roots = parts_of(package)
+    content, looks = (
+        roots["content.xml"],
+        Looks(list(roots.values()), has_plain_paper(roots, _BACKDROPS)),
+    )
+    controls, sheets = control_states(content), {}
+    for sheet in content.iterfind(".//{*}spreadsheet/{*}table"):
+        found = sheets[attribute(sheet, "name")] = SheetStyles()
+        rows, columns = _read_cells(sheet, looks, found)
+        found.asides += _drawn(sheet, looks, controls)
+        if rows and is_mostly_empty(max(rows) * max(columns), len(rows) * len(columns)):
+            found.places = Places.of(rows, columns)
+            _close_up(sheet, found.places)
+    if any(found.places or found.asides for found in sheets.values()):
+        data = rewritten(package, {"content.xml": etree.tostring(content)})
+    return Book(data, sheets.__getitem__)
 
 
-def _sheet(sheet: Any) -> SheetStyles:
-    merged: list[Any] = []
-    found = SheetStyles(merged=merged)
+def _read_cells(sheet: Any, looks: Looks, found: SheetStyles) -> tuple[set[int], set[int]]:
+    """Returns the rows and the columns that hold anything."""
+    found.merged, filled_rows, filled_columns = [], set[int](), set[int]()
+    column_styles: dict[int, str] = {}
     for cols, column in _repeated(sheet.iter("{*}table-column"), "columns"):
         found.hidden_columns.update(cols if _is_hidden(column) else ())
+        if looks.of_style(name := column.get(_DEFAULT_STYLE, "")) != PLAIN:
+            column_styles |= dict.fromkeys(cols, name)
     for rows, line in _repeated(sheet.iter("{*}table-row"), "rows"):
         found.hidden_rows.update(rows if _is_hidden(line) else ())
         for cols, cell in _repeated(line, "columns"):
-            down, across = (
-                int(attribute(cell, f"number-{way}-spanned") or 1) for way in ("rows", "columns")
-            )
+            down, across = (int(cell.get(name, 1)) for name in _SPANS)
             if down * across > 1:
-                merged.append(((rows[0], cols[0]), (rows[0] + down - 1, cols[0] + across - 1)))
-            kind, address = attribute(cell, "value-type"), address_of(rows[0], cols[0])
-            if formula := kind_of_formula(
-                attribute(cell, "formula") or "", column_letters(cols[0])
-            ):
-                found.formulas[address] = formula
-            if attribute(cell, "formula") and not kind and not len(cell):
-                found.uncomputed.append(address)
-            elif kind in ("percentage", "currency"):
-                shown = attribute(cell, "currency") or "".join(
-                    currencies_in("".join(cell.itertext()))[:1]
+                found.merged.append(
+                    ((rows[0], cols[0]), (rows[0] + down - 1, cols[0] + across - 1))
                 )
-                shown = "%" if kind == "percentage" else shown
-                found.formats.update((address_of(row, col), shown) for row in rows for col in cols)
-            if kind in ("float", "currency") and _is_shown_divided(cell):
-                found.formats[address] = IN_FULL + found.formats.get(address, "")
-    return found
+            if not (len(cell) or cell.get(_KIND) or cell.get(_FORMULA)):
+                continue
+            filled_rows.update(rows)
+            filled_columns.update(cols)
+            _read_value(cell, rows, cols, found)
+            for col in cols:
+                name = cell.get(_STYLE) or line.get(_DEFAULT_STYLE) or column_styles.get(col, "")
+                _read_look(cell, name, looks, (address_of(row, col) for row in rows), found)
+    return filled_rows, filled_columns
+
+
+def _read_value(cell: Any, rows: range, cols: range, found: SheetStyles) -> None:
+    kind, address = cell.get(_KIND), address_of(rows[0], cols[0])
+    for note in cell.findall(_COMMENT) if len(cell) > 1 or not kind else ():
+        found.asides.append(comment_on(address, text_in(note)))
+        cell.remove(note)
+    if stored := cell.get(_FORMULA):
+        if formula := kind_of_formula(stored, column_letters(cols[0])):
+            found.formulas[address] = formula
+        if not kind and not len(cell):
+            found.uncomputed.append(address)
+    if kind in ("percentage", "currency"):
+        shown = attribute(cell, "currency") or "".join(currencies_in("".join(cell.itertext()))[:1])
+        shown = "%" if kind == "percentage" else shown
+        found.formats.update((address_of(row, col), shown) for row in rows for col in cols)
+    if kind in ("float", "currency") and _is_shown_divided(cell):
+        found.formats[address] = IN_FULL + found.formats.get(address, "")
+
+
+def _read_look(
+    cell: Any, style: str, looks: Looks, addresses: Iterator[str], found: SheetStyles
+) -> None:
+    paragraphs = list(cell.iterchildren(_PARAGRAPH))
+    spans = [span.get(_SPAN_STYLE, "") for paragraph in paragraphs for span in paragraph]
+    look = looks.of_style(style)
+    if spans and any(looks.of_style(name) != PLAIN for name in (style, *spans)):
+        copies = list(map(copy.deepcopy, paragraphs))
+        for paragraph in copies:
+            looks.apply(paragraph, looks.properties(style))
+        runs: Runs = [("\n".join(map(text_in, copies)), PLAIN)]
+        found.runs |= dict.fromkeys(addresses, runs)
+    elif look != PLAIN:
+        found.looks |= dict.fromkeys(addresses, look)
+
+
+def _drawn(sheet: Any, looks: Looks, controls: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Shapes are taken out, since calamine would read their text as that of the cell beneath."""
+    for shape in sheet.xpath(".//table:*/draw:*", namespaces=_NAMESPACES):
+        looks.apply(shape, {"filled": "true"})
+        yield "Text box", text_in(shape)
+        yield "Control", controls.get(attribute(shape, "control"), "")
+        shape.getparent().remove(shape)
+
+
+def _close_up(sheet: Any, places: Places) -> None:
+    lines = list(sheet.iter("{*}table-row"))
+    for elements, what, kept in [
+        *((list(line), "columns", list(places.columns)) for line in lines),
+        (lines, "rows", list(places.rows)),
+    ]:
+        start = 0
+        for element in elements:
+            end = start + int(element.get(_REPEATS[what], 1))
+            if count := bisect_left(kept, end) - bisect_left(kept, start):
+                element.set(_REPEATS[what], str(count))
+            else:
+                element.getparent().remove(element)
+            start = end
 
 
 def _is_shown_divided(cell: Any) -> bool:
     """Whether fewer digits are displayed than its whole part has."""
-    whole = (attribute(cell, "value") or "").lstrip("-").partition(".")[0]
+    whole = cell.get(f"{_OFFICE}value", "").lstrip("-").partition(".")[0]
     return 0 < sum(map(str.isdigit, "".join(cell.itertext()))) < len(whole) - 1
 
 
 def _repeated(elements: Any, what: str) -> Iterator[tuple[range, Any]]:
     start = 0
     for element in elements:
-        count = int(attribute(element, f"number-{what}-repeated") or 1)
+        count = int(element.get(_REPEATS[what], 1))
         yield range(start, start + min(count, MOST_REPEATS)), element
         start += count
 

@@ -1,10 +1,13 @@
 """What a sheet shows beyond its values: units, hidden cells and formulas with no result."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from rnsr_pipeline.readers.sheets.far_cells import Places
+from rnsr_pipeline.readers.unseen import Look
 from rnsr_query.values.currencies import currencies_in, currency_named, is_currency
 from rnsr_query.values.measures import measure_named
 
@@ -18,6 +21,8 @@ _DOLLARS_BY_LOCALE = {
 }  # fmt: skip
 BUILT_IN_FORMATS = {9: "%", 10: "%"} | dict.fromkeys((5, 6, 7, 8, 42, 44), "$")
 
+Runs = list[tuple[str, Look | None]]  # the parts of a cell's text; None is the cell's own look
+
 
 @dataclass
 class SheetStyles:
@@ -30,10 +35,34 @@ class SheetStyles:
     bold: set[str] = field(default_factory=set)
     indents: dict[str, int] = field(default_factory=dict)
     row_levels: dict[int, int] = field(default_factory=dict)  # in the sheet's outline
+    looks: dict[str, Look] = field(default_factory=dict)
+    runs: dict[str, Runs] = field(default_factory=dict)
+    has_marks: bool = False  # its values come with unseen text already marked
+    asides: list[tuple[str, str]] = field(default_factory=list)  # such as ("Text box", its text)
+    places: Places | None = None  # if its empty rows and columns were closed up
+
+
+class Book(NamedTuple):
+    data: bytes  # the file as calamine is to read it
+    styles_of: Callable[[str], SheetStyles]
+
+
+class Sheet(NamedTuple):
+    name: str
+    is_hidden: bool
+    styles: SheetStyles
+    lines: Iterable[tuple[int, Iterable[tuple[int, Any]]]]  # rows of values, each with its number
 
 
 def address_of(row: int, col: int) -> str:
     return f"{column_letters(col)}{row + 1}"
+
+
+def place_of(address: str) -> tuple[int, int]:
+    letters, col = address.rstrip("0123456789"), 0
+    for letter in letters:
+        col = 26 * col + ord(letter) - 64
+    return int(address[len(letters) :]) - 1, col - 1
 
 
 @cache
@@ -52,6 +81,10 @@ def meaning_of(code: str) -> str:
     suffix = re.search(r'[0#]\)?(?: |\\ )?(?:"|\\) ?(k|K|m|M|bn)"?(?:_.)?$', positive)
     is_scale = suffix and (is_currency(unit) or suffix[1] in "kK")
     return f"{unit}{SCALED}{_SCALE_WORDS[suffix[1].lower()]}" if suffix and is_scale else unit
+
+
+def hides_numbers(code: str) -> bool:
+    return code.replace('"', "").strip() == ";;;"
 
 
 def _unit_of(positive: str) -> str:

@@ -1,6 +1,6 @@
 """HTML, as one page. Nothing that it links to is fetched."""
 
-import re
+from typing import Any
 
 from rnsr_pipeline.model.content import (
     Content,
@@ -8,7 +8,8 @@ from rnsr_pipeline.model.content import (
 from rnsr_pipeline.readers.docling_adapter import LINE_END, convert, write_items
 from rnsr_pipeline.readers.flow import Flow, one_line, raised
 
-_HIDDEN = re.compile(r"display\s*:\s*none")
+DEEPEST = 40  # elements; Docling descends by recursion, and a long thread nests two for each reply
+_INLINE = ["a", "b", "strong", "i", "em", "u", "s", "del", "strike", "span", "font"]
 
 
 def read_html(data: bytes) -> Content:
@@ -21,7 +22,13 @@ def write_html(flow: Flow, markup: bytes | str) -> None:
     from bs4 import BeautifulSoup
     from docling.backend.html_backend import HTMLDocumentBackend
 
-    soup = BeautifulSoup(markup, "lxml")
+    from rnsr_pipeline.readers.text.html_looks import (
+        mark_unseen,
+        show_controls,
+        with_styles_inlined,
+    )
+
+    soup = with_styles_inlined(BeautifulSoup(markup, "lxml"))
     for table in soup.find_all("table"):
         if table.find("table"):  # a frame around other tables is only layout
             for part in table.find_all(["tr", "td", "th", "tbody", "thead", "tfoot"]):
@@ -30,20 +37,28 @@ def write_html(flow: Flow, markup: bytes | str) -> None:
             table.name = "div"
     for mark in soup.find_all("sup"):
         mark.replace_with(raised(mark.get_text()))
-    for name, found in (
-        ("struck out", soup.find_all(["s", "del", "strike"])),
-        ("hidden", soup.find_all(style=_HIDDEN)),
-    ):
-        for element in found:
-            if not element.find(["table", "td"]) and (text := element.get_text().strip()):
-                element.string, element.attrs = f" [{name}: {text}] ", {}
-                element.name = element.name if element.name in ("td", "th", "p", "div") else "span"
+    show_controls(soup)
+    mark_unseen(soup)
     for cell in soup.find_all(["td", "th"]):
         if cell.find(["br", "p", "div"]):
             for line_end in cell.find_all(["br", "p", "div"]):
                 line_end.insert_after(LINE_END)
             cell.string = one_line(cell.get_text())
-    for inline in soup.find_all(["a", "b", "strong", "i", "em", "u", "span", "font"]):
+    for inline in soup.find_all(_INLINE):
         inline.unwrap()  # Docling would put a space on each side, even within a word
+    _flatten(soup)
     if soup.get_text(strip=True):
         write_items(flow, convert(soup.encode("utf-8"), "page.html", HTMLDocumentBackend, "html"))
+
+
+def _flatten(soup: Any) -> None:
+    """Replace each container that is nested too deeply by what it holds, between empty lines."""
+    pending = [(soup, 0)]
+    while pending:
+        element, depth = pending.pop()
+        children = [child for child in element.children if child.name]
+        if depth > DEEPEST and element.name in ("div", "blockquote", "section", "center"):
+            element.insert_before(soup.new_tag("p"))
+            element.insert_after(soup.new_tag("p"))
+            element.unwrap()
+        pending += [(child, depth + 1) for child in children]
