@@ -96,19 +96,19 @@ def directory_entry(entry):
     )
 
 
+def xlsb_record(kind, body=b""):
+    return (
+        bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+    )
+
+
+def xlsb_string(text):
+    return struct.pack("<I", len(text)) + text.encode("utf-16-le")
+
+
 def xlsb_parts(rows, hidden_row):
     """One sheet, whose numbers are formatted as percentages."""
-
-    def record(kind, body=b""):
-        return (
-            bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7])
-            + bytes([len(body)])
-            + body
-        )
-
-    def string(text):
-        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
-
+    record, string = xlsb_record, xlsb_string
     sheet = record(129) + record(148, struct.pack("<4I", 0, len(rows) - 1, 0, 1)) + record(145)
     for number, row in enumerate(rows):
         sheet += record(

@@ -4,7 +4,7 @@ from rnsr_query.values.currencies import currencies_in, currency_named
 from rnsr_query.values.dates import read_date
 from rnsr_query.values.dates_in_text import split_dates
 from rnsr_query.values.figures_in_text import stated_figures
-from rnsr_query.values.numbers import read_figure
+from rnsr_query.values.numbers import is_nil, read_figure
 from rnsr_query.values.periods import is_period, periods_in
 from rnsr_query.values.vocabulary import locale_data
 from tests.locale_data import from_babel
@@ -55,3 +55,21 @@ def test_a_code_that_is_also_a_word_needs_a_figure():
         "CHF",
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("△2,450", -2450), ("▲ 75", -75), ("\u2011342.25", -342.25), ("$8,200.", 8200),
+        ("$950.", 950), ("(1,200.50).", -1200.5),
+        ("▲5.2%", None), ("75△", None), ("3.", None), ("1.2.", None), ("12.03.", None),
+    ],
+)  # fmt: skip
+def test_triangles_hyphens_and_a_closing_full_stop(text, value):
+    figure = read_figure(text)
+    assert (figure and figure.with_point.value) == value
+
+
+@pytest.mark.parametrize("text", ["..", "...", ". . .", "…", "\u2011"])
+def test_dots_say_that_there_is_no_figure(text):
+    assert is_nil(text)

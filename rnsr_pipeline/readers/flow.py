@@ -24,8 +24,13 @@ from rnsr_pipeline.readers.unseen import END, seen, set_apart
 _STACKED = re.compile(r"(?<=\d)[^\S\n]*\n\s*(?=\d)")
 
 
+def _typeable(text: str) -> str:
+    """Nobody types a no-break hyphen in a search or a quote. SQLite's strings end at a NUL."""
+    return text.replace("\u2011", "-").replace("\0", "\ufffd")
+
+
 def one_line(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).replace("\0", "\ufffd").split())
+    return " ".join(_typeable(unicodedata.normalize("NFC", text)).split())
 
 
 def cell_text(text: str) -> str:
@@ -75,7 +80,7 @@ class Flow:
             self._blocks.append(Title(text, level))
 
     def paragraph(self, text: str) -> None:
-        if text := re.sub(r"\r\n?", "\n", self._seen(text).replace("\0", "\ufffd")).strip():
+        if text := re.sub(r"\r\n?", "\n", _typeable(self._seen(text))).strip():
             self._blocks.append(Paragraph(text))
 
     def asides(self, texts: Iterable[tuple[str, str]]) -> None:

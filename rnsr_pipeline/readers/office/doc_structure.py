@@ -70,7 +70,7 @@ def styles_of(stream: bytes, table: bytes) -> dict[int, Properties]:
         style = data[at + 2 : at + 2 + _short(data, at)]
         at += 2 + len(style) + len(style) % 2
         base, kind = divmod(_short(style, 2), 16)
-        place, found = fixed_size + 4 + 2 * _short(style, fixed_size), {}
+        place, found = fixed_size + 4 + 2 * _short(style, fixed_size), Properties()
         for skipped in {_PARAGRAPH_STYLE: (2, 0), _CHARACTER_STYLE: (0,)}.get(kind, ()):
             size = _short(style, place)
             found |= unpacked(style[place + 2 + skipped : place + 2 + size])

@@ -40,7 +40,7 @@ class Looks:
         }
         self._has_plain_paper = has_plain_paper
         self._resolved: dict[str, Properties] = {}
-        self.of_style = cache(lambda name: self.look(self.properties(name)))
+        self._looks: dict[str, Look] = {}
 
     def properties(self, name: str) -> Properties:
         if name not in self._resolved:
@@ -54,12 +54,21 @@ class Looks:
                 self._resolved[name] = self.properties(attribute(style, "parent-style-name")) | own
         return self._resolved[name]
 
+    def master_page(self, name: str) -> str:
+        return attribute(self._styles.get(name, {}), "master-page-name")
+
+    def of_style(self, name: str) -> Look:
+        if name not in self._looks:
+            self._looks[name] = self.look(self.properties(name))
+        return self._looks[name]
+
     def look(self, properties: Properties) -> Look:
         font = properties.get("font-name", "")
         is_white = properties.get("color", "").lower() == "#ffffff" and "filled" not in properties
+        lines = [properties.get(f"text-line-through-{aspect}") for aspect in ("style", "type")]
         return Look(
             self._fonts.get(font) or symbol_font(font),
-            properties.get("text-line-through-style", "none") != "none",
+            "none" not in lines and any(lines),
             properties.get("display") == "none" or (is_white and self._has_plain_paper),
         )
 

@@ -11,12 +11,21 @@ from rnsr_pipeline.readers.office.odf_looks import Looks, attribute, is_filled, 
 from rnsr_pipeline.readers.office.package import read_xml, rewritten
 from rnsr_pipeline.readers.unseen import TAB
 
+NAMESPACES = {
+    prefix: f"urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"
+    for prefix, name in {
+        "office": "office",
+        "text": "text",
+        "table": "table",
+        "draw": "drawing",
+    }.items()
+}
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _DRAWINGS = ("frame", "custom-shape", "rect")
 _APART = {"annotation": "Comment", "notes": "Notes"}
 _OWN_TEXT = etree.XPath(
     "text() | text:*/text() | text:span//text:span/text() | text:a//text:span/text()",
-    namespaces={"text": "urn:oasis:names:tc:opendocument:xmlns:text:1.0"},
+    namespaces=NAMESPACES,
     smart_strings=False,
 )
 
@@ -36,6 +45,7 @@ def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
     for body in filter(looks.any_in, content.iterfind("{*}body")):
         looks.apply(body, {})
     extras = take_extras(content)
+    _anchor_drawings(content)
     for box in content.iter("{*}text-box", "{*}custom-shape"):
         for paragraph in box.iter("{*}p"):
             paragraph.text = f" {paragraph.text or ''}"
@@ -61,6 +71,13 @@ def prepare_odt(package: zipfile.ZipFile) -> tuple[bytes, Extras]:
     return rewritten(package, {name: etree.tostring(root) for name, root in roots.items()}), extras
 
 
+def _anchor_drawings(content: Any) -> None:
+    """anydoc reads a drawing only within a paragraph, and one that is fixed to a page has none."""
+    for drawing in content.xpath("office:body/office:text/draw:*", namespaces=NAMESPACES):
+        drawing.addprevious(paragraph := etree.Element(f"{{{NAMESPACES['text']}}}p"))
+        paragraph.append(drawing)
+
+
 def has_plain_paper(roots: dict[str, Any], backdrops: tuple[str, ...]) -> bool:
     """Whether no page colour, and none of these elements, could stand behind white text."""
     return not any(
@@ -82,7 +99,8 @@ def mark_superscripts(content: Any) -> None:
 
 
 def margins_of(page: Any) -> list[tuple[str, str]]:
-    return [(local(part.tag).split("-")[0].capitalize(), text_in(part)) for part in page]
+    shown = [part for part in page if attribute(part, "display") != "false"]
+    return [(local(part.tag).split("-")[0].capitalize(), text_in(part)) for part in shown]
 
 
 def held_text(root: Any) -> list[str]:

@@ -11,6 +11,7 @@ from rnsr_pipeline.readers.office.package import read_xml
 from rnsr_pipeline.readers.office.package_text import drawn_paragraphs, figure_texts, links_of
 from rnsr_pipeline.readers.symbol_fonts import check_box
 
+MOST_PAGING_WORDS = 2  # around a page's number
 _LENIENT = etree.XMLParser(recover=True, resolve_entities=False)  # Excel's VML has bare <br> tags
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|K\d\d[+-]\d{3}|\d+|[^&])')
 
@@ -20,9 +21,12 @@ def comment_on(address: str, text: str) -> tuple[str, str]:
 
 
 def margin(kind: str, text: str) -> tuple[str, str]:
-    """A printed header or footer, without its codes for fonts, places and page numbers."""
-    shown = "&".join(_MARGIN_CODE.sub(" ", part) for part in text.split("&&"))
-    return kind, "" if set(shown.lower().split()) <= {"page", "of", "/", "-"} else shown
+    """A printed header or footer, without its codes, and without a part such as "Page 1 of 2"."""
+    kept = []
+    for part in re.split("&[LCR]", text.replace("&&", "\0")):
+        words = _MARGIN_CODE.sub(" ", part).replace("\0", "&").split()
+        kept += words if "&P" not in part or len(words) > MOST_PAGING_WORDS else []
+    return kind, " ".join(kept)
 
 
 def asides_of(package: zipfile.ZipFile, sheet: str) -> Iterator[tuple[str, str]]:

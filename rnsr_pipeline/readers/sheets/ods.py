@@ -9,9 +9,15 @@ from typing import Any
 from lxml import etree
 
 from rnsr_pipeline.readers.office.odf_looks import Looks, attribute, control_states
-from rnsr_pipeline.readers.office.open_document import has_plain_paper, parts_of, text_in
+from rnsr_pipeline.readers.office.open_document import (
+    NAMESPACES,
+    has_plain_paper,
+    margins_of,
+    parts_of,
+    text_in,
+)
 from rnsr_pipeline.readers.office.package import rewritten
-from rnsr_pipeline.readers.sheets.asides import comment_on
+from rnsr_pipeline.readers.sheets.asides import comment_on, margin
 from rnsr_pipeline.readers.sheets.far_cells import Places, is_mostly_empty
 from rnsr_pipeline.readers.sheets.styles import (
     IN_FULL,
@@ -26,18 +32,20 @@ from rnsr_pipeline.readers.unseen import PLAIN
 from rnsr_query.values.currencies import currencies_in
 
 MOST_REPEATS = 20_000  # the empty rest of a sheet is one row, repeated a million times
-_NAMESPACES = {
-    "table": "urn:oasis:names:tc:opendocument:xmlns:table:1.0",
-    "draw": "urn:oasis:names:tc:opendocument:xmlns:drawing:1.0",
-}
-_TABLE, _OFFICE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text")
-)
+_TABLE, _OFFICE, _TEXT = (f"{{{NAMESPACES[name]}}}" for name in ("table", "office", "text"))
 _KIND, _COMMENT, _PARAGRAPH = f"{_OFFICE}value-type", f"{_OFFICE}annotation", f"{_TEXT}p"
 _FORMULA, _STYLE, _SPAN_STYLE = f"{_TABLE}formula", f"{_TABLE}style-name", f"{_TEXT}style-name"
 _DEFAULT_STYLE = f"{_TABLE}default-cell-style-name"
 _SPANS = [f"{_TABLE}number-{way}-spanned" for way in ("rows", "columns")]
 _REPEATS = {way: f"{_TABLE}number-{way}-repeated" for way in ("rows", "columns")}
+_MARGIN_CODES = {
+    "page-number": "&P",
+    "page-count": "&N",
+    "sheet-name": "&A",
+    "title": "&F",
+    "date": "&D",
+    "time": "&T",
+}
 _BACKDROPS = ("conditional-formats", "database-range")
 
 
@@ -47,17 +55,34 @@ def ods_book(package: zipfile.ZipFile, data: bytes) -> Book:
         roots["content.xml"],
         Looks(list(roots.values()), has_plain_paper(roots, _BACKDROPS)),
     )
-    controls, sheets = control_states(content), {}
+    controls, sheets, is_changed = control_states(content), {}, False
+    pages = (page for root in roots.values() for page in root.iterfind("*/{*}master-page"))
+    margins = {attribute(page, "name"): _margins(page) for page in pages}
     for sheet in content.iterfind(".//{*}spreadsheet/{*}table"):
         found = sheets[attribute(sheet, "name")] = SheetStyles()
         rows, columns = _read_cells(sheet, looks, found)
         found.asides += _drawn(sheet, looks, controls)
+        is_changed |= bool(found.asides)
+        page = looks.master_page(attribute(sheet, "style-name"))
+        found.asides += margins.get(page, ())
         if rows and is_mostly_empty(max(rows) * max(columns), len(rows) * len(columns)):
             found.places = Places.of(rows, columns)
             _close_up(sheet, found.places)
-    if any(found.places or found.asides for found in sheets.values()):
+            is_changed = True
+    if is_changed:
         data = rewritten(package, {"content.xml": etree.tostring(content)})
     return Book(data, sheets.__getitem__)
+
+
+def _margins(page: Any) -> list[tuple[str, str]]:
+    """They are written out in Excel's codes, to be cleaned as Excel's are."""
+    for node in page.iter(f"{_TEXT}*"):
+        node.text, node.tail = ((text or "").replace("&", "&&") for text in (node.text, node.tail))
+        if node.tag == _PARAGRAPH:
+            node.text = f"&C{node.text}"
+        elif code := _MARGIN_CODES.get(node.tag.removeprefix(_TEXT)):
+            node.text = code
+    return [margin(kind, text) for kind, text in margins_of(page)]
 
 
 def _read_cells(sheet: Any, looks: Looks, found: SheetStyles) -> tuple[set[int], set[int]]:
@@ -111,6 +136,9 @@ def _read_look(
     paragraphs = list(cell.iterchildren(_PARAGRAPH))
     spans = [span.get(_SPAN_STYLE, "") for paragraph in paragraphs for span in paragraph]
     look = looks.of_style(style)
+    is_blank = paragraphs and not (spans or paragraphs[0].text)
+    if is_blank and float(cell.get(f"{_OFFICE}value", 0)):  # a format may leave only zeros blank
+        look = look._replace(is_hidden=True)
     if spans and any(looks.of_style(name) != PLAIN for name in (style, *spans)):
         copies = list(map(copy.deepcopy, paragraphs))
         for paragraph in copies:
@@ -123,7 +151,7 @@ def _read_look(
 
 def _drawn(sheet: Any, looks: Looks, controls: dict[str, str]) -> Iterator[tuple[str, str]]:
     """Shapes are taken out, since calamine would read their text as that of the cell beneath."""
-    for shape in sheet.xpath(".//table:*/draw:*", namespaces=_NAMESPACES):
+    for shape in sheet.xpath(".//table:*/draw:*", namespaces=NAMESPACES):
         looks.apply(shape, {"filled": "true"})
         yield "Text box", text_in(shape)
         yield "Control", controls.get(attribute(shape, "control"), "")

@@ -54,7 +54,7 @@ def sheets_in(data: bytes) -> Iterator[Sheet]:
 def _lines(
     sheet: Any, styles: dict[str, dict[str, str]], found: SheetStyles
 ) -> Iterator[tuple[int, list[tuple[int, Any]]]]:
-    found.merged, column_styles = [], {}
+    found.merged, column_styles = [], dict[int, str]()
     for cols, column in _numbered(sheet.iterfind("{*}Table/{*}Column"), "Span"):
         found.hidden_columns.update(cols if _get(column, "Hidden") in TRUE else ())
         column_styles |= dict.fromkeys(cols, _get(column, "StyleID"))

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, Tag
 
 from rnsr_pipeline.readers.symbol_fonts import NAME_PATTERN, check_box, symbol_font
 from rnsr_pipeline.readers.unseen import PLAIN, Look
@@ -32,10 +33,8 @@ def with_styles_inlined(soup: BeautifulSoup) -> BeautifulSoup:
         import css_inline
 
         with suppress(css_inline.InlineError):
-            inlined = css_inline.inline(
-                str(soup), load_remote_stylesheets=False, keep_link_tags=True
-            )
-            return BeautifulSoup(inlined, "lxml")
+            # Any other value of `link_tags` would fetch what the page links to, or forget it.
+            return BeautifulSoup(css_inline.inline(str(soup), link_tags="keep"), "lxml")
     return soup
 
 

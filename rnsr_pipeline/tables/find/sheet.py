@@ -12,6 +12,7 @@ from rnsr_query.values.numbers import read_figure
 
 MOST_COLUMNS = 600  # SQLite allows 2,000, and a typed column can take three
 LOOK_AHEAD = 30  # rows
+WIDEST_SPACE = 1_000  # empty rows; a lone cell that is further below a table is no part of it
 
 Row = list[Cell]  # the filled cells of one row
 
@@ -52,6 +53,9 @@ def _blocks(rows: list[Row]) -> list[list[Row]]:
     for index in range(1, len(rows)):
         row, above = rows[index], rows[index - 1]
         is_apart = row[0].row > above[0].row + 1
+        if len(row) == 1 and row[0].row > above[0].row + WIDEST_SPACE:
+            starts.append(index)
+            continue
         if not (
             is_apart or len(row) == 1 or (len(above) > 1 and above[0].text[-5:].lower() == "total")
         ):

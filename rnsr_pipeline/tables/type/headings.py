@@ -8,7 +8,8 @@ from rnsr_pipeline.model.table import Column
 from rnsr_query.format.names import column_name, unique_names
 from rnsr_query.values.scales import is_scale_note
 
-_UNIT = re.compile(r"\[.{0,8}\]|[$€£¥]|\([$€£¥]\)")  # a line of its own under the headings
+# A line of its own under the headings, in which a dash says that there is no unit.
+_UNIT = re.compile(r"\[.{0,8}\]|[$€£¥]|\([$€£¥]\)|[-–—]")
 
 
 def name_columns(grid: Grid) -> tuple[list[Column], list[str]]:

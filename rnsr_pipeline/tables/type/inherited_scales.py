@@ -174,7 +174,8 @@ def _statements(
 
 def _lines_with_scales(page: Page, regions: list[tuple[int, int]]) -> Iterator[tuple[int, str]]:
     """Outside tables. A sentence is given with the line before, on which it may begin."""
-    edges = [0, *(edge for region in sorted(regions) for edge in region), len(page.text)]
+    body_end = len(page.text[: page.deleted_from])
+    edges = [0, *(edge for region in sorted(regions) for edge in region), body_end]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         text = page.text[start:end]
         for at in places_of_scale_words(text):
