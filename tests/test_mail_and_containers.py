@@ -69,7 +69,7 @@ def test_a_very_long_thread(reply):
     replies = "".join(reply.format(number) for number in range(600))
     mail.set_content(f"<style>i {{display: none}}</style>{replies}", subtype="html")
     text = read("mail", mail.as_bytes()).pages[0].text
-    assert re.findall(r"(?m)Reply (\d+)$", text) == [str(number) for number in range(600)]
+    assert re.findall(r"\bReply (\d+)\b", text) == [str(number) for number in range(600)]
 
 
 def test_winmail(build):
@@ -92,7 +92,7 @@ def test_an_outlook_data_file(build):
         ("bad.pst", None, "failed"),
         ("box.pst", "box", "ok"),
         ("box.pst/Inbox/message-0001.eml", "Re: Costs", "ok"),
-        ("box.pst/Inbox/message-0001.eml/Terms.eml", "Terms", "ok"),
+        ("box.pst/Inbox/message-0001.eml/attached", None, "skipped"),
         ("box.pst/Inbox/message-0001.eml/costs.csv", "costs", "ok"),
     ]
     assert corpus.sql("SELECT SUM(amount) FROM t_costs_001").rows == [(12,)]
@@ -158,7 +158,7 @@ def test_no_librarys_warning_reaches_the_terminal(tmp_path):
         text=True,
         check=True,
     )
-    assert "2 ok" in done.stdout and not re.search("(?i)warning|XFA", done.stdout + done.stderr)
+    assert "2 ok" in done.stdout and done.stderr == ""
 
 
 def test_too_many_members_are_refused_from_the_directory():

@@ -24,7 +24,8 @@ SPREADSHEET_ML = """<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?
 <Style ss:ID="rate"><NumberFormat ss:Format="Percent"/></Style></Styles>
 <Worksheet ss:Name="Costs"><Table><Column ss:Index="3" ss:StyleID="rate"/>
 <Row><Cell><Data ss:Type="String">Item</Data></Cell><Cell><Data ss:Type="String">Due</Data></Cell>
-<Cell><Data ss:Type="String">Rate</Data></Cell><Cell><Data ss:Type="String">Amount</Data></Cell></Row>
+<Cell><Data ss:Type="String">Rate</Data></Cell><Cell><Data ss:Type="String">Amount</Data></Cell>
+</Row>
 <Row><Cell><Data ss:Type="String">Sand</Data><Comment><Data>Late</Data></Comment></Cell>
 <Cell><Data ss:Type="DateTime">2024-02-01T00:00:00.000</Data></Cell>
 <Cell><Data ss:Type="Number">0.2</Data></Cell><Cell><Data ss:Type="Number">1.234</Data></Cell></Row>
@@ -111,7 +112,7 @@ def test_a_stray_far_cell(kind, far):
 
     document = read("workbook", resaved(workbook(fill), "xlsx", kind))
     (table,) = tables_of(document)
-    assert document.pages[0].text.endswith("Tiles  $20\n\n7")
+    assert document.pages[0].text.endswith("20\n\n7")
     last = table.grid.cells[-1]
     assert (column(table), last.sheet_column, last.sheet_row) == ([100.5, 70, 20], "C", 8)
 

@@ -134,7 +134,7 @@ def test_fields_as_word_writes_them_in_rtf():
     symbol = r'{\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 10}{\fldrslt\f3\fs20}}'
     index_entry = r"{\xe\v {dose}}"
     text = rf"{{\rtf1\ansi {box % (25, 0)} A {box % (1, 0)} B 5 {symbol}g{index_entry}\par}}"
-    assert read("word", text.encode()).pages[0].text == "☐ A ☒ B 5 µg"
+    assert read("word", text.encode()).pages[0].text == "☐ A ☒ B 5 µg\n\n[Hidden] dose"
 
 
 def test_a_symbol_in_a_doc_whose_characters_take_one_byte():
@@ -144,9 +144,9 @@ def test_a_symbol_in_a_doc_whose_characters_take_one_byte():
 
 
 def test_the_symbol_font_is_as_adobe_encodes_it():
-    RL_Codecs.register("symbol")
+    RL_Codecs.register()
     codes = bytes([*range(0x20, 0x60), *range(0x61, 0x7F), *range(0xA0, 0xBD), *range(0xBF, 0xD2)])
-    same_glyphs = str.maketrans("μ∆Ω", "µΔΩ")
+    same_glyphs = str.maketrans("\u03bc\u2206\u2126", "\u00b5\u0394\u03a9")
     expected = codecs.decode(codes, "symbol").translate(same_glyphs)
     assert in_unicode(codes.decode("latin-1"), "Symbol") == expected
 

@@ -14,6 +14,7 @@ from rnsr_pipeline.readers.text.plain import decode
 from rnsr_pipeline.sources.limits import require_few_members
 
 _NARROW, _WIDE, _BINARY, _OBJECT = 0x001E, 0x001F, 0x0102, 0x000D
+_UNOPENED = "a message or object that is attached within an Outlook data file; save it as MSG"
 _SUBJECT_MARK = "\x01"  # it and the next character give the length of a prefix such as "Re: "
 
 
@@ -25,7 +26,8 @@ def members(data: bytes) -> Iterator[Member]:
     store = _open(data)
     for name, folder, index in _messages(store):
         try:
-            message = standard_message(_Item(folder.get_sub_message(index)))
+            message = standard_message(item := _Item(folder.get_sub_message(index)))
+            unopened = item.attached_objects()
         except (OSError, Unreadable):
             yield Member(name, error="a damaged message")
             continue
@@ -33,6 +35,7 @@ def members(data: bytes) -> Iterator[Member]:
             if part.get_content_maintype() == "multipart":  # a random one would change its hash
                 part.set_boundary(f"=_part_{number}_=")
         yield Member(name, message.as_bytes())
+        yield from [Member(f"{name}/attached", skipped=_UNOPENED)] * unopened
 
 
 def _open(data: bytes) -> Any:
@@ -83,11 +86,14 @@ class _Item:
         return [_Item(table, row) for row in table.record_sets] if table else []
 
     def attachments(self) -> list["_Item"]:
-        return list(map(_Item, self._source.attachments))
+        found = map(_Item, self._source.attachments)
+        return [attachment for attachment in found if not attachment._value(CONTENT, _OBJECT)]
 
-    def embedded_message(self) -> "_Item | None":
-        is_message = self._value(CONTENT, _OBJECT) and self._source.number_of_sub_items
-        return _Item(self._source.get_sub_item(0)) if is_message else None
+    def attached_objects(self) -> int:
+        return int(self._source.number_of_attachments) - len(self.attachments())
+
+    def embedded_message(self) -> None:
+        """libpff's Python interface has no way to open one."""
 
     def _value(self, tag: int, kind: int | None = None) -> bytes:
         entry = self._entries.get(tag)

@@ -12,7 +12,7 @@ from rnsr_pipeline.readers.symbol_fonts import symbol_font
 from rnsr_pipeline.readers.unseen import PLAIN, Look
 
 _STYLES = "word/styles.xml"
-_TELLING = (b"vanish", b'"Symbol"', b'"Wingdings', b'"Webdings"')
+_TELLING = (b"vanish", b"Symbol", b"dings")
 _WHITE = re.compile("(?i)ffffff")
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
@@ -28,8 +28,11 @@ def is_on(element: Any) -> bool:
 class Looks:
     def __init__(self, package: zipfile.ZipFile) -> None:
         self._package = package
-        source = package.read(_STYLES) if _STYLES in package.NameToInfo else b""
-        self._styles_matter = any(word in source for word in _TELLING)
+
+    @cached_property
+    def _styles_matter(self) -> bool:
+        source = self._package.read(_STYLES) if _STYLES in self._package.NameToInfo else b""
+        return any(word in source for word in _TELLING)
 
     @cached_property
     def _styles(self) -> dict[str, Any]:
@@ -53,9 +56,10 @@ class Looks:
             *(color for color in root.iter("{*}color") if _WHITE.match(value_of(color))),
             *(font for font in root.iter("{*}rFonts") if symbol_font(value_of(font, "ascii"))),
         ]
-        if self._styles_matter:
-            telling = {name for name in self._styles if _look_of(list(self._chain(name))) != PLAIN}
-            settings += [s for s in root.iter("{*}rStyle", "{*}pStyle") if value_of(s) in telling]
+        if (uses := list(root.iter("{*}rStyle", "{*}pStyle"))) and self._styles_matter:
+            names = set(map(value_of, uses))
+            telling = {name for name in names if _look_of(list(self._chain(name))) != PLAIN}
+            settings += [use for use in uses if value_of(use) in telling]
         owners = (setting.getparent().getparent() for setting in settings)
         return list(dict.fromkeys(run for owner in owners for run in owner.iter("{*}r")))
 

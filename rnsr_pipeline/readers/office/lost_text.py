@@ -23,11 +23,12 @@ _UNCOMPARED = re.compile(
 )
 
 
-def runs_in(package: zipfile.ZipFile) -> Iterator[str]:
+def runs_in(package: zipfile.ZipFile, changed: dict[str, bytes] | None = None) -> Iterator[str]:
     """The text of a Word, Excel or PowerPoint package, found without any of its structure."""
     for name in package.namelist():
         if _PART.fullmatch(name) and not _UNCOMPARED.search(name):
-            runs = _RUN.findall(_NOT_TEXT.sub(b"", package.read(name)))
+            xml = (changed or {}).get(name) or package.read(name)
+            runs = _RUN.findall(_NOT_TEXT.sub(b"", xml))
             yield from html.unescape(b"\0".join(runs).decode(errors="replace")).split("\0")
 
 

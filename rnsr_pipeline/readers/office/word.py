@@ -7,7 +7,7 @@ from rnsr_pipeline.model.content import (
 )
 from rnsr_pipeline.readers.flow import Flow
 from rnsr_pipeline.readers.office.anydoc_adapter import convert, write_page
-from rnsr_pipeline.readers.office.lost_text import list_loss, runs_in
+from rnsr_pipeline.readers.office.lost_text import list_loss
 from rnsr_pipeline.readers.office.ole import OLE
 from rnsr_pipeline.readers.office.open_document import prepare_odt
 from rnsr_pipeline.readers.office.package import open_package
@@ -30,5 +30,4 @@ def read_word(data: bytes) -> Content:
         kind, (data, extras) = "odt", prepare_odt(package)
     else:
         kind, (data, extras) = "docx", prepare_docx(package, data)
-        extras.held += runs_in(open_package(data))
     return list_loss(write_page(Flow("anydoc"), convert(data, kind), extras), extras.held)

@@ -13,6 +13,7 @@ from rnsr_pipeline.readers import by_format
 from rnsr_pipeline.readers.flow import raised
 from rnsr_pipeline.readers.office.anydoc_adapter import INSERT, Extras
 from rnsr_pipeline.readers.office.docx_looks import Looks, is_on, value_of
+from rnsr_pipeline.readers.office.lost_text import runs_in
 from rnsr_pipeline.readers.office.package import read_xml, rewritten
 from rnsr_pipeline.readers.office.package_text import figure_texts, links_of
 from rnsr_pipeline.readers.symbol_fonts import check_box, in_unicode
@@ -43,7 +44,7 @@ def prepare_docx(package: zipfile.ZipFile, data: bytes) -> tuple[bytes, Extras]:
             _take_inserts(package, name, root, extras),
         ]
         if any(edits):
-            changed[name] = etree.tostring(root)
+            changed[name] = etree.tostring(root, encoding="utf-8")
         for copy in root.findall(".//{*}Fallback"):  # a text box is stored twice
             copy.clear()
         changes = root.iter("{*}del", "{*}moveFrom")
@@ -56,6 +57,7 @@ def prepare_docx(package: zipfile.ZipFile, data: bytes) -> tuple[bytes, Extras]:
             ]
         if next(root.iter("{*}graphicData"), None) is not None:
             extras.figures += figure_texts(package, name)
+    extras.held = [run for run in runs_in(package, changed) if not run.startswith(INSERT)]
     return rewritten(package, changed) if changed else data, extras
 
 

@@ -12,7 +12,7 @@ _MARGINS = _NAMES | {
     name + side: _NAMES[name] for name in (b"header", b"footer") for side in (b"l", b"r", b"f")
 }
 _TEXT_WORDS = set(b"u tab line emdash endash lquote rquote ldblquote rdblquote bullet".split())
-_NOT_PROSE = set(b"fonttbl colortbl stylesheet info pict fldinst listtext pntext xe tc".split())
+_NOT_PROSE = set(b"fonttbl colortbl stylesheet info pict fldinst listtext pntext".split())
 _SHADINGS = set(b"highlight cb chcbpat cbpat".split())
 _SETTINGS = set(b"plain pard deleted super nosupersub v f cf uc intbl field footnote".split())
 _KNOWN = b"|".join(sorted({*_MARGINS, *_TEXT_WORDS, *_NOT_PROSE, *_SHADINGS, *_SETTINGS}))

@@ -46,7 +46,7 @@ def read_workbook(data: bytes) -> Content:
     """By content, since exports called .xls are often HTML, XML or tab-separated text."""
     if not data.startswith((b"PK", OLE)):
         if is_workbook_xml(data):
-            return _written(Flow("xml"), sheets_in(data))
+            return _written(Flow("spreadsheet_ml"), sheets_in(data))
         if re.search(rb"(?i)<table\b", data[:100_000]):
             return by_format.read("html", data)
         if re.search(rb"[\t;,].*\n", data[:10_000]):
@@ -114,13 +114,14 @@ def _rows(sheet: Sheet) -> list[list[Cell]]:
             letters = column_letters(col)
             address = f"{letters}{shown}" if is_styled else ""
             meaning = formats.get(address, "")
-            exact = type(value) in (float, int)
+            kind = type(value)
+            exact = kind is float or kind is int
             if exact:
                 text = _figure(value, meaning.removeprefix(IN_FULL))
             else:
-                text = value.value if type(value) is CellError else _text(value)
+                text = value.value if kind is CellError else _text(value)
             if has_looks and (address in style.looks or address in style.runs):
-                value = _with_looks(value if type(value) is str else text, address, style)
+                value = _with_looks(value if kind is str else text, address, style)
                 text = cell_text(value)
             if text := UNCOMPUTED if address in uncomputed else text:
                 cell = Cell(number, col, text)
@@ -132,9 +133,9 @@ def _rows(sheet: Sheet) -> list[list[Cell]]:
                         style.indents.get(address, 0),
                         meaning[:1] == IN_FULL,
                     )
-                if type(value) is str and "\n" in value:
+                if kind is str and "\n" in value:
                     cell.breaks = line_starts(value)
-                if not row and type(value) is str:
+                if not row and kind is str:
                     spaces = len(value) - len(value.lstrip(" "))
                     cell.indent += spaces // 2 + style.row_levels.get(number, 0)
                 row.append(cell)

@@ -26,7 +26,8 @@ _WANTED = {
     *MARGINS,
 }
 _COMMENT, _BOXES = 0x19, (0x0B, 0x0C)  # kinds of object; the boxes are a check box and an option
-_BOX_STATE = b"\x12\x00\x08\x00"  # opens the part of an object that holds it
+# The part of an object that holds its state, as Excel and as LibreOffice number it.
+_CHECKED = (b"\x12\x00\x08\x00\x01", b"\x0a\x00\x08\x00\x01")
 
 Record = tuple[int, list[bytes]]  # its kind, and its body with those that continue it
 
@@ -50,7 +51,7 @@ def asides_in(records: list[Record]) -> Iterator[tuple[str, str]]:
     for kind, (body, *more) in records:
         if kind == OBJECT:
             kind_of_object, number = struct.unpack_from("<4xHH", body)
-            state = check_box(_BOX_STATE + b"\x01" in body)
+            state = check_box(any(part in body for part in _CHECKED))
         elif kind == TEXT:
             text = _continued(more, int.from_bytes(body[10:12], "little"))
             if kind_of_object == _COMMENT:

@@ -101,7 +101,8 @@ class _Styles:
         white = () if _BACKDROP.search(after_cells) else self.white
         looks = self.looks | dict.fromkeys(white, Look(is_hidden=True))
         if telling := {*self.formats, *self.bold, *self.indents, *looks}:
-            styled = _TAG + rb'c\b(?=[^>]*\bs="(' + b"|".join(telling) + rb')")[^>]*?\br="(\w+)"'
+            tag = b"<c " if b"<sheetData>" in xml else _TAG + rb"c\b"  # a plain start is faster
+            styled = tag + rb'(?=[^>]*\bs="(' + b"|".join(telling) + rb')")[^>]*?\br="(\w+)"'
             cells = [(style, address.decode()) for style, address in re.findall(styled, xml)]
             found.formats = {at: self.formats[s] for s, at in cells if s in self.formats}
             found.indents = {at: self.indents[s] for s, at in cells if s in self.indents}

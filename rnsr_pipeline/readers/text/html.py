@@ -9,6 +9,8 @@ from rnsr_pipeline.readers.docling_adapter import LINE_END, convert, write_items
 from rnsr_pipeline.readers.flow import Flow, one_line, raised
 
 DEEPEST = 40  # elements; Docling descends by recursion, and a long thread nests two for each reply
+_CONTAINERS = ("div", "blockquote", "section", "center", "ul", "ol", "li", "dl", "dd")
+_TABLE_PARTS = ("tr", "td", "th", "tbody", "thead", "tfoot")
 _INLINE = ["a", "b", "strong", "i", "em", "u", "s", "del", "strike", "span", "font"]
 
 
@@ -29,12 +31,7 @@ def write_html(flow: Flow, markup: bytes | str) -> None:
     )
 
     soup = with_styles_inlined(BeautifulSoup(markup, "lxml"))
-    for table in soup.find_all("table"):
-        if table.find("table"):  # a frame around other tables is only layout
-            for part in table.find_all(["tr", "td", "th", "tbody", "thead", "tfoot"]):
-                if part.find_parent("table") is table:
-                    part.name = "div"
-            table.name = "div"
+    _unframe(soup)
     for mark in soup.find_all("sup"):
         mark.replace_with(raised(mark.get_text()))
     show_controls(soup)
@@ -51,13 +48,22 @@ def write_html(flow: Flow, markup: bytes | str) -> None:
         write_items(flow, convert(soup.encode("utf-8"), "page.html", HTMLDocumentBackend, "html"))
 
 
+def _unframe(soup: Any) -> None:
+    """A table that holds other tables is only layout."""
+    owners = (table.find_parent("table") for table in soup.find_all("table"))
+    frames = {id(owner): owner for owner in owners if owner is not None}
+    parts = soup.find_all(_TABLE_PARTS) if frames else []
+    for part in [*(p for p in parts if id(p.find_parent("table")) in frames), *frames.values()]:
+        part.name = "div"
+
+
 def _flatten(soup: Any) -> None:
     """Replace each container that is nested too deeply by what it holds, between empty lines."""
     pending = [(soup, 0)]
     while pending:
         element, depth = pending.pop()
         children = [child for child in element.children if child.name]
-        if depth > DEEPEST and element.name in ("div", "blockquote", "section", "center"):
+        if depth > DEEPEST and element.name in _CONTAINERS:
             element.insert_before(soup.new_tag("p"))
             element.insert_after(soup.new_tag("p"))
             element.unwrap()

@@ -20,7 +20,7 @@ _WHITE = re.compile(r"(?i)\s*(?:white|#?(?:fff){1,2}|rgb\(255,\s*255,\s*255\))\s
 _BACKGROUND = re.compile(r"(?i)background[\w-]*\s*:\s*([^;!]+)")
 _FONT = re.compile(r"(?i)(?<![\w-])font-family\s*:\s*([^;,]+)")
 _TELLING_RULE = re.compile(
-    rf"{_HIDDEN.pattern}|line-through|background|font-size\s*:\s*0(?![.\d])"
+    rf"{_HIDDEN.pattern}|line-through|font-size\s*:\s*0(?![.\d])"
     rf"|color\s*:\s*(?:white|#fff)|font-family\s*:\W*(?:{NAME_PATTERN})"
 )
 _STRUCK_TAGS, _NOT_TEXT = ("s", "del", "strike"), ("style", "script", "title")
@@ -53,9 +53,12 @@ def show_controls(soup: BeautifulSoup) -> None:
 
 def mark_unseen(soup: BeautifulSoup) -> None:
     """White text is unseen unless there is a background, or a style sheet that was not read."""
-    pending: list[tuple[Any, Look, dict[str, bool]]] = [
-        (soup, PLAIN, {"on_white": not soup.find("link", rel="stylesheet")})
-    ]
+    has_unread_rules = any(
+        "stylesheet" in sheet.get_attribute_list("rel") or "background" in sheet.get_text()
+        for sheet in soup.find_all(["link", "style"])
+    )
+    pending: list[tuple[Any, Look, dict[str, bool]]]
+    pending = [(soup, PLAIN, {"on_white": not has_unread_rules})]
     while pending:
         element, look, state = pending.pop()
         if element.attrs or element.name in _STRUCK_TAGS:
