@@ -72,6 +72,11 @@ def test_a_very_long_thread(reply):
     assert re.findall(r"\bReply (\d+)\b", text) == [str(number) for number in range(600)]
 
 
+def test_a_space_after_the_name_of_a_transfer_encoding():
+    mail = b"Subject: Hi\nContent-Transfer-Encoding: base64 \n\nUGF5IG5vdw==\n"
+    assert read("mail", mail).pages[0].text.endswith("Pay now")
+
+
 def test_winmail(build):
     packed = winmail("Die Gebühren für März sind fällig.", {"costs.csv": COSTS})
     mail = message("Costs", "See attached.")

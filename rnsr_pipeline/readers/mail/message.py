@@ -5,6 +5,8 @@ import email.policy
 import mimetypes
 import re
 from collections.abc import Iterator
+from email.headerregistry import HeaderRegistry
+from functools import lru_cache
 from typing import Any
 
 from rnsr_pipeline.model.content import (
@@ -30,6 +32,20 @@ _SIGNATURES = {
     "application/x-pkcs7-signature",
     "application/pgp-signature",
 }
+
+
+class _Headers(HeaderRegistry):
+    """The standard library parses a header each time it is asked for, and keeps a final space."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._parsed = lru_cache(maxsize=256)(super().__call__)
+
+    def __call__(self, name: str, value: Any) -> Any:
+        return self._parsed(name, value.rstrip())
+
+
+_POLICY = email.policy.default.clone(header_factory=_Headers())
 
 
 def read_mail(data: bytes) -> Content:
@@ -82,7 +98,7 @@ def _parse(data: bytes) -> Any:
     head, *rest = re.split(rb"(\r?\n\r?\n)", data, maxsplit=1)
     if not head.isascii():  # raw headers are taken for UTF-8, which older programs did not write
         data = b"".join([decode(head).encode(), *rest])
-    return email.message_from_bytes(data, policy=email.policy.default)
+    return email.message_from_bytes(data, policy=_POLICY)
 
 
 def _header(message: Any, name: str) -> str:

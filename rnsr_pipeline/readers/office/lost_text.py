@@ -16,10 +16,10 @@ _RUN = re.compile(rb"<(?:[wa]:)?t(?: [^>]*)?>([^<]+)")
 # A second copy for older programs, a formula, which is read as LaTeX, and a guide to pronunciation.
 _NOT_TEXT = re.compile(rb"(?s)<(mc:Fallback|m:oMath|w:rt|rPh)\b[^>/]*>.*?</\1>")
 _PART = re.compile(r"(?:word|ppt|xl)/.+\.xml")
-# Templates, settings and copies, and a workbook's cells, of which a library loses none.
+# Templates, settings and copies, and a workbook's cells and notes, which are read whole.
 _UNCOMPARED = re.compile(
     r"(?i)glossary/|theme/|Layouts/|Masters/|diagrams/(?!data)|worksheets/|sharedStrings|styles"
-    r"|numbering|settings|fontTable|calcChain|revisions/|pivot|externalLinks/|richData/"
+    r"|numbering|settings|fontTable|calcChain|revisions/|pivot|externalLinks/|richData/|xl/comments"
 )
 
 

@@ -13,6 +13,11 @@ from rnsr_pipeline.readers.symbol_fonts import check_box
 
 MOST_PAGING_WORDS = 2  # around a page's number
 _LENIENT = etree.XMLParser(recover=True, resolve_entities=False)  # Excel's VML has bare <br> tags
+# Not the copy of a control, nor what an older program shows in the place of a chart.
+_TEXT_BOXES = etree.XPath(
+    "//*[local-name() = 'sp']"
+    "[not(.//*[local-name() = 'compatExt'] or ancestor::*[local-name() = 'Fallback'])]"
+)
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|K\d\d[+-]\d{3}|\d+|[^&])')
 
 
@@ -38,9 +43,7 @@ def asides_of(package: zipfile.ZipFile, sheet: str) -> Iterator[tuple[str, str]]
                 yield comment_on(comment.get("ref"), comment.findtext("{*}text", ""))
         elif kind == "drawing":
             drawing = read_xml(package, part)
-            for shape in drawing.xpath(
-                "//*[local-name()='sp'][not(.//*[local-name()='compatExt'])]"
-            ):
+            for shape in _TEXT_BOXES(drawing):
                 yield "Text box", " ".join(drawn_paragraphs(shape))
             yield from figure_texts(package, part)
         elif kind == "vmlDrawing" and b"ClientData" in (data := package.read(part)):

@@ -30,7 +30,11 @@ def has_effect(font: Any, name: str) -> bool:
 
 
 def is_white(font: Any) -> bool:
-    return any(color.get("rgb", "")[-6:].upper() == "FFFFFF" for color in font.iterfind("{*}color"))
+    """A theme's first colour is that of the paper."""
+    return any(
+        color.get("rgb", "")[-6:].upper() == "FFFFFF" or dict(color.attrib) == {"theme": "0"}
+        for color in font.iterfind("{*}color")
+    )
 
 
 class RichStrings:
