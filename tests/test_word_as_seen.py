@@ -239,6 +239,16 @@ def test_slides_as_they_are_seen(kind):
     assert not any(page.gap for page in pages)
 
 
+def test_the_header_of_a_page_of_notes_is_read_and_its_date_is_no_loss():
+    deck = pptx.Presentation()
+    notes = deck.slides.add_slide(deck.slide_layouts[6]).notes_slide
+    header, date = list(deck.notes_master.placeholders)[:2]
+    header.text_frame.text = "Board only"
+    notes.shapes._spTree.extend([header._element, date._element])
+    (page,) = read("slides", saved(deck)).pages
+    assert (page.text, page.gap) == ("[Notes] Board only", None)
+
+
 def test_struck_text_in_ppt():
     runs = (
         struct.pack("<I2xI", 5, 0) + struct.pack("<IIH", 2, 0x100, 0x100) + struct.pack("<II", 3, 0)

@@ -65,6 +65,7 @@ def _read_pptx(package: zipfile.ZipFile, data: bytes) -> Content:
         if slide := links.get(slides[number - 1]):
             flow.figures(figure_texts(package, slide.part))
             flow.figures(("Comment", text) for text in _comments(package, slide.part))
+            flow.figures(("Notes", text) for text in _beside_notes(package, slide.part))
         page = flow.end_page().pages[-1]
         if not page.blocks and number in pictured:
             page.gap = "it has pictures and no text"
@@ -72,7 +73,8 @@ def _read_pptx(package: zipfile.ZipFile, data: bytes) -> Content:
 
 
 def _marked(slide: Any) -> bytes:
-    for field in slide.findall(".//{*}fld[@type='slidenum']"):
+    is_notes = slide.tag.endswith("}notes")  # whose fields give the number and date of a printout
+    for field in slide.findall(".//{*}fld" if is_notes else ".//{*}fld[@type='slidenum']"):
         field.getparent().remove(field)
     mark_drawn_text(slide)
     if slide.get("show") in ("0", "false"):
@@ -86,6 +88,15 @@ def _comments(package: zipfile.ZipFile, slide: str) -> list[str]:
     roots = [read_xml(package, link.part) for link in links if link.kind == "comments"]
     plain = [node.text or "" for root in roots for node in root.iter("{*}text")]
     return plain + [text for root in roots for text in drawn_paragraphs(root)]
+
+
+def _beside_notes(package: zipfile.ZipFile, slide: str) -> list[str]:
+    """The other shapes on its page of notes, which Docling leaves out."""
+    links = links_of(package, slide).values()
+    pages = (read_xml(package, link.part) for link in links if link.kind == "notesSlide")
+    shapes = (shape for page in pages for shape in page.iter("{*}sp"))
+    others = (shape for shape in shapes if shape.find(".//{*}ph[@type='body']") is None)
+    return [text for shape in others for text in drawn_paragraphs(shape)]
 
 
 def _read_odp(package: zipfile.ZipFile) -> Content:

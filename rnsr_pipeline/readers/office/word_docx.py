@@ -98,7 +98,7 @@ def _spell_out_characters(root: Any) -> bool:
     found = [element for element in elements if _name(element.getparent()) == "r"]
     for element in found:
         text = _CHARACTERS.get(_name(element)) or in_unicode(
-            chr(0xF000 | int(value_of(element, "char") or "20", 16) & 0xFF),
+            chr(max(int(value_of(element, "char") or "0", 16), ord(" "))),
             value_of(element, "font"),
         )
         is_deleted = _name(element.getparent().getparent()) == "del"
