@@ -19,6 +19,7 @@ from rnsr_query.values.label_meanings import Meaning, meaning_of
 
 LONGEST_TITLE = 90  # characters, with its number and date
 LONGEST_NUMBER = 32
+LONGEST_NAME = 3  # words, as in "your order no."
 # The first that a title names is its kind: a "pro forma invoice" is a quotation.
 _KINDS: dict[str, Kind] = {
     "self_billed": "invoice",
@@ -55,7 +56,7 @@ _IN_A_NUMBER = {
     "reference",
 }
 _MONEY = re.compile(rf"^\W*(?:{CURRENCY}) ?[-(]?\d|^[-(]?[\d ,.]*\d[.,]\d\d(?![\d./])")
-_PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?\d{1,3})?")
+_PAGE = re.compile(r"(\d{1,3})(?: ?(?:/|[^\W\d_]{2,4} ) ?(\d{1,3})\b(?![/.,]\d))?")
 _NUMBER = re.compile(
     r"#? ?((?:[A-Z]{1,4} )?[\w/.-]*\d[\w/.-]*(?:(?: ?[-/] ?| (?=\d{3}))\d[\w/.-]*)*)"
 )
@@ -185,6 +186,9 @@ class Heading:
         self, pair: Pair, number: Item, kind: Kind | None, is_own: bool
     ) -> Features:
         meaning, named = pair.meaning, kind_named(pair.meaning)
+        if not is_own:  # what a sentence says of another document does not change whose it is
+            name = self.form.meaning(" ".join(pair.label.text.split()[-LONGEST_NAME:]))
+            meaning = name if kind_named(name) == named else meaning
         others = set(meaning.concepts - _IN_A_NUMBER)
         others -= {"tax", "seller"} if named else set()
         others -= {"date"} if meaning.has("number") else set()
@@ -239,16 +243,25 @@ class Heading:
             for item, meaning in self.known
         )
 
-    @cached_property
+    @property
     def page_number(self) -> int | None:
+        return int(self._paging[1]) if self._paging else None
+
+    @property
+    def page_count(self) -> int:
+        """Of its whole document, or 0 if it does not say."""
+        return int(self._paging[2] or 0) if self._paging else 0
+
+    @cached_property
+    def _paging(self) -> re.Match[str] | None:
         """As printed, in "Page 2 of 3"."""
         for item, meaning in self.known:
             if meaning.has("page"):
-                text = " ".join([item.text, *(o.text for o in self.form.right_of(item)[:1])])
+                text = " ".join([item.text, *(o.text for o in self.form.right_of(item)[:3])])
                 for word in re.finditer(r"[^\W\d_]+\W{0,3}", text):
                     is_page = meaning_of(word[0]).has("page")
                     if is_page and (found := _PAGE.match(text, word.end())):
-                        return int(found[1])
+                        return found
         return None
 
 

@@ -24,6 +24,8 @@ MOST_BOXES = 20_000  # more is graph paper
 MOST_CURVES = 3  # more in a frame make it a chart's
 WIDEST_GAP_UNDER_HEADER = 24.0  # a blank line or so
 LEAST_FILLED = 0.3  # of the boxes; a chart's gridlines hold less text
+FORM_LINES = 6  # more than any heading has
+COLUMNS_UNDER_A_FORM = 3  # for each of its boxes, on average
 _CODE = re.compile(r"\d+-\d{4,}")
 
 
@@ -49,7 +51,9 @@ def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
     for frame, xs, ys in edged:
         if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > MOST_BOXES:
             continue
-        boxes = _without_caption(_fill(_edges_to_boxes(frame, xs, ys), words, xs, ys), len(xs) - 1)
+        framed = _fill(_edges_to_boxes(frame, xs, ys), words, xs, ys)
+        form = _form_at_top(framed, len(xs) - 1)
+        boxes = _without_caption(framed[len(form) :], len(xs) - 1)
         filled = [box for box in boxes if box.lines]
         if sum(count > 1 for count in Counter(box.top for box in filled).values()) < 2:
             continue
@@ -64,7 +68,9 @@ def propose_ruled(words: list[Word], drawing: Drawing) -> Iterator[Found]:
         if not is_hopeless(features):
             phrases = phrases_of(line for box in filled for line in box.lines)
             yield Found(cells, header_rows, phrases, features, frame_width=xs[-1] - xs[0])
-            taken = {id(word) for box in boxes for word in box.words}
+            for own in (phrases_of(box.lines) for box in form if box.lines):
+                yield Found([Placed(own, 0, 0).to_cell(0)], 0, own, {"boxed_form": 1.0})
+            taken = {id(word) for box in boxes + form for word in box.words}
             words = [word for word in words if id(word) not in taken]
 
 
@@ -164,7 +170,7 @@ def _fill(
         if ys[0] < y < ys[-1] and xs[0] < x < xs[-1]:
             grid[bisect_right(ys, y) - 1][bisect_right(xs, x) - 1].words.append(word)
     boxes = list(dict.fromkeys(box for row in grid for box in row))
-    for box in boxes:
+    for box in (box for box in boxes if box.words):
         lines = words_to_lines(box.words)
         box.lines = [line for line in lines if line.phrases[0].kind is not Kind.RULE]
         if len(box.lines) < len(lines):
@@ -189,6 +195,13 @@ def _without_caption(boxes: list[_Box], width: int) -> list[_Box]:
                 break
             boxes = [box for box in boxes if box not in row]
     return boxes
+
+
+def _form_at_top(boxes: list[_Box], width: int) -> list[_Box]:
+    """A few wide boxes of labels and values: a letterhead that is framed with its table."""
+    row = [box for box in boxes if box.top == 0]
+    has_pairs = any(sum(len(n.phrases) > 1 for n in box.lines) >= FORM_LINES for box in row)
+    return row if has_pairs and COLUMNS_UNDER_A_FORM * len(row) <= width else []
 
 
 def _signs(filled: list[_Box]) -> Features:
