@@ -16,7 +16,7 @@ from rnsr_pipeline.records.labelled.fields import find_fields
 from rnsr_pipeline.records.trade.read import read_trade
 from rnsr_query import open_corpus
 from tests.conftest import shared_corpus
-from tests.documents import Pdf, read
+from tests.documents import Pdf, read, tables_of
 from tests.generator.invoices import layout_of, make, scoring
 from tests.generator.invoices.renderers.pdf import draw, lay_out
 from tests.generator.invoices.renderers.pdf.blocks import Block
@@ -339,3 +339,11 @@ def test_an_old_debt_under_the_total_is_in_the_balance_and_no_doubt():
     foot = [NET, ("VAT", 451), ("Total", 2706), ("Brought forward", 100), ("Total to pay", 2806)]
     found = only(invoice(foot=foot))
     assert (found.total, found.balance_due, found.status) == (2706, 2806, "proved")
+
+
+def test_a_subtotal_with_an_unknown_label_and_its_postage_are_no_lines_of_the_table():
+    rows = [["Description", "Qty", "Unit price", "Amount"], ["Hook", "2", "389.00", "778.00"]]
+    rows += [["Gear kit", "1", "612.75", "612.75"], ["", "", "WARES", "$1,390.75"]]
+    rows += [["", "", "POSTAGE", "$144.20"], ["", "", "TOTAL", "$1,534.95"]]
+    (table,) = tables_of(read("pdf", Pdf().rows(200, rows).bytes()))
+    assert table.trust == "trusted" and [row.kind for row in table.rows].count("item") == 2

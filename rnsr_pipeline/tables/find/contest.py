@@ -1,7 +1,7 @@
 """The slower proposers, which look over pages, and only at amounts that no table explains yet."""
 
 from collections import defaultdict
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import attrgetter
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from rnsr_pipeline.tables.find.amounts import (
     alike_groups,
     amounts_on,
     columns_of,
+    is_alike,
     siblings_of,
 )
 from rnsr_pipeline.tables.find.choose import Choice
@@ -74,6 +75,7 @@ def _runs(amounts: list[Amount]) -> list[_Run]:
         proved = [items for group in groups for items in totals.runs_in(group)]
         if groups[1:] and not proved:
             proved = [items for part in under_one_header(groups) for items in totals.runs_in(part)]
+        proved = [items for items in proved if not _is_subtotal(items[0], column)]
         runs += [_Run(items, column, True, totals.is_labelled(items)) for items in proved]
         runs += [_Run(items, column, False) for group in groups for items in headed_runs(group)]
     runs.sort(key=lambda run: (run.adds_up, run.items[0].phrase.x1))
@@ -82,6 +84,13 @@ def _runs(amounts: list[Amount]) -> list[_Run]:
         by_lines.values(),
         key=lambda run: (-run.adds_up, -sum(len(item.line.phrases) for item in run.items)),
     )
+
+
+def _is_subtotal(item: Amount, column: list[Amount]) -> bool:
+    """What is added to a subtotal is tax or postage, and no lines of a table of their own."""
+    above = column[: column.index(item)][::-1]
+    is_sum = item.cents in accumulate(each.cents for each in above)
+    return is_sum and not is_record(item.line) and not is_alike(item, above[0])
 
 
 def _holder(item: Amount, choice: Choice) -> Found | None:
