@@ -165,6 +165,7 @@ def notes_due(known):
     if misprinted not in invoices:
         return [f"the sum covers {count} documents: {count} proved"]
     reason = "its lines add up to 6,742.00, not 2,242.00"
+    reason += "; line 1 is 6 at 268.4, which is not 6,110.40"
     return [
         f"the sum covers {count} documents: {count - 1} proved, 1 doubtful",
         f"the sum includes doubtful documents: {misprinted} ({reason})",
