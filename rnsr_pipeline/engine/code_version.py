@@ -25,6 +25,7 @@ DISTRIBUTIONS = {
     "anydoc": ["firecrawl-anydoc"],
     "bs4": ["beautifulsoup4"],
     "camelot": ["camelot-py", "playa-pdf"],
+    "cv2": ["opencv-python-headless"],
     "docling": ["docling-slim", "docling-ibm-models", "python-pptx"],
     "markdown_it": ["markdown-it-py"],
     "pdfplumber": ["pdfplumber", "pdfminer.six"],

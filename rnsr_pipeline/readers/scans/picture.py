@@ -22,8 +22,19 @@ def frame(data: bytes, number: int) -> Image.Image:
     """One page, upright and on white."""
     picture = _open(data)
     picture.seek(number - 1)
-    upright = ImageOps.exif_transpose(picture).convert("RGBA")
+    upright = _in_eight_bits(ImageOps.exif_transpose(picture)).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
+
+
+def _in_eight_bits(picture: Image.Image) -> Image.Image:
+    """Pillow clips deeper greys to white. A scanner may use only 10 or 12 of its 16 bits."""
+    if not picture.mode.startswith(("I", "F")):
+        return picture
+    import numpy as np
+
+    greys = np.nan_to_num(np.array(picture, np.float32), copy=False).clip(0)
+    greys *= 255 / (greys.max() or 1)
+    return Image.fromarray(greys.astype(np.uint8))
 
 
 def _open(data: bytes) -> Image.Image:

@@ -13,6 +13,10 @@ from rnsr_pipeline.model.content import PageContent, PlacedWords
 from rnsr_pipeline.model.geometry import Strokes, Word
 
 POOR_CONFIDENCE = 0.75
+UNREAD = "\ufffd"  # stands for writing that gave no character
+MOST_UNREAD = 0.15  # of a page's writing; logos, signatures and bar codes come to less
+FEWEST_CHARACTERS = 0.7  # in a length of line equal to its height; even Chinese has more
+MOST_GREEK = 0.3  # of a page's letters. The reader has Greek for formulas, without its accents
 # Of the height of a recognised line's box, which has a margin.
 TYPE_SIZE, BELOW_CENTRE = 0.78, 0.22
 
@@ -26,6 +30,7 @@ class OcrLines(Struct, tag=True):
     boxes: list[list[list[float]]]  # the four corners of each, in pixels
     confidence: float
     scale: float  # pixels to a point
+    unread: float | None = None  # the share of the page's writing that could not be read
 
 
 class ModelReply(Struct, tag=True):
@@ -49,10 +54,32 @@ def content_of(transcript: Transcript, number: int) -> PageContent:
         page = PageContent(number, "rapidocr", [PlacedWords(words, Strokes())])
         if transcript.confidence < POOR_CONFIDENCE:
             page.gap = "OCR could read it only poorly"
+        elif _has_unread_writing(transcript):
+            page.gap = "OCR could not read some of it, which may be in a script that it lacks"
     else:
         page = PageContent(number, "rapidocr", [], "a picture in which OCR found no text")
     page.is_scan = True
     return page
+
+
+def _has_unread_writing(lines: OcrLines) -> bool:
+    if any(UNREAD in text and any(map(str.isdigit, text)) for text in lines.texts):
+        return True  # a figure may have lost some of its digits
+    letters = [c for text in lines.texts for c in text if c.isalpha()]
+    if sum("\u0370" <= c <= "\u03ff" for c in letters) > MOST_GREEK * len(letters):
+        return True
+    return (_sparse_share(lines) if lines.unread is None else lines.unread) > MOST_UNREAD
+
+
+def _sparse_share(lines: OcrLines) -> float:
+    """For a transcript that did not measure its ink: the lines with too little text to fill them."""
+    lengths = [dist(box[0], box[1]) / max(dist(box[0], box[3]), 1) for box in lines.boxes]
+    sparse = (
+        length
+        for length, text in zip(lengths, lines.texts, strict=True)
+        if len(text.replace(" ", "")) < FEWEST_CHARACTERS * length
+    )
+    return sum(sparse) / max(sum(lengths), 1)
 
 
 def _words(lines: OcrLines) -> list[Word]:
