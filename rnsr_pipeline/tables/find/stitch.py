@@ -5,8 +5,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from rnsr_pipeline.model.document import Cell, Document, Grid
+from rnsr_pipeline.model.document import Cell, Document, Grid, Region
 from rnsr_pipeline.tables.labels import is_bare_total, is_carried, names_total
+from rnsr_query.values.dates import YEAR
+from rnsr_query.values.periods import is_period
 from rnsr_query.values.scales import scale_in
 from rnsr_query.values.vocabulary import any_word
 
@@ -16,6 +18,9 @@ REMARK_LINES = 10
 _NUMBERED = re.compile(
     r"(?i)\b(?!page|seite)([a-z]+ (?:no|nr|number|#)|invoice|\w*nummer)\W*(\S*\d\S*)"
 )
+_REFERENCE = re.compile(
+    rf"(?<![\d,.])(?!{YEAR}\b)\d{{3,}}(?![,.]?\d)"
+)  # a letterhead has one; a title, none
 _CONTINUED = re.compile(rf"(?i)\b{any_word('continued')}")
 
 
@@ -23,9 +28,15 @@ def stitch(document: Document) -> list[Grid]:
     texts = {page.number: page.text for page in document.pages}
     furniture = _running_lines(texts)
     grids: list[Grid] = []
+    ends: dict[tuple[int, int], Grid] = {}  # each table, by where its parts start
     for grid in document.grids:
+        start = grid.regions[0].page, grid.regions[0].char_start
+        if grid.continues in ends:
+            ends[start] = ends[grid.continues]
+            _append(ends[start], grid, list(range(grid.width)))
+            continue
         columns = _continuation(grids[-1], grid, texts, furniture) if grids else None
-        if columns is None and grids and _opens_with_wrap(grid):
+        if columns is None and grids and (_opens_with_wrap(grid) or _lacks_header(grid, grids[-1])):
             headless = replace(grid, header_rows=0)
             columns = _continuation(grids[-1], headless, texts, furniture)
             grid = grid if columns is None else headless
@@ -33,6 +44,9 @@ def stitch(document: Document) -> list[Grid]:
             _append(grids[-1], grid, columns)
         elif not grid.fragment:
             grids.append(replace(grid, cells=list(grid.cells), regions=list(grid.regions)))
+        else:
+            continue
+        ends[start] = grids[-1]
     return grids
 
 
@@ -41,6 +55,16 @@ def _opens_with_wrap(grid: Grid) -> bool:
     header = [cell for cell in grid.cells[:40] if cell.row < grid.header_rows]
     width = grid.width
     return 0 < 2 * len(header) <= width and all(cell.col + cell.col_span < width for cell in header)
+
+
+def _lacks_header(part: Grid, table: Grid) -> bool:
+    """Whether a part's first row is as plain as the rows of a table that has a bold header."""
+    is_bold = [all(c.bold for c in grid.cells[:40] if c.row == 0) for grid in (table, part)]
+    return (
+        part.header_rows == 1 <= table.header_rows
+        and is_bold == [True, False]
+        and part.width == table.width
+    )
 
 
 def _pattern(line: str) -> str:
@@ -64,14 +88,17 @@ def _continuation(
         return None
     below, above = texts[before.page][before.char_end :], texts[after.page][: after.char_start]
     between = [line for line in f"{below}\n{above}".split("\n") if line.strip()]
+    stationery = _stationery(texts[before.page], before, texts[after.page], after)
     loose = [
-        line for line in between if _pattern(line) not in furniture and re.search(r"\w{3}", line)
+        line
+        for line in between
+        if _pattern(line) not in furniture and re.search(r"\w{3}", line) and line not in stationery
     ]
     last_row = _row(table, table.height - 1)
     announced = any(map(_CONTINUED.search, between)) or any(is_carried(c.text) for c in last_row)
     closed = any(names_total(cell.text) for cell in last_row)
     announced |= any(re.search(r"(?i)\b(?:page|seite)", cell.text) for cell in last_row)
-    if not announced and _starts_anew(above, texts[before.page]):
+    if not announced and starts_anew(above, texts[before.page]):
         return None
     if part.header_rows:
         if not _is_same_header(part, table):
@@ -83,6 +110,8 @@ def _continuation(
         is_ended |= closed and not _scale_notes(part) <= _scale_notes(table)
         near = len(loose) <= LOOSE_LINES and not has_title and not is_ended
         return list(range(part.width)) if near else None
+    if any(_names_periods(line) for line in loose if line in above):
+        return None  # it has a header of its own, which was not read as one
     # Wide rows that fall in the same columns belong together, even with remarks between them.
     allowed = REMARK_LINES if part.width == table.width > 4 and not closed else LOOSE_LINES
     if not announced and (len(loose) > allowed or any(len(line) > 90 for line in loose)):
@@ -90,11 +119,24 @@ def _continuation(
     return _columns_in_line(table, part)
 
 
-def _starts_anew(above: str, previous_page: str) -> bool:
+def _names_periods(line: str) -> bool:
+    cells = line.split("  ")
+    return len(cells) > 1 and all(map(is_period, cells))
+
+
+def _stationery(earlier: str, before: Region, later: str, after: Region) -> set[str]:
+    """A letterhead or a foot: lines that both pages have on the same side of the table."""
+    heads = {*earlier[: before.char_start].split("\n")} & {*later[: after.char_start].split("\n")}
+    feet = {*earlier[before.char_end :].split("\n")} & {*later[after.char_end :].split("\n")}
+    return heads | feet if any(map(_REFERENCE.search, heads)) else set()
+
+
+def starts_anew(above: str, previous_page: str) -> bool:
     """Whether a page opens with a number of its own, as the next invoice in a bundle does."""
     numbers = _NUMBERED.findall(above[-1_000:])
-    earlier = dict(_NUMBERED.findall(previous_page[:1_500])) if numbers else {}
-    return any(earlier.get(label, number) != number for label, number in numbers)
+    earlier = set(_NUMBERED.findall(previous_page[:1_500])) if numbers else set()
+    labels = {label for label, _ in earlier}
+    return any(label in labels and (label, number) not in earlier for label, number in numbers)
 
 
 def _row(grid: Grid, row: int) -> list[Cell]:
@@ -155,3 +197,5 @@ def _append(table: Grid, part: Grid, columns: list[int]) -> None:
     table.repeated_headers = [*table.repeated_headers, *range(offset, offset + part.header_rows)]
     table.regions += part.regions
     table.strays = table.strays + part.strays
+    table.kinds = table.kinds | {row + offset: kind for row, kind in part.kinds.items()}
+    table.doubts = table.doubts + part.doubts
