@@ -13,6 +13,7 @@ USUAL_PIXELS, MOST_PIXELS = 1_250_000, 2_500_000
 MOST_ENLARGED = 2  # times, for a small picture
 LOWEST_LINE = 11  # of the finder's pixels: if most lines are lower, it looks again more closely
 SIDE_STEP = 32  # pixels; the finder takes only multiples of it
+TWO_LINES = 1.8  # times the usual height: such a box may hold more than one line
 LOWEST_DIGIT = 0.4  # of the height of a line's box
 NARROWEST_DIGIT = 0.3  # of its own height; a scrap of a rule is narrower
 MOST_LONE_MARKS = 50  # more are the grain of a photograph
@@ -30,8 +31,10 @@ def find_lines(page: Grey) -> list[Floats]:
     """The four corners of each, clockwise from the top left."""
     scale = min(sqrt(USUAL_PIXELS / page.size), MOST_ENLARGED)
     boxes = _boxes_at(page, scale)
-    if boxes and scale < 1 and scale * np.median([min(sides(b)) for b in boxes]) < LOWEST_LINE:
+    if boxes and scale < 1 and scale * _usual_height(boxes) < LOWEST_LINE:
         boxes = _boxes_at(page, sqrt(MOST_PIXELS / page.size))
+    usual = _usual_height(boxes)
+    boxes = [line for box in boxes for line in _parted(page, box, usual)]
     return sorted(boxes, key=lambda box: (box[0, 1], box[0, 0]))
 
 
@@ -39,7 +42,7 @@ def lone_marks(page: Grey, boxes: list[Floats]) -> list[Floats]:
     """Boxes for ink that is shaped like one digit and is in no line. The finder misses some."""
     if not boxes:
         return []
-    usual = float(np.median([sides(box)[1] for box in boxes]))
+    usual = _usual_height(boxes)
     ink = cv2.threshold(page, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
     margin = round(usual / 4)
     for box in boxes:
@@ -51,14 +54,38 @@ def lone_marks(page: Grey, boxes: list[Floats]) -> list[Floats]:
         if LOWEST_DIGIT * usual < height < usual and NARROWEST_DIGIT * height < width < height:
             around = ink[max(y - margin, 0) : y + height + margin, max(x - margin, 0) :]
             if around[:, : width + 2 * margin].sum() == ink[y : y + height, x : x + width].sum():
-                left, top, right, bottom = (
-                    x - margin,
-                    y - margin,
-                    x + width + margin,
-                    y + height + margin,
-                )
-                found.append([[left, top], [right, top], [right, bottom], [left, bottom]])
-    return list(np.array(found[:MOST_LONE_MARKS], np.float32))
+                found.append(_box(x - margin, y - margin, x + width + margin, y + height + margin))
+    return found[:MOST_LONE_MARKS]
+
+
+def _parted(page: Grey, box: Floats, usual: float) -> list[Floats]:
+    """The finder may take short lines that are set close for one line of large type."""
+    width, height = sides(box)
+    if min(width, height) < TWO_LINES * usual:
+        return [box]
+    (left, top), (right, bottom) = box.min(axis=0).astype(int), box.max(axis=0).astype(int)
+    ink = cv2.threshold(
+        page[top:bottom, left:right], 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU
+    )[1]
+    edges = np.flatnonzero(np.diff(ink.any(axis=1), prepend=False, append=False))
+    rows = [
+        (start, end)
+        for start, end in edges.reshape(-1, 2)
+        if start > 0 and end < len(ink) and end - start > LOWEST_DIGIT * usual  # not a neighbour's
+    ]
+    heights = [end - start for start, end in rows]
+    if len(rows) < 2 or max(heights) > TWO_LINES * min(heights):  # such as accents over a title
+        return [box]
+    margin = min(heights) / 4
+    return [_box(left, top + start - margin, right, top + end + margin) for start, end in rows]
+
+
+def _box(left: float, top: float, right: float, bottom: float) -> Floats:
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], np.float32)
+
+
+def _usual_height(boxes: list[Floats]) -> float:
+    return float(np.median([min(sides(box)) for box in boxes] or [0]))
 
 
 def sides(box: Floats) -> tuple[float, float]:

@@ -47,7 +47,6 @@ def _session(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # each core has a worker of its own
     options.enable_mem_pattern = False  # it would keep a plan for every width of line
-    options.enable_cpu_mem_arena = name == _READER  # the finder's would hold on to 300 MB
     options.log_severity_level = _ERRORS_ONLY
     model = (_MODELS / name).read_bytes()
     return onnxruntime.InferenceSession(

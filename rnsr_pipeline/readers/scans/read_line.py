@@ -12,7 +12,7 @@ from rnsr_pipeline.readers.scans.transcripts import UNREAD
 
 HEIGHT, STEP = 48, 8  # pixels: the reader's line, and how far it moves for each character or gap
 WIDEST = 6400  # pixels; the reader's memory grows with the square of a line's width
-MARGIN = 0.3  # of a line's height, added at each end: a tight box loses signs and commas
+MARGIN = 14  # pixels of paper at each end; the reader is less sure of a line that has none
 PAPER_PERCENTILE = 70  # a line's box is mostly paper, so whatever is lighter than this is noise
 SMOOTHING = 1.2  # pixels; without it, the grain of a poor scan turns commas into points
 NARROWED = 0.9  # of a line's width, which sets its cost; any less, and doubled letters merge
@@ -39,13 +39,12 @@ _NO_SIGN = f" {UNREAD}"
 def strip_of(page: Grey, box: Floats) -> Grey:
     """The line in a box, level, cleaned and at the reader's height."""
     width, height = sides(box)
-    margin = MARGIN * HEIGHT
-    length = min(width * HEIGHT / max(height, 1), WIDEST)
-    corners = np.array([[margin, 0], [margin + length, 0], [margin, HEIGHT]], np.float32)
+    length = max(1, min(round(width * HEIGHT / max(height, 1)), WIDEST))
+    corners = np.array([[0, 0], [length, 0], [0, HEIGHT]], np.float32)
     strip = cv2.warpAffine(
         page,
         cv2.getAffineTransform(box[[0, 1, 3]], corners),
-        (round(length + 2 * margin), HEIGHT),
+        (length, HEIGHT),
         flags=cv2.INTER_CUBIC,
         borderMode=cv2.BORDER_REPLICATE,
     )
@@ -55,8 +54,8 @@ def strip_of(page: Grey, box: Floats) -> Grey:
         strip = 255 - strip
         darkest, paper = np.percentile(strip, [1, PAPER_PERCENTILE])
     stretched = (strip.astype(np.float32) - darkest) * (255 / max(paper - darkest, 1))
-    cleaned: Grey = stretched.clip(0, 255).astype(np.uint8)
-    return cleaned
+    cleaned = stretched.clip(0, 255).astype(np.uint8)
+    return np.pad(cleaned, ((0, 0), (MARGIN, MARGIN)), constant_values=255)
 
 
 def read_line(strip: Grey) -> Line:
