@@ -30,6 +30,7 @@ class Settings:
     parser: str = "auto"
     docling_model: str = "layout"
     ocr: bool = True
+    force_ocr: bool = False
     passwords: list[str] = field(default_factory=list, repr=False)
     include: list[str] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)

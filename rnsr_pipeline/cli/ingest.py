@@ -33,6 +33,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
     " docling: Docling for every page.",
 )
 @click.option("--no-ocr", is_flag=True, help="Transcribe no scans, and list them as unread.")
+@click.option(
+    "--force-ocr", is_flag=True, help="Transcribe every PDF page, even one that has text."
+)
 @click.option("--include", multiple=True, metavar="GLOB", help="Read only files that match.")
 @click.option(
     "--exclude", multiple=True, metavar="GLOB", help="Leave out files and folders that match."
@@ -47,6 +50,7 @@ def ingest(
     force: bool,
     parser: str | None,
     no_ocr: bool,
+    force_ocr: bool,
     include: tuple[str, ...],
     exclude: tuple[str, ...],
     workers: int | None,
@@ -58,10 +62,16 @@ def ingest(
 
     if bool(paths) == bool(name) or (name and output):
         raise click.UsageError("give PATHS, or else --corpus NAME with no -o")
+    if no_ocr and force_ocr:
+        raise click.UsageError("give --no-ocr or --force-ocr, not both")
     started = time.perf_counter()
     patterns = {"include": list(include) or None, "exclude": list(exclude) or None}
     settings = load_settings(
-        parser=parser, workers=workers, ocr=False if no_ocr else None, **patterns
+        parser=parser,
+        workers=workers,
+        ocr=False if no_ocr else force_ocr or None,
+        force_ocr=force_ocr or None,
+        **patterns,
     )
     target = (
         configured(name, settings)

@@ -29,6 +29,7 @@ class StepsRun:
     drive: Drive  # with the files that failed marked so
     computed: int
     reused: int
+    put_off: list[SourceFile]  # parts that files still wait for
 
 
 class Workers:
@@ -55,8 +56,21 @@ class Workers:
             self._pool.close()
         self._pool = None
 
-    def run(self, steps: Sequence[Step[Any]], drive: Drive, ask_again: bool = True) -> StepsRun:
-        """Without `ask_again`, a call to a model that failed last time is left so."""
+    @property
+    def count(self) -> int:
+        return self._started().size
+
+    def run(
+        self,
+        steps: Sequence[Step[Any]],
+        drive: Drive,
+        ask_again: bool = True,
+        put_off: Step[Any] | None = None,
+    ) -> StepsRun:
+        """Without `ask_again`, a call to a model that failed last time is left so.
+
+        Files that need parts of the step `put_off` are left unfinished, for `run_parts`.
+        """
         distinct = {(f.sha256, f.reader): f for f in reversed(drive.files) if f.status == "ok"}
         jobs = (Job(file, self.settings, self.store) for file in distinct.values())
         todo = [
@@ -64,28 +78,41 @@ class Workers:
         ]
         todo.sort(key=lambda file: -(file.size or 0))  # so that no large file is left to run alone
         errors: dict[Identity, str] = {}
-        is_alone = bool(todo) and len(todo) < self._started().size
-        self._in_rounds(Work(steps, ask_again, self.run_id, is_alone), todo, errors)
-        files = [
-            replace(file, status="failed", error=error)
-            if (error := errors.get((file.sha256, file.reader)))
-            else file
-            for file in drive.files
-        ]
-        return StepsRun(Drive(drive.folders, files), len(todo), len(distinct) - len(todo))
+        is_alone = bool(todo) and len(todo) < self.count
+        work = Work(steps, ask_again, self.run_id, is_alone)
+        parts = self._in_rounds(work, todo, errors, put_off)
+        return StepsRun(_with_failures(drive, errors), len(todo), len(distinct) - len(todo), parts)
 
-    def _in_rounds(self, work: Work, files: list[SourceFile], errors: dict[Identity, str]) -> None:
-        """Whole files first; then the parts that some of them wait for; then those files again."""
-        waiting = self._round("Reading", work, files, errors)
+    def run_parts(self, step: Step[Any], parts: list[SourceFile], drive: Drive) -> Drive:
+        """Returns the drive with the files that failed marked so."""
+        errors: dict[Identity, str] = {}
+        self._round(_activity(step), Work([step], True, self.run_id), parts, errors)
+        return _with_failures(drive, errors)
+
+    def _in_rounds(
+        self,
+        work: Work,
+        files: list[SourceFile],
+        errors: dict[Identity, str],
+        put_off: Step[Any] | None,
+    ) -> list[SourceFile]:
+        """Whole files first; then the parts that some of them wait for; then those files again.
+
+        Returns the parts that were put off.
+        """
+        waiting, left = self._round("Reading", work, files, errors), []
         for step in {wanted.step.name: wanted.step for _, wanted in waiting}.values():
             due = [(file, wanted) for file, wanted in waiting if wanted.step is step]
             parts = [replace(file, part=part) for file, wanted in due for part in wanted.parts]
-            step.announce(self.settings, len(parts), self._started().size)
-            activity = step.name.replace("_", " ").capitalize()
-            self._round(activity, Work([step], True, self.run_id), parts, errors)
+            if step is put_off:
+                left += parts
+                continue
+            step.announce(self.settings, len(parts), self.count)
+            self._round(_activity(step), Work([step], True, self.run_id), parts, errors)
             sound = [file for file, _ in due if (file.sha256, file.reader) not in errors]
             tried = (*work.parts_tried, step.name)
-            self._in_rounds(work._replace(parts_tried=tried), sound, errors)
+            left += self._in_rounds(work._replace(parts_tried=tried), sound, errors, put_off)
+        return left
 
     def _round(
         self, activity: str, work: Work, files: list[SourceFile], errors: dict[Identity, str]
@@ -153,3 +180,17 @@ class Workers:
         except pool.broken:
             suspects += chain.from_iterable(running.values())
             self.close()
+
+
+def _activity(step: Step[Any]) -> str:
+    return step.name.replace("_", " ").capitalize()
+
+
+def _with_failures(drive: Drive, errors: dict[Identity, str]) -> Drive:
+    files = [
+        replace(file, status="failed", error=error)
+        if (error := errors.get((file.sha256, file.reader)))
+        else file
+        for file in drive.files
+    ]
+    return Drive(drive.folders, files)

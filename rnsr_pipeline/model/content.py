@@ -98,6 +98,7 @@ class PageContent(Struct):
     gap: str | None = None  # why the page was not read properly
     is_scan: bool = False  # it has to be, or was, transcribed from a picture
     tagged: list[list[TaggedCell]] = []  # the tables that its structure tree names
+    has_ocr_layer: bool = False  # it is a picture, with text that some other program read from it
 
     @property
     def wording(self) -> str:

@@ -120,6 +120,8 @@ class Page(Struct):
     deleted_from: int | None = None  # where tracked deletions, which come last, begin
     body_size: float = 0.0  # of most of its type, if it has geometry
     breaks: list[int] = []  # where lines start within cells, which are written on one line
+    has_ocr_layer: bool = False  # it is a picture, with text that some other program read from it
+    second_reading: Literal["taken", "declined"] | None = None  # of a page that had a text layer
 
 
 class Document(Struct):

@@ -26,6 +26,7 @@ class SourceFile:
     amended: dict[str, str] = field(default_factory=dict)
     # Earlier contents of this file that have reviews: the hash of each, and the file's URI.
     reviewed_as: dict[str, str] = field(default_factory=dict)
+    pending: list[int] = field(default_factory=list)  # pages to publish before OCR has read them
 
     def read_bytes(self) -> bytes:
         try:

@@ -28,9 +28,8 @@ from rnsr_query.format.published import published_path
 from rnsr_query.settings import Settings, config_path
 
 _SHAPING = (
-    "parser", "docling_model", "ocr", "vision_model", "summary_model", "chunk_size",
-    "chunk_overlap",
-    "families",
+    "parser", "docling_model", "ocr", "force_ocr", "vision_model", "summary_model", "chunk_size",
+    "chunk_overlap", "families",
 )  # fmt: skip
 
 

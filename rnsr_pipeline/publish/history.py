@@ -28,6 +28,7 @@ class History:
     family_names: dict[Header, str] = field(default_factory=dict)
     files: set[tuple[str, str | None]] = field(default_factory=set)
     digests: list[str] = field(default_factory=list)  # of versions that had just those files
+    is_unfinished: bool = False  # it was published with scans pending
 
 
 def history_of(corpus: Path, settings: Settings) -> History:
@@ -42,9 +43,11 @@ def history_of(corpus: Path, settings: Settings) -> History:
             history.doc_ids[path] = doc_id
             history.originals.update([path] if duplicate_of is None else [])
         history.files = files_in(db)
+        history.is_unfinished = bool(manifest.get("pending_pages"))
         for header, name in aside.read("SELECT * FROM family_names"):
             history.family_names[tuple(json.loads(header))] = name
-        history.family_names |= _found_families(db, manifest.get("declared_families"), settings)
+        if not history.is_unfinished:  # or names would depend on which scans were read first
+            history.family_names |= _found_families(db, manifest.get("declared_families"), settings)
         return history
     return History()
 

@@ -26,8 +26,12 @@ def write_text(writer: Writer, plan: Plan) -> None:
     read: dict[str, tuple[Any, ...]] = {}
     profiles = {doc_id: job.run(PROFILE) for doc_id, job in plan.jobs()}
     versions = link_versions(profiles)
+    second_readings = {"taken": 0, "declined": 0}
     for doc_id, job in plan.jobs():
         pages = job.view(PARSED, Pages).pages
+        for page in pages:
+            if page.second_reading:
+                second_readings[page.second_reading] += 1
         sections = job.run(OUTLINE)
         first_section = plan.first_ids[doc_id]
         title = sections[0].title or PurePosixPath(job.file.path).stem
@@ -78,7 +82,7 @@ def write_text(writer: Writer, plan: Plan) -> None:
         identity = entry.doc_id, file.path, file.source, file.sha256, file.size
         documents.append((*identity, ids.get(file.parent or ""), entry.duplicate_of, *outcome))
     writer.insert("documents", documents)
-    writer.note(digests=relation_digests(writer.db, TEXT_TABLES))
+    writer.note(digests=relation_digests(writer.db, TEXT_TABLES), second_readings=second_readings)
 
 
 def _write_chunks(writer: Writer, plan: Plan) -> None:

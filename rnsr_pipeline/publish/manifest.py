@@ -4,6 +4,7 @@ import json
 import sqlite3
 from typing import Any
 
+from rnsr_pipeline.readers.scans.causes import PENDING
 from rnsr_query.format.lookups import records
 
 
@@ -33,6 +34,7 @@ def take_inventory(db: sqlite3.Connection) -> dict[str, Any]:
             " AND count(DISTINCT family) <= 5)"
         ),
         "pages": count("pages"),
+        "pending_pages": count(f"pages WHERE gap = '{PENDING}'"),
         "chunks": count("chunk_ranges"),
         "fields": count("fields"),
         "tables": count("source_tables"),

@@ -1,18 +1,22 @@
 """The whole pipeline without Dagster."""
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from rnsr_pipeline.engine.executor import Progress, Workers
-from rnsr_pipeline.model.files import Drive
+from rnsr_pipeline.model.files import Drive, SourceFile
 from rnsr_pipeline.publish.build_state import claim_name, locked, remember, require_mounted
 from rnsr_pipeline.publish.families import read_mappings
+from rnsr_pipeline.publish.gate import GateFailed
+from rnsr_pipeline.publish.pending import batches_of, with_pending
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import manifest_of
 from rnsr_pipeline.publish.swap import publish, require_replaceable
@@ -23,7 +27,9 @@ from rnsr_pipeline.steps.amendments import with_amendments
 from rnsr_pipeline.steps.graph import READING
 from rnsr_pipeline.steps.reading import LOCKED, UNPACKED
 from rnsr_pipeline.steps.review_trails import follow_files
+from rnsr_pipeline.steps.scans import TRANSCRIBED
 from rnsr_query.errors import RnsrError
+from rnsr_query.format.describe import counted
 from rnsr_query.settings import Settings, load_settings
 
 StrPath = str | os.PathLike[str]
@@ -105,15 +111,46 @@ def list_sources(target: Target, workers: Workers, force: bool = False) -> Drive
 def _read_and_publish(
     target: Target, drive: Drive, workers: Workers, ask_again: bool, force: bool
 ) -> IngestResult:
-    run = workers.run(READING, drive, ask_again)
+    local_ocr = None if target.settings.vision_model else TRANSCRIBED
+    run = workers.run(READING, drive, ask_again, put_off=local_ocr)
+    drive = _read_scans(run.put_off, run.drive, target, workers, force)
     workers.close()
-    workers.progress("Publishing", 0, 1)
-    plan = Plan(run.drive, target)
-    remember(plan)
-    rewritten = publish(plan, force)
+    plan = Plan(drive, target)
+    rewritten = _publish(plan, workers, force)
     return IngestResult(
         target.output, manifest_of(target.output, plan), run.computed, run.reused, rewritten
     )
+
+
+def _read_scans(
+    pages: list[SourceFile], drive: Drive, target: Target, workers: Workers, force: bool
+) -> Drive:
+    """Finish the files that wait for OCR. If that is a long job, publish on the way."""
+    if not pages:
+        return drive
+    TRANSCRIBED.announce(target.settings, len(pages), workers.count)
+    batches = batches_of(pages, target, workers.count)
+    for index, batch in enumerate(batches):
+        pending = list(chain.from_iterable(batches[index:]))
+        so_far = workers.run(READING, with_pending(drive, pending), ask_again=False).drive
+        with suppress(GateFailed):  # the finished corpus may yet pass
+            _publish(Plan(so_far, target), workers, force)
+            logging.getLogger(__name__).warning(
+                "Published %s, with %s pending OCR. It can be queried now.",
+                target.name or target.output,
+                counted(len(pending), "page"),
+            )
+        drive = workers.run_parts(TRANSCRIBED, batch, drive)
+    if not batches:
+        drive = workers.run_parts(TRANSCRIBED, pages, drive)
+    return workers.run(READING, drive, ask_again=False).drive
+
+
+def _publish(plan: Plan, workers: Workers, force: bool) -> bool:
+    """False if the corpus was up to date."""
+    workers.progress("Publishing", 0, 1)
+    remember(plan)
+    return publish(plan, force)
 
 
 @contextmanager

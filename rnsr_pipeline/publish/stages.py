@@ -27,7 +27,9 @@ from rnsr_query.format.lookups import read_manifest
 from rnsr_query.format.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION, WORKING_TABLES
 
 WORTH_A_PROCESS = 5_000_000  # bytes of source files
-SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
+SETTINGS_SHOWN = (
+    "parser", "ocr", "force_ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap",
+)  # fmt: skip
 
 
 def manifest_of(corpus: Path, plan: Plan) -> dict[str, Any]:

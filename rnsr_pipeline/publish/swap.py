@@ -69,7 +69,7 @@ def _swap_in(draft: Path, target: Path, plan: Plan) -> None:
         carried = _take_over(target, draft, plan)
         if target.exists():
             shutil.copymode(target, draft)
-            if plan.target.spec:
+            if plan.target.spec and not plan.history.is_unfinished:
                 _keep(target, plan.settings.versions_kept)
         if held and os.name == "nt":  # Windows cannot replace a file that is open
             held.close()

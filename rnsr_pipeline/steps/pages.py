@@ -5,10 +5,19 @@ from typing import Any
 from rnsr_pipeline.engine.job import Job, Step
 from rnsr_pipeline.model.content import Content, PageContent
 from rnsr_pipeline.model.document import Document
+from rnsr_pipeline.readers.scans.causes import PENDING
 from rnsr_pipeline.readers.scans.transcripts import ModelReply, Transcript, content_of
 from rnsr_pipeline.steps.reading import CONTENT, CONTENT_RUN
 from rnsr_pipeline.steps.retries import retried_pages
-from rnsr_pipeline.steps.scans import RECOGNISED, SET_ASIDE, TRANSCRIBED, transcriber, vetted
+from rnsr_pipeline.steps.scans import (
+    RECOGNISED,
+    SET_ASIDE,
+    TRANSCRIBED,
+    awaits_model,
+    transcriber,
+    vetted,
+)
+from rnsr_pipeline.steps.text_layers import suspect_layers, take_better
 from rnsr_pipeline.text.pages import lay_out
 
 
@@ -18,17 +27,24 @@ def _lay_out(job: Job) -> Document:
         document = Document.joined(job.run_parts(PAGE_RUNS, content.runs))
     else:
         document = lay_out(content)
-    scans = {page.number: page.text for page in document.pages if page.is_scan and page.gap}
+    settings, is_forced = job.settings, _is_forced(job)
+    scans = [p.number for p in document.pages if is_forced or (p.is_scan and p.gap)]
+    if settings.ocr and not is_forced:
+        scans = sorted(scans + suspect_layers(document))
     transcripts = {n: found for n, found in retried_pages(job).items() if n in scans}
-    wanted = [number for number in scans if job.settings.ocr and number not in transcripts]
+    left_out = {*transcripts, *job.file.pending}
+    wanted = [number for number in scans if settings.ocr and number not in left_out]
     transcripts |= dict(zip(wanted, job.run_parts(TRANSCRIBED, wanted), strict=True))
     if transcripts:
-        read = lay_out(Content(_contents_of(transcripts, job)))
-        for page in read.pages:  # a stamp in the text layer stays
-            if (own := scans[page.number]) and "\ufffd" not in own and own not in page.text:
-                page.text = f"{page.text}\n\n{own}" if page.text else own
-        document.extend(read)
+        read = lay_out(Content(_contents_of(dict(sorted(transcripts.items())), job)))
+        take_better(document, read, is_forced)
+    for number in set(job.file.pending) - set(transcripts):
+        document.pages[number - 1].gap = PENDING
     return document
+
+
+def _is_forced(job: Job) -> bool:
+    return job.settings.force_ocr and job.settings.ocr and job.file.reader == "pdf"
 
 
 def _contents_of(transcripts: dict[int, Transcript], job: Job) -> list[PageContent]:
@@ -50,14 +66,8 @@ def _contents_of(transcripts: dict[int, Transcript], job: Job) -> list[PageConte
 def _scan_settings(job: Job) -> Any:
     if job.file.reader not in ("pdf", "picture"):
         return None
-    return job.settings.ocr and transcriber(job), job.file.amended.get("pages")
-
-
-def _awaits_model(document: Document) -> bool:
-    return any(
-        page.gap and (page.extractor == "vision" or page.gap.startswith(SET_ASIDE))
-        for page in document.pages
-    )
+    reading = job.settings.ocr and transcriber(job), _is_forced(job)
+    return reading, job.file.amended.get("pages"), job.file.pending
 
 
 PAGE_RUNS = Step("page_runs", Document, lambda job: lay_out(job.take(CONTENT_RUN)), (CONTENT_RUN,))
@@ -67,5 +77,5 @@ PARSED = Step(
     _lay_out,
     (CONTENT,),
     reads=_scan_settings,
-    is_provisional=_awaits_model,
+    is_provisional=lambda document: any(map(awaits_model, document.pages)),
 )

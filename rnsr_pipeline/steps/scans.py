@@ -6,14 +6,17 @@ from dataclasses import replace
 from typing import Any, cast
 
 from rnsr_pipeline.engine.job import Job, Step
+from rnsr_pipeline.model.document import Page
 from rnsr_pipeline.readers.scans.transcripts import Blank, ModelReply, Transcript
 from rnsr_query.errors import ModelError, UnusableReply
 from rnsr_query.models.messages import picture_message
 from rnsr_query.models.thinking import without_thinking
 from rnsr_query.settings import Settings
 
-OCR_SECONDS = 8  # a page, on one core
-OCR_METHOD = "rapidocr, straightened, at 150 dpi"  # another name has every scan read again
+OCR_SECONDS = 1.5  # a page, on one core
+# Only a key to stored transcripts, however they were made: another has every scan read again.
+OCR_METHOD = "rapidocr, straightened, at 150 dpi"
+OCR_DPI, MODEL_DPI = 200, 150  # a model charges for pixels; OCR's cost hardly grows with them
 PROMPT = (
     "Transcribe this page as Markdown, with tables as pipe tables. Copy every word and figure"
     " exactly, and add nothing of your own."
@@ -42,7 +45,8 @@ def _read_page(job: Job, settings: Settings) -> Transcript:
 
     file = job.file
     assert file.part and file.reader
-    picture, scale = render(file.read_bytes(), file.reader, file.part, settings.passwords)
+    dpi = MODEL_DPI if settings.vision_model else OCR_DPI
+    picture, scale = render(file.read_bytes(), file.reader, file.part, settings.passwords, dpi)
     if is_blank(picture):
         return Blank()
     if not settings.vision_model:
@@ -73,6 +77,10 @@ def vetted(transcript: Transcript) -> Transcript:
     if len(text) <= LONGEST_REFUSAL and _REFUSAL.match(text):
         return ModelReply(text, f"{SET_ASIDE}: it was a refusal")
     return ModelReply(text)
+
+
+def awaits_model(page: Page) -> bool:
+    return page.gap is not None and (page.extractor == "vision" or page.gap.startswith(SET_ASIDE))
 
 
 def transcriber(job: Job) -> Any:

@@ -37,7 +37,7 @@ def _profile(job: Job) -> Profile:
 
 
 def _summarise(job: Job) -> Summary:
-    if not job.settings.summary_model:
+    if not job.settings.summary_model or job.file.pending:  # the line is paid for only once
         return Summary()
     from rnsr_pipeline.text.summary import summarise
 

@@ -58,6 +58,7 @@ class _PageWriter:
         """`layouts` are those of its placed words. `starts` has where earlier tables begin."""
         self._layouts, self._starts = iter(layouts), starts
         self.page = Page(source.number, "", source.extractor, source.gap, source.is_scan)
+        self.page.has_ocr_layer = source.has_ocr_layer
         self.grids: list[Grid] = []
         self.headings: list[Heading] = []
         self.printed: list[PrintedPage] = []  # for each direction of text, the main one first

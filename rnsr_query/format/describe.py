@@ -26,7 +26,7 @@ def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str
     lines = [
         f"Documents: {manifest['documents']:,}"
         f" ({_counts(manifest['documents_by_status'])}{copies})",
-        f"Pages:     {manifest['pages']:,}",
+        f"Pages:     {manifest['pages']:,}{_page_notes(manifest)}",
         f"Tables:    {manifest['tables']:,}",
     ]
     if manifest["tables"]:
@@ -41,6 +41,16 @@ def inventory_lines(manifest: dict[str, Any], most_unread: int = 20) -> list[str
         lines.append("Reviews that no longer fit (see rnsr report):")
         lines += [printable(f"  {gap['path']}: {gap['cause']}") for gap in lapsed[:most_unread]]
     return lines
+
+
+def _page_notes(manifest: dict[str, Any]) -> str:
+    notes = []
+    if pending := manifest.get("pending_pages"):
+        notes.append(f"{pending:,} pending OCR")
+    readings = manifest.get("second_readings", {})
+    if again := sum(readings.values()):
+        notes.append(f"{counted(again, 'text layer')} read again, {readings['taken']:,} replaced")
+    return f" ({'; '.join(notes)})" if notes else ""
 
 
 def _trade_lines(trade: dict[str, Any] | None) -> list[str]:

@@ -1,6 +1,5 @@
 """PDF on the fast path: pdfium's word geometry."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
@@ -19,15 +18,14 @@ from rnsr_pipeline.model.document import Heading, Unreadable
 from rnsr_pipeline.model.geometry import join_words, upright
 from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.pdf.annotations import annotation_lines
-from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share, read_strokes
+from rnsr_pipeline.readers.pdf.drawing import read_strokes
 from rnsr_pipeline.readers.pdf.tags import read_tagged_tables
+from rnsr_pipeline.readers.pdf.text_layer import judge_layer
 from rnsr_pipeline.readers.pdf.words import SLANTED, words_by_direction
 
 EXTRACTOR = "pdfium"
 MOST_PAGES = MOST_BOOKMARKS = 50_000
 LONGEST_TAGGED = 50  # pages: pdfium searches the whole structure tree for each one
-LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
-_GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
 
 def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Any:
@@ -99,18 +97,7 @@ def _read_page(page: Any, number: int, is_tagged: bool) -> PageContent:
     if slanted:
         content.blocks.append(Paragraph(join_words(slanted)))
     placed = (word.text for words in (*directions.values(), slanted) for word in words)
-    content.gap = _gap(page, " ".join(placed))
-    content.is_scan = bool(content.gap)
+    judge_layer(page, " ".join(placed), content)
     if notes := annotation_lines(page):
         content.blocks.append(Paragraph("\n".join(notes)))
     return content
-
-
-def _gap(page: Any, text: str) -> str | None:
-    if not text:
-        return "a scan or picture with no text layer" if has_picture(page) else None
-    if len(text) < LONGEST_STAMP and picture_share(page) > 0.5:
-        return "a scan or picture with only a stamp or caption for text"
-    if len(_GARBLED.findall(text)) > 0.2 * len(text):
-        return "its text layer is garbled"
-    return None

@@ -9,13 +9,15 @@ from rnsr_pipeline.model.content import (
     PageContent,
 )
 from rnsr_pipeline.model.document import Unreadable
+from rnsr_pipeline.readers.scans.causes import NO_TEXT
 
 
 def read_picture(data: bytes) -> Content:
     picture = _open(data)
     count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-    gap = "a scan or picture with no text layer"
-    return Content([PageContent(n, "picture", [], gap, is_scan=True) for n in range(1, count + 1)])
+    return Content(
+        [PageContent(n, "picture", [], NO_TEXT, is_scan=True) for n in range(1, count + 1)]
+    )
 
 
 def frame(data: bytes, number: int) -> Image.Image:

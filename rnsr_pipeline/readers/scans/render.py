@@ -7,13 +7,13 @@ from PIL import Image
 from rnsr_pipeline.readers.pdf.read import open_pdf
 from rnsr_pipeline.readers.scans.picture import frame
 
-DOTS_AN_INCH = 150
+DOTS_AN_INCH = 150  # what a picture file is taken to have
 LONGEST_SIDE = 2400  # pixels
 INK_CONTRAST, LEAST_INK = 60, 60  # grey levels from the paper, and pixels
 
 
 def render(
-    data: bytes, reader: str, number: int, passwords: list[str]
+    data: bytes, reader: str, number: int, passwords: list[str], dpi: int = DOTS_AN_INCH
 ) -> tuple[Image.Image, float]:
     """The picture, and its pixels to a point."""
     if reader != "pdf":
@@ -22,7 +22,7 @@ def render(
         return picture, DOTS_AN_INCH / 72
     with closing(open_pdf(data, passwords)) as pdf:
         page = pdf[number - 1]
-        scale = min(DOTS_AN_INCH / 72, LONGEST_SIDE / max(page.get_size()))
+        scale = min(dpi / 72, LONGEST_SIDE / max(page.get_size()))
         return page.render(scale=scale).to_pil().convert("RGB"), scale
 
 

@@ -72,7 +72,7 @@ def _has_unread_writing(lines: OcrLines) -> bool:
 
 
 def _sparse_share(lines: OcrLines) -> float:
-    """For a transcript that did not measure its ink: the lines with too little text to fill them."""
+    """For a transcript that did not measure its ink: lines with too little text to fill them."""
     lengths = [dist(box[0], box[1]) / max(dist(box[0], box[3]), 1) for box in lines.boxes]
     sparse = (
         length
