@@ -2,7 +2,8 @@
 
 import re
 
-SAMPLED_WORDS = 60  # spread over the page; more would slow every PDF and tell no more
+SAMPLED_CHARACTERS, SAMPLED_WORDS = 400, 60  # spread over the page; more would slow every PDF
+PLAINLY_WORDS = 0.25  # of the characters: with so many small vowels, a page needs no closer look
 FEWEST_WORDS = 12  # with fewer, a few codes would decide
 MOST_UNMAPPED = 0.2  # of the characters
 MOST_ODD_IN_A_FONT = 0.5  # of the words: more, and the font's map to Unicode is wrong
@@ -25,8 +26,11 @@ _NO_LETTER = re.compile(r"[^A-Za-z]+")
 
 def is_garbled(text: str) -> bool:
     """Whether it is what a font with no true map to Unicode gives."""
-    if len(_UNMAPPED.findall(text)) > MOST_UNMAPPED * len(text):
+    characters = text[:: 1 + len(text) // SAMPLED_CHARACTERS]
+    if len(_UNMAPPED.findall(characters)) > MOST_UNMAPPED * len(characters):
         return True
+    if sum(map(characters.count, "aeiou")) > PLAINLY_WORDS * len(characters):
+        return False
     words = text.split(" ")
     sample = " ".join(dict.fromkeys(words[:: 1 + len(words) // SAMPLED_WORDS]))
     return odd_share(sample) > MOST_ODD_IN_A_FONT or _lacks_vowels(sample)

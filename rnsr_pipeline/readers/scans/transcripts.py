@@ -19,6 +19,9 @@ FEWEST_CHARACTERS = 0.7  # in a length of line equal to its height; even Chinese
 MOST_GREEK = 0.3  # of a page's letters. The reader has Greek for formulas, without its accents
 # Of the height of a recognised line's box, which has a margin.
 TYPE_SIZE, BELOW_CENTRE = 0.78, 0.22
+_IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
+# The reader knows Chinese, and may give its wide signs for those of a line that has none.
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
 class Blank(Struct, tag=True):
@@ -86,6 +89,8 @@ def _words(lines: OcrLines) -> list[Word]:
     usual = median([dist(box[0], box[3]) for box in lines.boxes] or [0])
     words = []
     for box, text in zip(lines.boxes, lines.texts, strict=True):
+        if not _IDEOGRAPH.search(text):
+            text = text.translate(_NARROW)
         xs, ys = zip(*((x / lines.scale, y / lines.scale) for x, y in box), strict=True)
         height = dist(box[0], box[3])
         # Boxes vary with the letters in them, so only a much taller one is larger type.
