@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -16,6 +16,7 @@ from rnsr_pipeline.model.files import Drive, SourceFile
 from rnsr_pipeline.publish.build_state import claim_name, locked, remember, require_mounted
 from rnsr_pipeline.publish.families import read_mappings
 from rnsr_pipeline.publish.gate import GateFailed
+from rnsr_pipeline.publish.grids import refresh_grids
 from rnsr_pipeline.publish.pending import batches_of, with_pending
 from rnsr_pipeline.publish.plan import Plan
 from rnsr_pipeline.publish.stages import manifest_of
@@ -42,6 +43,7 @@ class IngestResult:
     computed: int  # files that needed work
     reused: int  # files whose results were all in the store
     rewritten: bool  # False if the corpus was already up to date
+    grids: tuple[Any, ...] = ()  # a report for each grid that rnsr.toml names
 
     @property
     def digest(self) -> str:
@@ -78,7 +80,9 @@ def ingest_corpus(
 
 def build(target: Target, progress: Progress | None = None, force: bool = False) -> IngestResult:
     with _explained(target), locked(target), Workers(target.settings, progress) as workers:
-        return _read_and_publish(target, list_sources(target, workers, force), workers, True, force)
+        drive = list_sources(target, workers, force)
+        result = _read_and_publish(target, drive, workers, True, force)
+        return replace(result, grids=tuple(refresh_grids(target)))
 
 
 def republish(plan: Plan) -> IngestResult:
