@@ -8,7 +8,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import changed_digits, filings, generated, matter, peers
+from benchmarks import changed_digits, filings, generated, matter, peers, scans
 
 
 def main() -> None:
@@ -23,6 +23,7 @@ def main() -> None:
         "loop": lambda: generated.loop(scratch),
         "digits": lambda: changed_digits.changed_digits(args.data, scratch),
         "sums": lambda: matter.sums(scratch),
+        "scans": lambda: scans.scans(args.data, scratch),
         "peers": lambda: peers.accuracy(args.data, args.scorer),
     }
     parser = argparse.ArgumentParser(

@@ -20,11 +20,18 @@ def read_picture(data: bytes) -> Content:
     )
 
 
-def frame(data: bytes, number: int) -> Image.Image:
-    """One page, upright and on white."""
+def frame(data: bytes, number: int, longest_side: int) -> Image.Image:
+    """One page, upright and on white. It is shrunk first, so that it is copied only when small."""
     picture = _open(data)
     picture.seek(number - 1)
-    upright = _in_eight_bits(ImageOps.exif_transpose(picture)).convert("RGBA")
+    ImageOps.exif_transpose(picture, in_place=True)
+    picture = _in_eight_bits(picture)
+    if picture.mode == "P" or "transparency" in picture.info:  # a palette does not shrink smoothly
+        picture = picture.convert("RGBA")
+    elif picture.mode == "1":
+        picture = picture.convert("L")
+    picture.thumbnail((longest_side, longest_side))
+    upright = picture.convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
 
 

@@ -17,9 +17,7 @@ def render(
 ) -> tuple[Image.Image, float]:
     """The picture, and its pixels to a point."""
     if reader != "pdf":
-        picture = frame(data, number)
-        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        return picture, DOTS_AN_INCH / 72
+        return frame(data, number, LONGEST_SIDE), DOTS_AN_INCH / 72
     with closing(open_pdf(data, passwords)) as pdf:
         page = pdf[number - 1]
         scale = min(dpi / 72, LONGEST_SIDE / max(page.get_size()))
