@@ -1,5 +1,3 @@
-import io
-
 import pypdfium2 as pdfium
 import pytest
 from docling_core.types.doc import BoundingBox, DocItemLabel, DoclingDocument, ProvenanceItem
@@ -12,6 +10,7 @@ from rnsr_pipeline.steps import reading, scans
 from rnsr_pipeline.text.pages import lay_out
 from tests.documents import Pdf, markdown
 from tests.model_server import cell
+from tests.scanned_files import saved
 
 ROWS = [["Item", "Amount"], ["Rent", "1,250.00"], ["Rates", "370.25"], ["Total", "1,620.25"]]
 
@@ -21,12 +20,6 @@ def photograph():
         0
     ]
     return page.render(scale=2, crop=(30, 660, 200, 30)).to_pil()
-
-
-def saved(picture, kind, **options):
-    buffer = io.BytesIO()
-    picture.save(buffer, kind, **options)
-    return buffer.getvalue()
 
 
 def scanned_pdf():

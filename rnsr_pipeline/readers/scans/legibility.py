@@ -10,7 +10,7 @@ MOST_ODD_IN_A_FONT = 0.5  # of the words: more, and the font's map to Unicode is
 MOST_ODD_FROM_A_SCANNER = 0.04  # good OCR has fewer, from its codes and abbreviations
 FEWEST_VOWELS, LETTERS_TO_TELL = 0.2, 150  # languages in Latin letters have about twice that share
 
-_UNMAPPED = re.compile(r"[\ufffd\ue000-\uefff]")
+_UNMAPPED = re.compile(r"[\x7f-\x9f\ufffd\ue000-\uefff]")
 _WORD = re.compile(r"(?<!\S)(?=\S*[^\d\s.,:;()$€£%/*_=+–—-])\S{3,}")  # not a figure, nor a rule
 _ODD = re.compile(
     r"[A-Za-z][\\^`{}|~\[\]<>=]|[\\^`{}|~\]][A-Za-z]"  # a sign against a letter
