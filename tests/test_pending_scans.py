@@ -82,7 +82,8 @@ def test_a_read_page_does_not_become_pending_when_the_store_is_lost(drive):
 
 def test_a_routing_line_waits_for_the_whole_file(drive, model):
     write_files(
-        drive, {"a.tif": blank_pages(2), "b.pdf": scan_of(Pdf().page()).text(60, 60, "The lease").bytes()}
+        drive,
+        {"a.tif": blank_pages(2), "b.pdf": scan_of(Pdf().page()).text(60, 60, "The lease").bytes()},
     )
     model.script = ["A lease."]
     with pytest.raises(KeyboardInterrupt):

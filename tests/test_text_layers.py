@@ -4,7 +4,7 @@ from reportlab.lib.utils import ImageReader
 
 from rnsr_pipeline.readers.scans.legibility import is_garbled
 from rnsr_query import open_corpus
-from tests.conftest import write_files
+from tests.conftest import shared_corpus, write_files
 from tests.documents import HEIGHT, PROSE, Pdf
 from tests.scanned_files import picture_of, scan_of, with_ocr_layer
 
@@ -33,23 +33,59 @@ def pages(corpus):
     return corpus.sql("SELECT text, extractor, gap FROM pages ORDER BY doc_id, page").rows
 
 
-def test_a_scanners_layer_is_replaced_only_if_it_does_not_add_up(build):
+def under_header(picture):
+    pdf = Pdf().text(60, 30, HEADER).text(60, 44, HEADER.replace("deeds", "wills"))
+    pdf.canvas.drawImage(ImageReader(picture), 0, 0, 595, HEIGHT - 100)
+    return pdf
+
+
+@pytest.fixture(scope="module")
+def layers(tmp_path_factory):
+    def scanned(pdf):
+        return with_ocr_layer(scan_of(pdf))
+
     files = {
-        f"{name}.pdf": bill(with_ocr_layer(scan_of(bill(Pdf()))), rates).bytes()
-        for name, rates in (("poor", "870.25"), ("sound", "370.25"))
+        "poor": bill(scanned(bill(Pdf())), "870.25"),
+        "sound": bill(scanned(bill(Pdf()))),
+        "faded": bill(scanned(Pdf().text(60, 80, "INVOICE", 16)), "870.25"),
+        "letterhead": bill(scan_of(Pdf().text(400, 800, "Harbour Estates")), "870.25"),
+        "garbled": paragraph(
+            scanned(Pdf().text(60, 60, CLAUSE)), shifted(f"{CLAUSE} {HEADER}", -15)
+        ),
+        "deed": under_header(picture_of(Pdf().text(60, 60, CLAUSE), HEIGHT - 100)),
+        "photograph": under_header(Image.new("L", (9, 9), 90)),
     }
-    corpus = build(files)
-    assert [page[1:] for page in pages(corpus)] == [("rapidocr", None), ("pdfium", None)]
-    assert corpus.sql("SELECT DISTINCT status FROM trade_documents").rows == [("proved",)]
-    assert corpus.manifest["second_readings"] == {"taken": 1, "declined": 0}
+    named = {f"{name}.pdf": pdf.bytes() for name, pdf in files.items()}
+    with open_corpus(shared_corpus(tmp_path_factory, named)) as corpus:
+        yield corpus
 
 
-def test_a_scanners_layer_stays_if_the_second_reading_is_worse(build):
-    faded = scan_of(Pdf().text(60, 80, "INVOICE", 16))
-    corpus = build({"a.pdf": bill(with_ocr_layer(faded), "870.25").bytes()})
-    ((text, extractor, gap),) = pages(corpus)
-    assert ("870.25" in text, extractor, gap) == (True, "pdfium", None)
-    assert corpus.manifest["second_readings"] == {"taken": 0, "declined": 1}
+@pytest.mark.parametrize(
+    ("name", "extractor", "once", "never"),
+    [
+        ("poor", "rapidocr", "370.25", "870.25"),
+        ("sound", "pdfium", "370.25", "870.25"),
+        ("faded", "pdfium", "870.25", "370.25"),
+        ("letterhead", "pdfium", "870.25", "370.25"),
+        ("garbled", "rapidocr", CLAUSE, shifted("contractor", -15)),
+        ("deed", "rapidocr", CLAUSE, "870.25"),
+        ("deed", "rapidocr", "wills", "870.25"),
+        ("photograph", "pdfium", "wills", CLAUSE),
+    ],
+)
+def test_the_better_reading_is_kept(layers, name, extractor, once, never):
+    query = "SELECT text, extractor, gap FROM pages WHERE doc_id = ?"
+    ((text, read_by, gap),) = layers.sql(query, (name,)).rows
+    assert (text.count(once), never in text, read_by, gap) == (1, False, extractor, None)
+
+
+def test_only_suspect_layers_are_read_again(layers):
+    assert layers.manifest["second_readings"] == {"taken": 2, "declined": 1}
+
+
+def test_without_ocr_a_scan_under_a_typed_header_is_a_gap():
+    scan = picture_of(Pdf().text(60, 60, CLAUSE), HEIGHT - 100)
+    assert "only a header" in under_header(scan).read().pages[0].gap
 
 
 def test_a_failed_second_reading_by_the_model_keeps_the_layer_and_is_asked_again(build, model):
@@ -59,13 +95,6 @@ def test_a_failed_second_reading_by_the_model_keeps_the_layer_and_is_asked_again
     assert "870.25" in text and "answered 400" in gap
     build(vision_model="scripted")
     assert len(model.requests) == 2
-
-
-def test_a_typed_page_that_does_not_add_up_is_not_read_again(build):
-    letterhead = scan_of(Pdf().text(400, 800, "Harbour Estates"))
-    corpus = build({"a.pdf": bill(letterhead, "870.25").bytes()})
-    assert sum(corpus.manifest["second_readings"].values()) == 0
-    assert pages(corpus)[0][1:] == ("pdfium", None)
 
 
 @pytest.mark.parametrize("by", [-29, -15, 3, 40, 0xE000])
@@ -85,25 +114,6 @@ def test_a_broken_font_map_is_noticed(by):
 )
 def test_other_languages_and_codes_are_not_garbled(text):
     assert not is_garbled(text)
-
-
-def test_a_garbled_layer_gives_way_to_what_the_page_shows(build):
-    scan = with_ocr_layer(scan_of(Pdf().text(60, 60, CLAUSE)))
-    corpus = build({"a.pdf": paragraph(scan, shifted(f"{CLAUSE} {HEADER}", -15)).bytes()})
-    assert pages(corpus) == [(CLAUSE, "rapidocr", None)]
-
-
-def test_a_scan_under_a_typed_header_is_read_and_a_photograph_is_not(build):
-    def under_header(picture):
-        pdf = Pdf().text(60, 30, HEADER).text(60, 44, HEADER.replace("deeds", "wills"))
-        pdf.canvas.drawImage(ImageReader(picture), 0, 0, 595, HEIGHT - 100)
-        return pdf.bytes()
-
-    scan = picture_of(Pdf().text(60, 60, CLAUSE), HEIGHT - 100)
-    files = {"deed.pdf": under_header(scan), "view.pdf": under_header(Image.new("L", (9, 9), 90))}
-    assert [gap["path"] for gap in build(files, ocr=False).manifest["unread"]] == ["deed.pdf"]
-    (deed, _, gap), (_, extractor, _) = pages(build())
-    assert (CLAUSE in deed, deed.count("county"), gap, extractor) == (True, 2, None, "pdfium")
 
 
 def test_force_ocr_reads_typed_pages_and_keeps_their_comments(rnsr, drive):

@@ -16,6 +16,10 @@ MARGIN = 14  # pixels of paper at each end; the reader is less sure of a line th
 PAPER_PERCENTILE = 70  # a line's box is mostly paper, so whatever is lighter than this is noise
 SMOOTHING = 1.2  # pixels; without it, the grain of a poor scan turns commas into points
 NARROWED = 0.9  # of a line's width, which sets its cost; any less, and doubled letters merge
+CROWDED = 0.68  # characters to a step: such a line may have lost some, and is read again wider
+WIDENED = 1.05
+EDGE, RULE_BLUR = 9, 2  # pixels: the top and bottom of a line, and how far a rule's grey spreads
+RULE_INK = 0.7  # of a row of pixels there; the tails of letters fill far less
 LETTER_INK = 0.2  # of a line's height: a column with less holds only a rule, a dash or a dot
 CHARACTER_REACH = 4  # steps on each side of where a character is read, which its ink may fill
 LEAST_UNREAD = 4  # steps with ink and no character, which is about two letters
@@ -55,11 +59,28 @@ def strip_of(page: Grey, box: Floats) -> Grey:
         darkest, paper = np.percentile(strip, [1, PAPER_PERCENTILE])
     stretched = (strip.astype(np.float32) - darkest) * (255 / max(paper - darkest, 1))
     cleaned = stretched.clip(0, 255).astype(np.uint8)
+    _erase_rules(cleaned)
     return np.pad(cleaned, ((0, 0), (MARGIN, MARGIN)), constant_values=255)
 
 
+def _erase_rules(strip: Grey) -> None:
+    """The reader drops digits from a short figure that stands on a rule, as a total does."""
+    is_rule = (strip < 128).mean(axis=1) > RULE_INK
+    if (above := np.flatnonzero(is_rule[:EDGE])).size:
+        strip[: above[-1] + RULE_BLUR] = 255
+    if (below := np.flatnonzero(is_rule[-EDGE:])).size:
+        strip[HEIGHT - EDGE + below[0] - RULE_BLUR :] = 255
+
+
 def read_line(strip: Grey) -> Line:
-    count = max(2, round(strip.shape[1] * NARROWED / STEP))
+    line = _read_at(strip, NARROWED)
+    if len(line.text) > CROWDED * strip.shape[1] * NARROWED / STEP:
+        return _read_at(strip, WIDENED)
+    return line
+
+
+def _read_at(strip: Grey, share: float) -> Line:
+    count = max(2, round(strip.shape[1] * share / STEP))
     narrowed = cv2.resize(strip, (count * STEP, HEIGHT))
     steps = character_likelihoods(narrowed)
     best = steps.argmax(axis=1)
