@@ -13,7 +13,6 @@ USUAL_PIXELS, MOST_PIXELS = 1_250_000, 2_500_000
 MOST_ENLARGED = 2  # times, for a small picture
 LOWEST_LINE = 11  # of the finder's pixels: if most lines are lower, it looks again more closely
 SIDE_STEP = 32  # pixels; the finder takes only multiples of it
-TOO_SHORT_TO_SLOPE = 2  # times its height: such a box leans with its glyphs, not with its line
 TWO_LINES = 1.8  # times the usual height: such a box may hold more than one line
 LOWEST_DIGIT = 0.4  # of the height of a line's box
 NARROWEST_DIGIT = 0.3  # of its own height; a scrap of a rule is narrower
@@ -98,15 +97,7 @@ def _boxes_at(page: Grey, scale: float) -> list[Floats]:
     size = [max(1, round(side * scale / SIDE_STEP)) * SIDE_STEP for side in page.shape[::-1]]
     smoothing = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
     likelihood = text_likelihood(cv2.resize(page, size, interpolation=smoothing))
-    return [_levelled(box.astype(np.float32)) for box in _to_boxes(likelihood, page.shape)[0]]
-
-
-def _levelled(box: Floats) -> Floats:
-    width, height = sides(box)
-    if max(width, height) > TOO_SHORT_TO_SLOPE * min(width, height):
-        return box
-    x, y = box.mean(axis=0)
-    return _box(max(x - width / 2, 0), max(y - height / 2, 0), x + width / 2, y + height / 2)
+    return [box.astype(np.float32) for box in _to_boxes(likelihood, page.shape)[0]]
 
 
 def straightened(page: Grey) -> Grey:
