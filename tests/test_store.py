@@ -13,7 +13,8 @@ import pytest
 from rnsr_pipeline import ingest
 from rnsr_query import open_corpus
 from tests.conftest import ROOT, write_files
-from tests.documents import Pdf, bill, scan
+from tests.documents import PROSE, Pdf, bill, scan
+from tests.scanned_files import scan_of, with_ocr_layer
 from tests.test_second_chances import reply
 
 
@@ -73,6 +74,15 @@ def test_a_step_runs_again_when_its_code_words_or_libraries_change(upgraded, dri
         tmp_path / "code", {"pypdfium2-99.dist-info/METADATA": "Name: pypdfium2\nVersion: 99"}
     )
     assert "page_content" in changed(fourth, upgraded())
+
+
+def test_a_scanners_text_is_judged_again_when_the_checks_change(upgraded, drive):
+    scan = with_ocr_layer(scan_of(Pdf().page())).text(60, 60, PROSE, size=6)
+    write_files(drive, {"a.pdf": scan.bytes()})
+    upgraded()
+    upgraded("rnsr_pipeline/steps/ocr_layers.py", "if page.number in unproved", "if True")
+    with open_corpus("corpus.db") as corpus:
+        assert corpus.manifest["second_readings"]["declined"] == 1
 
 
 def test_an_upgrade_checks_what_a_model_read_again_without_paying(

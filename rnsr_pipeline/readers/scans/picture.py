@@ -31,6 +31,8 @@ def frame(data: bytes, number: int, longest_side: int) -> Image.Image:
     elif picture.mode == "1":
         picture = picture.convert("L")
     picture.thumbnail((longest_side, longest_side))
+    if not picture.has_transparency_data:
+        return picture.convert("RGB")
     upright = picture.convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
 

@@ -53,14 +53,20 @@ def strip_of(page: Grey, box: Floats) -> Grey:
         borderMode=cv2.BORDER_REPLICATE,
     )
     strip = cv2.GaussianBlur(strip, (0, 0), SMOOTHING)
-    darkest, middle, paper, lightest = np.percentile(strip, [1, 50, PAPER_PERCENTILE, 99])
+    darkest, middle, paper, lightest = _percentiles(strip, [1, 50, PAPER_PERCENTILE, 99])
     if lightest - middle > middle - darkest and middle < 128:  # light print on a dark ground
         strip = 255 - strip
-        darkest, paper = np.percentile(strip, [1, PAPER_PERCENTILE])
+        darkest, paper = _percentiles(strip, [1, PAPER_PERCENTILE])
     stretched = (strip.astype(np.float32) - darkest) * (255 / max(paper - darkest, 1))
     cleaned = stretched.clip(0, 255).astype(np.uint8)
     _erase_rules(cleaned)
     return np.pad(cleaned, ((0, 0), (MARGIN, MARGIN)), constant_values=255)
+
+
+def _percentiles(strip: Grey, ranks: list[int]) -> list[int]:
+    """From a histogram, which is several times faster than sorting."""
+    counts = cv2.calcHist([strip], [0], None, [256], [0, 256]).cumsum()
+    return [int(np.searchsorted(counts, strip.size * rank / 100)) for rank in ranks]
 
 
 def _erase_rules(strip: Grey) -> None:
