@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import groupby
 from operator import attrgetter
 
+from rnsr_pipeline.layout.corners import mark_corners
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
 from rnsr_pipeline.layout.struck import mark_struck
 from rnsr_pipeline.model import content
@@ -31,7 +32,7 @@ from rnsr_pipeline.tables.find.typewritten import typed_grids
 
 PARAGRAPH_GAP = 1.65  # between baselines, in type sizes
 PREAMBLE_LINES, PREAMBLE_PARAGRAPHS = 6, 4
-_ASIDE = re.compile(r"\[(?:\^|hidden: |struck out: )[^\]]*\]|(?<=[\d)])[⁰¹²³⁴-⁹]+$")
+_ASIDE = re.compile(r"\[\^[^\]]*\]|(?<=[\d)])[⁰¹²³⁴-⁹]+$")
 
 
 def lay_out(source: Content) -> Document:
@@ -67,7 +68,7 @@ class _PageWriter:
         self._length = self._heading_end = 0
         self._title = ""
         self._above: list[str] = []  # the paragraphs since the last heading or table
-        for block in source.blocks:
+        for block in sorted(source.blocks, key=lambda block: isinstance(block, content.SetApart)):
             self._write(block)
 
     def finish(self) -> Page:
@@ -86,8 +87,9 @@ class _PageWriter:
                 start = self._append("\n\n", text)
                 self.page.breaks += [start + at for at in breaks]
                 self._above.append(text)
-            case content.Deletion(text):
-                start = self._append("\n\n", f"[Deleted] {text}")
+            case content.Deletion(text) | content.Hidden(text):
+                mark = "[Hidden]" if isinstance(block, content.Hidden) else "[Deleted]"
+                start = self._append("\n\n", f"{mark} {' '.join(text.split())}")
                 if self.page.deleted_from is None:
                     self.page.deleted_from = start
             case content.Cells(cells, header_rows):
@@ -124,13 +126,17 @@ class _PageWriter:
             PrintedPage(self.page.number, self._pieces, placed.turns, placed.corner)
         )
         above: list[Line] = []
-        for block in next(self._layouts).blocks:
+        layout = next(self._layouts)
+        for block in layout.blocks:
+            first = len(self._pieces)
             if isinstance(block, Found):
                 self._write_found(block, above[-PREAMBLE_LINES:], placed)
                 above = []
             else:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
+            if not (isinstance(block, Found) and block.features.get("has_amounts")):
+                mark_corners(self._pieces[first:], layout.drawing)
         self.printed[-1].char_end = self._length
         mark_struck(self._pieces, placed.strokes.horizontal)
 
