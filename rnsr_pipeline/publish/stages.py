@@ -30,7 +30,9 @@ from rnsr_query.format.schema import APPLICATION_ID, DATA_TABLES, FORMAT_VERSION
 
 WORTH_A_PROCESS = 2_000_000  # characters of text
 COST_OF_A_DOCUMENT = 2_000  # in characters
-SETTINGS_SHOWN = ("parser", "ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap")
+SETTINGS_SHOWN = (
+    "parser", "ocr", "force_ocr", "vision_model", "summary_model", "chunk_size", "chunk_overlap",
+)  # fmt: skip
 
 
 def manifest_of(corpus: Path, plan: Plan) -> dict[str, Any]:
