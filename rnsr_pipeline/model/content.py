@@ -33,7 +33,13 @@ class Paragraph(_Block):
 
 
 class Deletion(_Block):
-    """A tracked one. They come last on their page, and no quote is looked for in them."""
+    """Deleted or struck-out text. It is written last on its page, and cannot be quoted."""
+
+    text: str
+
+
+class Hidden(_Block):
+    """Text that a reader of the page would not see. It is set apart as a deletion is."""
 
     text: str
 
@@ -77,7 +83,8 @@ class MarkedUp(_Block):
     headings: list[Heading] = []
 
 
-Block = Title | Paragraph | Deletion | Cells | SheetRows | PlacedWords | Typewritten | MarkedUp
+SetApart = Deletion | Hidden
+Block = Title | Paragraph | SetApart | Cells | SheetRows | PlacedWords | Typewritten | MarkedUp
 
 
 class TaggedCell(Struct, array_like=True):

@@ -117,7 +117,7 @@ class Page(Struct):
     extractor: str
     gap: str | None = None  # why the page was not read properly
     is_scan: bool = False  # it has to be, or was, transcribed from a picture
-    deleted_from: int | None = None  # where tracked deletions, which come last, begin
+    deleted_from: int | None = None  # where deleted and hidden text, which comes last, begins
     body_size: float = 0.0  # of most of its type, if it has geometry
     breaks: list[int] = []  # where lines start within cells, which are written on one line
 

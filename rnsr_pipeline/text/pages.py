@@ -66,7 +66,7 @@ class _PageWriter:
         self._length = self._heading_end = 0
         self._title = ""
         self._above: list[str] = []  # the paragraphs since the last heading or table
-        for block in source.blocks:
+        for block in sorted(source.blocks, key=lambda block: isinstance(block, content.SetApart)):
             self._write(block)
 
     def finish(self) -> Page:
@@ -85,8 +85,9 @@ class _PageWriter:
                 start = self._append("\n\n", text)
                 self.page.breaks += [start + at for at in breaks]
                 self._above.append(text)
-            case content.Deletion(text):
-                start = self._append("\n\n", f"[Deleted] {text}")
+            case content.Deletion(text) | content.Hidden(text):
+                mark = "[Hidden]" if isinstance(block, content.Hidden) else "[Deleted]"
+                start = self._append("\n\n", f"{mark} {' '.join(text.split())}")
                 if self.page.deleted_from is None:
                     self.page.deleted_from = start
             case content.Cells(cells, header_rows):
