@@ -26,7 +26,6 @@ class Piece(Struct, array_like=True, gc=False):
     base: float
     size: float
     bold: bool
-    is_struck: bool = False  # a line is drawn through it
 
 
 class PrintedPage(Struct):

@@ -3,12 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from enum import Enum, auto
-from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Piece
+from rnsr_pipeline.model.scripts import RIGHT_TO_LEFT, as_read, is_right_to_left
 
 ASCENT, DESCENT = 0.75, 0.2  # of the type size, above and below the baseline
 SAME_RULING = 1.2  # pieces this close, sideways or end to end, are one line
@@ -79,6 +79,12 @@ class Line(Struct, gc=False, eq=False):
     @property
     def text(self) -> str:
         return "  ".join([phrase.text + phrase.leader for phrase in self.phrases])
+
+    def as_read(self) -> "Line":
+        """With its phrases in the order of reading, which is no longer that of their places."""
+        if len(self.phrases) > 1 and is_right_to_left(self.text):
+            return Line(self.phrases[::-1], self.base, self.size)
+        return self
 
 
 class Ruling(Struct, array_like=True, gc=False, order=True):
@@ -190,14 +196,20 @@ def upright(box: tuple[float, ...], turns: int) -> tuple[float, float, float, fl
 
 
 def join_words(words: list[Word]) -> str:
+    """The words stand from left to right, and their text is given in the order of reading."""
     if len(words) == 1:
         return words[0].text
-    if not any(map(attrgetter("attached"), words)):
-        return " ".join([word.text for word in words])
-    text = words[0].text
-    for previous, word in pairwise(words):
-        # A raised digit that touched a figure would change it.
-        fuses = word.raised != previous.raised and word.text[0].isdigit() and text[-1].isdigit()
-        touches = word.attached and not fuses
-        text += word.text if touches else " " + word.text
-    return text
+    text = " ".join([word.text for word in words])
+    is_mirrored = not text.isascii() and RIGHT_TO_LEFT.search(text)
+    if not is_mirrored and not any(map(attrgetter("attached"), words)):
+        return text
+    spaces = ["", *map(_space_between, words, words[1:])]
+    if is_mirrored:
+        return as_read([word.text for word in words], spaces)
+    return "".join([space + word.text for space, word in zip(spaces, words, strict=True)])
+
+
+def _space_between(left: Word, right: Word) -> str:
+    # A raised digit that touched a figure would change it.
+    fuses = right.raised != left.raised and right.text[0].isdigit() and left.text[-1].isdigit()
+    return "" if right.attached and not fuses else " "

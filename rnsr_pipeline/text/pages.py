@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import attrgetter
 
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
-from rnsr_pipeline.layout.struck import mark_struck
 from rnsr_pipeline.model import content
 from rnsr_pipeline.model.content import PAGES_A_RUN, Content, PageContent
 from rnsr_pipeline.model.document import (
@@ -132,13 +131,13 @@ class _PageWriter:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
         self.printed[-1].char_end = self._length
-        mark_struck(self._pieces, placed.strokes.horizontal)
 
     def _write_line(self, line: Line, previous: Line | None, body_size: float) -> None:
-        text = line.text
+        read = line.as_read()
+        text = read.text
         follows = previous is not None and 0 < line.base - previous.base < PARAGRAPH_GAP * line.size
         start = self._append("\n" if follows else "\n\n", text)
-        self._pieces += pieces_of(line.phrases, start, gap=2, leaders=True)
+        self._pieces += pieces_of(read.phrases, start, gap=2, leaders=True)
         heading = heading_of(line, text, body_size, is_apart=not follows)
         last, ended = self.headings[-1] if self.headings else None, self._heading_end
         if heading is None:

@@ -1,23 +1,19 @@
 """A pdfium page's paths to rulings, shading and art."""
 
-import ctypes
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from rnsr_pipeline.model.document import Box
 from rnsr_pipeline.model.geometry import Ruling, Strokes, upright
 from rnsr_pipeline.readers.pdf import calls
+from rnsr_pipeline.readers.pdf.objects import DEEPEST_FORM, RECTANGLE_SEGMENTS, Path, matrix_of
 
 THICKEST_RULING = 3.2
 SMALLEST_ART = 12.0  # below this, a curve is a bullet or a rounded corner
 MOST_SEGMENTS = 4000  # a longer path is a picture, and is not traced
-MOST_OBJECTS = 20_000  # a page of more is a plan or a map, whose tables alignment must find
-DEEPEST_FORM = 8
-_RECTANGLE_SEGMENTS = 5
 
 
 class _Canvas:
@@ -43,11 +39,10 @@ class _Canvas:
             self.art.append(upright((left, top, right, bottom), self.turns))
 
 
-def read_strokes(page: Any, turns: int) -> Strokes:
+def read_strokes(paths: list[Path], turns: int) -> Strokes:
     canvas = _Canvas(turns)
-    count = raw.FPDFPage_CountObjects(page.raw)
-    if count <= MOST_OBJECTS:
-        _draw(calls.each(calls.page_object, calls.address(page.raw), range(count)), None, canvas, 0)
+    for path in paths:
+        _draw(path, canvas)
     return Strokes(canvas.horizontal, canvas.vertical, canvas.shade_edges, canvas.art)
 
 
@@ -67,42 +62,17 @@ def picture_share(page: Any) -> float:
     return float(area / (width * height or 1))
 
 
-def _draw(objects: list[int], outer: Any, canvas: _Canvas, depth: int) -> None:
-    paths = []
-    for shape, kind in zip(objects, map(calls.object_type, objects), strict=True):
-        if kind == raw.FPDF_PAGEOBJ_PATH:
-            paths.append(shape)
-        elif kind == raw.FPDF_PAGEOBJ_FORM and depth < DEEPEST_FORM:
-            count = raw.FPDFFormObj_CountObjects(ctypes.cast(shape, raw.FPDF_PAGEOBJECT))
-            inner = calls.each(calls.form_object, shape, range(count))
-            _draw(inner, _matrix(shape, outer), canvas, depth + 1)
-    for path, box, (filled, stroked), (*colour, alpha), segments in zip(
-        paths,
-        calls.results(calls.object_bounds, paths, "f", 4),
-        calls.results(calls.draw_mode, paths, "i", 2),
-        calls.results(calls.fill_colour, paths, "I", 4),
-        map(calls.segment_count, paths),
-        strict=True,
-    ):
-        if not stroked and not (filled and alpha):
-            continue
-        left, bottom, right, top = outer.on_rect(*box) if outer else box
-        shaded = bool(filled) and min(colour) < 250
-        thin = min(right - left, top - bottom) <= THICKEST_RULING
-        if segments <= _RECTANGLE_SEGMENTS and (thin or not stroked):
-            canvas.add_area(left, bottom, right, top, shaded)
-        elif segments > MOST_SEGMENTS:
-            canvas.add_art(left, bottom, right, top)
-        else:
-            for points in _subpaths(path, segments, _matrix(path, outer)):
-                _trace(points, bool(stroked), shaded, canvas)
-
-
-def _matrix(shape: int, outer: Any) -> Any:
-    matrix = raw.FS_MATRIX()
-    raw.FPDFPageObj_GetMatrix(ctypes.cast(shape, raw.FPDF_PAGEOBJECT), matrix)
-    own = pdfium.PdfMatrix.from_raw(matrix)
-    return own.multiply(outer) if outer else own
+def _draw(path: Path, canvas: _Canvas) -> None:
+    left, bottom, right, top = path.box
+    shaded = path.is_filled and min(path.colour[:3]) < 250
+    thin = min(right - left, top - bottom) <= THICKEST_RULING
+    if path.segments <= RECTANGLE_SEGMENTS and (thin or not path.is_stroked):
+        canvas.add_area(left, bottom, right, top, shaded)
+    elif path.segments > MOST_SEGMENTS:
+        canvas.add_art(left, bottom, right, top)
+    else:
+        for points in _subpaths(path.handle, path.segments, matrix_of(path.handle, path.outer)):
+            _trace(points, path.is_stroked, shaded, canvas)
 
 
 def _subpaths(path: int, count: int, matrix: Any) -> Iterator[list[tuple[float, float]]]:

@@ -19,9 +19,11 @@ from rnsr_pipeline.model.document import Heading, Unreadable
 from rnsr_pipeline.model.geometry import join_words, upright
 from rnsr_pipeline.readers.flow import one_line
 from rnsr_pipeline.readers.pdf.annotations import annotation_lines
-from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share, read_strokes
+from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share
+from rnsr_pipeline.readers.pdf.layers import may_hide_layers
+from rnsr_pipeline.readers.pdf.page_text import read_text
+from rnsr_pipeline.readers.pdf.ruler import SLANTED
 from rnsr_pipeline.readers.pdf.tags import read_tagged_tables
-from rnsr_pipeline.readers.pdf.words import SLANTED, words_by_direction
 
 EXTRACTOR = "pdfium"
 MOST_PAGES = MOST_BOOKMARKS = 50_000
@@ -62,10 +64,11 @@ def read_pdf(data: bytes, passwords: Sequence[str] = (), pages: slice = slice(No
             pdf.init_forms()
         is_xfa = pdf.get_formtype() == raw.FORMTYPE_XFA_FULL
         is_tagged = len(pdf) <= LONGEST_TAGGED and bool(raw.FPDFCatalog_IsTagged(pdf.raw))
+        has_layers = may_hide_layers(data, passwords)
         for index in range(len(pdf))[pages]:
             try:
                 with closing(pdf[index]) as page:
-                    content.pages.append(_read_page(page, index + 1, is_tagged))
+                    content.pages.append(_read_page(page, index + 1, is_tagged, has_layers))
             except pdfium.PdfiumError:
                 content.pages.append(PageContent(index + 1, EXTRACTOR, [], "the page is damaged"))
         if not pages.start:
@@ -83,17 +86,16 @@ def _bookmarks(pdf: Any) -> Iterator[Heading]:
                 yield Heading(title[:300], mark.level + 1, index + 1, 0)
 
 
-def _read_page(page: Any, number: int, is_tagged: bool) -> PageContent:
-    with closing(page.get_textpage()) as text_page:
-        directions = words_by_direction(text_page)
+def _read_page(page: Any, number: int, is_tagged: bool, has_layers: bool) -> PageContent:
+    text = read_text(page, has_layers)
+    directions = text.words
     slanted = directions.pop(SLANTED, [])
     shown = page.get_rotation() // 90
     left, bottom, right, top = page.get_bbox()
     corner = upright((left, top, right, bottom), shown)[:2]
     content = PageContent(number, EXTRACTOR, [])
     for turns, words in sorted(directions.items(), key=lambda entry: -len(entry[1])):
-        strokes = read_strokes(page, turns)
-        content.blocks.append(PlacedWords(words, strokes, (shown - turns) % 4, corner))
+        content.blocks.append(PlacedWords(words, text.strokes[turns], (shown - turns) % 4, corner))
     if is_tagged and directions:
         content.tagged = read_tagged_tables(page, max(directions, key=lambda d: len(directions[d])))
     if slanted:
@@ -103,6 +105,7 @@ def _read_page(page: Any, number: int, is_tagged: bool) -> PageContent:
     content.is_scan = bool(content.gap)
     if notes := annotation_lines(page):
         content.blocks.append(Paragraph("\n".join(notes)))
+    content.blocks += text.set_apart
     return content
 
 

@@ -130,7 +130,7 @@ class Forms:
         items = [
             Item(text[p.char_start : p.char_end], p.char_start, p.x0, p.x1, p.base, p.size, p.bold)
             for p in (printed.pieces if printed else ())
-            if not p.is_struck and (not edges or bisect_right(edges, p.char_start) % 2 == 0)
+            if not edges or bisect_right(edges, p.char_start) % 2 == 0
         ]
         first = printed.char_end if printed else 0
         end = len(text) if page.deleted_from is None else page.deleted_from

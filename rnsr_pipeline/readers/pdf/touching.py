@@ -1,0 +1,107 @@
+"""Let the places of glyphs decide their order and the spaces between them.
+
+pdfium gives characters in about the order of drawing, and guesses at spaces and line ends.
+"""
+
+import ctypes
+from itertools import pairwise
+from operator import attrgetter
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from rnsr_pipeline.readers.pdf import calls
+from rnsr_pipeline.readers.pdf.characters import Characters
+from rnsr_pipeline.readers.pdf.objects import PageObjects
+from rnsr_pipeline.readers.pdf.ruler import HIDDEN_GAP, Ruler, Run
+
+# Of the type size.
+TOUCHING = 0.06  # the thinnest space is a tenth
+KERNED = 0.2  # neighbours in a word overlap by less
+COLLISION = 0.5  # of a letter's width: if two share more, one text is printed over another
+LEAST_NESTING = 1.0  # points, by which an object inside another ends before it
+
+
+def out_of_order(objects: PageObjects, characters: Characters) -> list[int]:
+    """Where text starts or ends that is drawn in a gap of other text, as the point of 7.6 may be."""
+    left, bottom, right, top = objects.boxes[objects.texts].T
+    if len(left) < 2 or not (right[1:] < right[:-1] - LEAST_NESTING).any():
+        return []
+    lines = np.concatenate(([0], np.cumsum((bottom[1:] > top[:-1]) | (top[1:] < bottom[:-1]))))
+    order = np.lexsort((left, lines))
+    along = (right + lines * float(np.ptp(right) + 1))[order]  # as if the lines were end to end
+    nested = (along < np.maximum.accumulate(along) - LEAST_NESTING) & (right > left)[order]
+    if not nested.any():
+        return []
+    inner = {objects.handles[at] for at in objects.texts[order[nested]].tolist()}
+    return [
+        index
+        for index, (before, owner) in enumerate(pairwise(characters.owners), 1)
+        if before != owner and (before in inner or owner in inner)
+    ]
+
+
+def join_touching(words: list[Run], ruler: Ruler) -> list[Run]:
+    """Make one word of those that touch, or that fit into each other, on a baseline."""
+    groups: list[list[Run]] = []
+    base = reach = float("-inf")
+    last = None
+    for word in sorted(words, key=attrgetter("base", "x0")):
+        if word.x0 < reach and word.base == base and last:
+            if not groups or groups[-1][-1] is not last:
+                groups.append([last])
+            groups[-1].append(word)
+            reach = max(reach, word.x1 + TOUCHING * word.size)
+        else:
+            base, reach = word.base, word.x1 + TOUCHING * word.size
+        last = word
+    if not groups:
+        return words
+    joined: dict[int, list[Run]] = {id(word): [] for group in groups for word in group}
+    joined |= {id(group[0]): _join(group, ruler) for group in groups}
+    return [made for word in words for made in joined.get(id(word), [word])]
+
+
+def _join(group: list[Run], ruler: Ruler) -> list[Run]:
+    parts = group
+    if any(b.x0 < a.x1 - KERNED * a.size for a, b in pairwise(group)):
+        parts = sorted((n for word in group for n in ruler.letters_of(word)), key=attrgetter("x0"))
+        if any(map(_collide, parts, parts[1:])):
+            return group
+    has_leader = "...." in "".join([part.text for part in parts])
+    runs = [[parts[0]]]
+    for before, part in pairwise(parts):
+        part.attached = _is_linked(before, part, ruler)
+        if part.attached and not (has_leader and (before.text[-1] == ".") != (part.text[0] == ".")):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return [Run.of(run) for run in runs]
+
+
+def _collide(a: Run, b: Run) -> bool:
+    is_ligature = b.start == a.start + 1 and (a.x0, a.x1) == (b.x0, b.x1)
+    return not is_ligature and a.x1 - b.x0 > COLLISION * min(a.x1 - a.x0, b.x1 - b.x0)
+
+
+def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
+    """Whether no space shows between two neighbours."""
+    end, gap = a.start + len(a.text), (b.x0 - a.x1) / a.size
+    if b.start == end:
+        return gap < HIDDEN_GAP
+    if gap > TOUCHING:
+        return False
+    if b.start != end + 1 or calls.each(calls.char_code, ruler.handle, [end]) != [ord(" ")]:
+        return True
+    # A space may be closed by an italic letter that leans over it, or by OCR's rough places.
+    ((left, _, right, _),) = calls.char_boxes(ruler.handle, [end - 1])
+    ((next_left, _, _, _),) = calls.char_boxes(ruler.handle, [b.start])
+    leans = calls.ink_box(ruler.handle, end - 1)[2] >= right > left
+    leans |= calls.ink_box(ruler.handle, b.start)[0] <= next_left
+    (owner,) = calls.each(calls.char_object, ruler.handle, [b.start])
+    is_ocr = calls.text_mode(ctypes.c_void_p(owner)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return gap > -TOUCHING and not is_ocr and not (leans and _is_typed_space(ruler, end))
+
+
+def _is_typed_space(ruler: Ruler, index: int) -> bool:
+    return calls.each(calls.char_is_generated, ruler.handle, [index]) == [0]

@@ -1,0 +1,170 @@
+"""The characters that a reader of the page would not see.
+
+Those outside their clip or the page are known by their places. Any other suspect is drawn and
+left out in turn, and is unseen if that changes nothing, unless it spells out a picture of writing.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from rnsr_pipeline.model.document import Box
+from rnsr_pipeline.readers.pdf import calls
+from rnsr_pipeline.readers.pdf.characters import Characters
+from rnsr_pipeline.readers.pdf.objects import Boxes, Flags, Indexes, PageObjects, overlaps
+from rnsr_pipeline.readers.pdf.pixels import Pixels, View
+from rnsr_pipeline.readers.pdf.suspects import find_suspects
+
+# Differences of colour, of 255.
+FAINTEST_MARK = 8  # a pale watermark makes about 20
+FAINTEST_WRITING = 48  # a scan's paper varies by less
+# Shares of a letter's box.
+LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip, cannot be read
+LEAST_MARKED = 0.06  # a letter's strokes fill a fifth or more; a neighbour's edge fills less
+TWIN_OVERLAP = 0.7
+SLIGHT_OVERLAP = 1.0  # points, as between lines that are set close
+MOST_TURNS = 4  # of drawing, in which suspects that lie on each other are told apart
+
+
+def unseen_characters(
+    page: Any, objects: PageObjects, characters: Characters, covers: list[Box], has_layers: bool
+) -> set[int]:
+    if not len(objects.texts):
+        return set()
+    windows = objects.windows(page.get_bbox())
+    outside = (objects.boxes - windows) * (-1, -1, 1, 1) > 0
+    clipped = np.zeros(len(windows), bool)
+    if outside.any():
+        clipped = outside.any(1) & (objects.modes >= 0)
+    suspects = find_suspects(objects, covers, has_layers)
+    if not (clipped.any() or suspects.any()):
+        return set()
+    letters = _letters_by_object(objects, characters, clipped | suspects)
+    _clear_twins(objects, characters, letters, clipped, suspects)
+    unseen = {
+        index
+        for order in letters
+        if clipped[order]
+        for index in letters[order]
+        if _is_outside(characters.outline(index), windows[order].tolist())
+    }
+    doubted = {
+        order: inside
+        for order in letters
+        if suspects[order] and (inside := [n for n in letters[order] if n not in unseen])
+    }
+    if doubted:
+        view = View(page, objects, objects.boxes[list(doubted)])
+        if unmarked := set(_unmarked(view, objects, characters, doubted, np.flatnonzero(suspects))):
+            background = view.draw(without=objects.texts, annotated=False)
+            for word in _words(characters.text, unmarked):
+                if not _lies_on_writing(view, background, characters, word):
+                    unseen.update(word)
+    return _without_lone_points(characters.text, unseen)
+
+
+def _letters_by_object(
+    objects: PageObjects, characters: Characters, chosen: Flags
+) -> dict[int, list[int]]:
+    orders = {objects.handles[order]: order for order in np.flatnonzero(chosen).tolist()}
+    letters = defaultdict(list)
+    for index, owner in enumerate(characters.owners):
+        if owner in orders and not characters.text[index].isspace():
+            letters[orders[owner]].append(index)
+    return letters
+
+
+def _clear_twins(
+    objects: PageObjects,
+    characters: Characters,
+    letters: dict[int, list[int]],
+    clipped: Flags,
+    suspects: Flags,
+) -> None:
+    """Of text that is drawn twice in one place, pdfium gives the first. The second may show."""
+    given, orders = set(characters.owners), np.array(list(letters), np.intp)
+    boxes = objects.boxes[orders]
+    areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
+    for twin in objects.texts.tolist():
+        if objects.handles[twin] not in given:
+            widths, heights = overlaps(boxes, objects.boxes[twin])
+            same = orders[(widths > 0) & (widths * heights > TWIN_OVERLAP * areas)]
+            suspects[same] &= suspects[twin]
+            if not clipped[twin]:
+                clipped[same] = False
+
+
+def _is_outside(box: Box, window: list[float]) -> bool:
+    width = min(box[2], window[2]) - max(box[0], window[0])
+    height = min(box[3], window[3]) - max(box[1], window[1])
+    area = (box[2] - box[0]) * (box[3] - box[1])
+    return min(width, height) < 0 or width * height < LEAST_SHOWN * area
+
+
+def _unmarked(
+    view: View,
+    objects: PageObjects,
+    characters: Characters,
+    letters: dict[int, list[int]],
+    suspects: Indexes,
+) -> Iterator[int]:
+    """The letters that make no mark on the page."""
+    orders = np.array(list(letters))
+    is_painted = objects.modes[orders] != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    for order in orders[~is_painted].tolist():
+        yield from letters[order]
+    if not is_painted.any():
+        return
+    orders = orders[is_painted]
+    bare = view.draw(without=suspects)
+    turns = _turns(objects.boxes[orders])
+    for turn in set(turns.tolist()):
+        drawn = orders[turns == turn]
+        changed = abs(view.draw(without=np.setdiff1d(suspects, drawn)) - bare) >= FAINTEST_MARK
+        marks = changed[..., 0] | changed[..., 1] | changed[..., 2]
+        for index in (index for order in drawn.tolist() for index in letters[order]):
+            box = calls.ink_box(characters.handle, index)
+            part = view.part(marks, box)
+            # A letter that no font on this computer has is not drawn, and so proves nothing.
+            if box[2] > box[0] and np.count_nonzero(part) < LEAST_MARKED * part.size:
+                yield index
+
+
+def _turns(boxes: Boxes) -> Indexes:
+    """For each box, the first turn that no box which it lies on has taken."""
+    turns = np.zeros(len(boxes), np.intp)
+    for number in range(1, len(boxes)):
+        shared = np.minimum(*overlaps(boxes[:number], boxes[number]))
+        taken = set(turns[:number][shared > SLIGHT_OVERLAP].tolist())
+        turns[number] = min(set(range(MOST_TURNS)) - taken, default=0)
+    return turns
+
+
+def _words(text: str, indexes: set[int]) -> Iterator[range]:
+    kept = "".join([letter if at in indexes else " " for at, letter in enumerate(text)])
+    return (range(*word.span()) for word in re.finditer(r"\S+", kept))
+
+
+def _lies_on_writing(view: View, background: Pixels, characters: Characters, word: range) -> bool:
+    """Whether the page, without its text, varies both ways under most letters. A rule does not."""
+    written = 0
+    for left, top, right, bottom in calls.char_boxes(characters.handle, word):
+        inset = (top - bottom) / 6  # to leave out the lines above and below
+        part = view.part(background, (left, bottom + inset, right, top - inset))
+        written += bool(part.size) and all(
+            np.ptp(part, axis).max() > FAINTEST_WRITING for axis in (0, 1)
+        )
+    return 2 * written >= len(word)
+
+
+def _without_lone_points(text: str, unseen: set[int]) -> set[int]:
+    """A comma or point between letters that show is kept, since a figure would change without it."""
+    for word in _words(text, unseen):
+        around = text[word.start - 1 : word.start] + text[word.stop : word.stop + 1]
+        if any(map(str.isalnum, around)) and not any(text[at].isalnum() for at in word):
+            unseen.difference_update(word)
+    return unseen
