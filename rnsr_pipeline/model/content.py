@@ -5,7 +5,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Cell, Grid, Heading
-from rnsr_pipeline.model.geometry import Strokes, Word, displayed
+from rnsr_pipeline.model.geometry import Strokes, Word, displayed, mirror_image
 
 PAGES_A_RUN = 25  # laid out together, whether a long file is read on one core or on many
 
@@ -44,6 +44,13 @@ class Hidden(_Block):
     text: str
 
 
+class Furniture(_Block):
+    """What the layout of a page adds to its wording, such as line numbers. It is set apart too."""
+
+    name: str
+    text: str
+
+
 class Cells(_Block):
     """A table that the format itself marks out, in reading order."""
 
@@ -64,9 +71,10 @@ class PlacedWords(_Block):
     strokes: Strokes
     turns: int = 0  # quarter turns from the page as displayed
     corner: tuple[float, float] = (0, 0)  # the displayed page's top left
+    mirrored: bool = False  # so that a page that is read from the right is laid out as any other
 
     def displayed(self, box: Box) -> Box:
-        return displayed(box, self.turns, self.corner)
+        return displayed(mirror_image(box) if self.mirrored else box, self.turns, self.corner)
 
 
 class Typewritten(_Block):
@@ -83,7 +91,7 @@ class MarkedUp(_Block):
     headings: list[Heading] = []
 
 
-SetApart = Deletion | Hidden
+SetApart = Deletion | Hidden | Furniture
 Block = Title | Paragraph | SetApart | Cells | SheetRows | PlacedWords | Typewritten | MarkedUp
 
 

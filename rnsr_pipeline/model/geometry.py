@@ -23,6 +23,7 @@ class Word(Struct, array_like=True, gc=False):
     bold: bool = False
     attached: bool = False  # no space is printed between it and the word before
     raised: bool = False  # a footnote mark or other superscript
+    mirrored: bool = False  # its page is laid out from right to left, so its x is negated
 
 
 class Kind(Enum):
@@ -82,8 +83,10 @@ class Line(Struct, gc=False, eq=False):
 
     def as_read(self) -> "Line":
         """With its phrases in the order of reading, which is no longer that of their places."""
-        if len(self.phrases) > 1 and is_right_to_left(self.text):
-            return Line(self.phrases[::-1], self.base, self.size)
+        phrases = self.phrases
+        if len(phrases) > 1 and phrases[0].words:
+            if is_right_to_left(self.text) != phrases[0].words[0].mirrored:
+                return Line(phrases[::-1], self.base, self.size)
         return self
 
 
@@ -178,6 +181,10 @@ def displayed(box: Box, turns: int, corner: tuple[float, float]) -> Box:
     return x0 - x, y0 - y, x1 - x, y1 - y
 
 
+def mirror_image(box: Box) -> Box:
+    return -box[2], box[1], -box[0], box[3]
+
+
 def union(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
@@ -196,15 +203,17 @@ def upright(box: tuple[float, ...], turns: int) -> tuple[float, float, float, fl
 
 
 def join_words(words: list[Word]) -> str:
-    """The words stand from left to right, and their text is given in the order of reading."""
+    """The text, in the order of reading, of words that are in the order of their places."""
     if len(words) == 1:
         return words[0].text
     text = " ".join([word.text for word in words])
-    is_mirrored = not text.isascii() and RIGHT_TO_LEFT.search(text)
-    if not is_mirrored and not any(map(attrgetter("attached"), words)):
+    is_reordered = words[0].mirrored or (not text.isascii() and RIGHT_TO_LEFT.search(text))
+    if not is_reordered and not any(map(attrgetter("attached"), words)):
         return text
     spaces = ["", *map(_space_between, words, words[1:])]
-    if is_mirrored:
+    if words[0].mirrored:
+        words, spaces = words[::-1], ["", *spaces[:0:-1]]
+    if is_reordered:
         return as_read([word.text for word in words], spaces)
     return "".join([space + word.text for space, word in zip(spaces, words, strict=True)])
 

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
+from rnsr_pipeline.layout.hyphens import Vocabulary, mend_broken_word
+from rnsr_pipeline.layout.line_numbers import take_line_numbers
 from rnsr_pipeline.model import content
 from rnsr_pipeline.model.content import PAGES_A_RUN, Content, PageContent
 from rnsr_pipeline.model.document import (
@@ -39,13 +41,31 @@ def lay_out(source: Content) -> Document:
     for _, group in groupby(source.pages, lambda page: (page.number - 1) // PAGES_A_RUN):
         pages = list(group)
         starts: dict[Found, tuple[int, int]] = {}
-        for page, layouts in zip(pages, find_tables(pages), strict=True):
+        for page in pages:
+            take_line_numbers(page)
+        found, vocabulary = find_tables(pages), Vocabulary(pages)
+        for page, layouts in zip(pages, found, strict=True):
+            if broken := [word for layout in layouts for word in _mended(layout, vocabulary)]:
+                page.blocks.append(content.Furniture("Hyphenated", " ".join(broken)))
             writer = _PageWriter(page, layouts, starts)
             document.pages.append(writer.finish())
             document.grids += writer.grids
             document.headings += writer.headings
             document.printed += writer.printed[:1]
     return document
+
+
+def _mended(layout: PageLayout, vocabulary: Vocabulary) -> list[str]:
+    """Joins the words that its lines break, and gives them as they were printed."""
+    broken = [
+        printed
+        for upper, lower in pairwise(layout.blocks)
+        if isinstance(upper, Line) and isinstance(lower, Line)
+        if (printed := mend_broken_word(upper, lower, vocabulary))
+    ]
+    if broken:
+        layout.blocks = [b for b in layout.blocks if isinstance(b, Found) or b.phrases]
+    return broken
 
 
 class _PageWriter:
@@ -84,11 +104,12 @@ class _PageWriter:
                 start = self._append("\n\n", text)
                 self.page.breaks += [start + at for at in breaks]
                 self._above.append(text)
-            case content.Deletion(text) | content.Hidden(text):
-                mark = "[Hidden]" if isinstance(block, content.Hidden) else "[Deleted]"
-                start = self._append("\n\n", f"{mark} {' '.join(text.split())}")
-                if self.page.deleted_from is None:
-                    self.page.deleted_from = start
+            case content.Deletion(text):
+                self._set_apart("Deleted", text)
+            case content.Hidden(text):
+                self._set_apart("Hidden", text)
+            case content.Furniture(name, text):
+                self._set_apart(name, text)
             case content.Cells(cells, header_rows):
                 self._write_cells(tidy(cells), header_rows)
             case content.SheetRows(rows):
@@ -102,6 +123,11 @@ class _PageWriter:
             case content.MarkedUp(text, grids, headings):
                 self._append("", text)
                 self.grids, self.headings = grids, headings
+
+    def _set_apart(self, mark: str, text: str) -> None:
+        start = self._append("\n\n", f"[{mark}] {' '.join(text.split())}")
+        if self.page.deleted_from is None:
+            self.page.deleted_from = start
 
     def _append(self, separator: str, text: str) -> int:
         """Returns where the text starts."""
@@ -131,6 +157,8 @@ class _PageWriter:
                 self._write_line(block, above[-1] if above else None, body_size)
                 above.append(block)
         self.printed[-1].char_end = self._length
+        for piece in self._pieces if placed.mirrored else ():
+            piece.x0, piece.x1 = -piece.x1, -piece.x0
 
     def _write_line(self, line: Line, previous: Line | None, body_size: float) -> None:
         read = line.as_read()

@@ -40,7 +40,6 @@ _char_ink = _declare(raw.FPDFText_GetCharBox, c_int, c_void_p, c_int, *[c_void_p
 _char_matrix = _declare(raw.FPDFText_GetMatrix, c_int)
 _char_size = _declare(raw.FPDFText_GetFontSize, c_double)
 char_code = _declare(raw.FPDFText_GetUnicode, c_int)
-char_is_generated = _declare(raw.FPDFText_IsGenerated, c_int)
 char_object = _declare(raw.FPDFText_GetTextObject, c_void_p)
 _char_origin = _declare(raw.FPDFText_GetCharOrigin, c_int)
 object_font = _declare(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)

@@ -12,10 +12,9 @@ import pypdfium2.raw as raw
 
 from rnsr_pipeline.model.document import Box
 from rnsr_pipeline.readers.pdf import calls
-from rnsr_pipeline.readers.pdf.objects import Boxes, PageObjects
+from rnsr_pipeline.readers.pdf.objects import NARROWEST_TEXT, Boxes, PageObjects
 
 NOTHING = "\u200b"  # keeps the index of a character that has become part of another
-NARROWEST_OBJECT = 0.01  # points: pdfium leaves narrower text out
 ACCENT_RISE = 0.5  # of a letter's height: an accent is raised so far at most, over a capital
 _ACCENTS = dict(
     zip(
@@ -35,13 +34,14 @@ def keep_missing_glyphs(objects: PageObjects) -> None:
     A lone glyph that no font on this computer has, as is usual with Japanese, has no width, and
     pdfium would leave it out. Outlined text is wider by its outline.
     """
-    boxes = objects.boxes[objects.texts]
-    for order in objects.texts[boxes[:, 2] - boxes[:, 0] < NARROWEST_OBJECT].tolist():
-        font = calls.object_font(objects.handles[order])
-        if objects.modes[order] == raw.FPDF_TEXTRENDERMODE_FILL and not calls.font_is_embedded(font):
+    narrow = objects.blanks.tolist()
+    fonts = list(map(calls.object_font, [objects.handles[order] for order in narrow]))
+    lacking = {font for font in set(fonts) if not calls.font_is_embedded(font)}
+    for order, font in zip(narrow, fonts, strict=True) if lacking else ():
+        if font in lacking and objects.modes[order] == raw.FPDF_TEXTRENDERMODE_FILL:
             shape = ctypes.cast(objects.handles[order], raw.FPDF_PAGEOBJECT)
             raw.FPDFTextObj_SetTextRenderMode(shape, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
-            raw.FPDFPageObj_SetStrokeWidth(shape, 10 * NARROWEST_OBJECT)
+            raw.FPDFPageObj_SetStrokeWidth(shape, 10 * NARROWEST_TEXT)
             raw.FPDFPageObj_Transform(shape, 1, 0, 0, 1, 0, 0)  # which measures it again
 
 
@@ -55,8 +55,8 @@ class Characters:
         if len(self.text) != count:
             codes = calls.each(calls.char_code, self.handle, range(count))
             self.text = "".join([chr(n) if 0 <= n <= 0x10FFFF else "\ufffd" for n in codes])
-        if accents := [accent.start() for accent in _ACCENT.finditer(self.text)]:
-            self._set_accents(accents)
+        if _ACCENT.search(self.text):
+            self._set_accents([accent.start() for accent in _ACCENT.finditer(self.text)])
 
     @cached_property
     def owners(self) -> list[int | None]:
@@ -92,7 +92,9 @@ class Characters:
             x, y = (x0 + x1) / 2, (y0 + y1) / 2
             under = (left < x) & (x < right) & (bottom < y) & (y < top + ACCENT_RISE * (top - bottom))
             hosts = [at for at in np.flatnonzero(under).tolist() if letters[at].isalpha()]
-            if letters[index] not in _ACCENTS and index and not hosts:
+            if letters[index].isascii():  # which is more often a sign of its own
+                hosts = [at for at in hosts if abs(at - index) == 1]
+            elif letters[index] not in _ACCENTS and index and not hosts:
                 hosts = [index - 1]  # a combining mark, which belongs to what it follows
             mark = _ACCENTS.get(letters[index], letters[index])
             for host in sorted(set(hosts) - {index}, key=lambda at: abs(at - index))[:1]:

@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 
 from rnsr_pipeline.model.content import (
     Content,
+    SetApart,
 )
 from rnsr_pipeline.readers.docling_adapter import write_items
 from rnsr_pipeline.readers.flow import Flow
@@ -37,6 +38,8 @@ def prefer_complete(own: Content, source: Any, transcribed: bool) -> Content:
         write_items(flow, source, page.number)
         theirs = flow.end_page().pages[-1]
         theirs.is_scan = page.is_scan or transcribed
+        if any(isinstance(block, SetApart) for block in page.blocks):
+            continue  # Docling would read its struck-out or unseen text as any other
         words, found = (set(re.findall(r"\w+", side.wording)) for side in (page, theirs))
         if found and len(words - found) <= MOST_LOST * len(words):
             own.pages[index] = theirs

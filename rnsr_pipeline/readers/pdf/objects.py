@@ -18,6 +18,8 @@ from rnsr_pipeline.readers.pdf import calls
 MOST_OBJECTS = 20_000  # a page of more is a plan or a map, whose tables alignment must find
 DEEPEST_FORM = 8
 RECTANGLE_SEGMENTS = 5
+NARROWEST_TEXT = 0.01  # points: pdfium leaves narrower text out of a text page
+WIDEST_STEP = 5.0  # points, between the glyphs of one run that are drawn one by one
 MOST_CLIP_SEGMENTS = 64  # a longer clip is an outline in a picture, and is not traced
 
 Boxes = NDArray[np.floating[Any]]
@@ -57,7 +59,9 @@ class PageObjects:
         for part, matrix in self._placed:
             self._outers[part] = [matrix] * (part.stop - part.start)
             self.boxes[part] = _transformed(self.boxes[part], matrix)
-        self.texts: Indexes = np.flatnonzero(self.modes >= 0)
+        is_text, has_ink = self.modes >= 0, self.boxes[:, 2] - self.boxes[:, 0] >= NARROWEST_TEXT
+        self.texts: Indexes = np.flatnonzero(is_text & has_ink)
+        self.blanks: Indexes = np.flatnonzero(is_text & ~has_ink)  # spaces, and missing glyphs
         others = np.flatnonzero(self.modes < 0).tolist()
         kinds = {order: calls.object_type(self.handles[order]) for order in others}
         self.pictures = [order for order in others if kinds[order] in _PICTURES]
@@ -104,13 +108,12 @@ class PageObjects:
         ]
 
     def windows(self, page_box: Box) -> Boxes:
-        """For each text object, the box outside which its clips and the page's edge hide it."""
+        """For each object, the box outside which its clips and the page's edge hide text."""
         windows = np.empty_like(self.boxes)
         windows[:] = page_box
-        clips = list(map(calls.object_clip, self._arguments))
-        counts = list(map(calls.clip_path_count, map(ctypes.c_void_p.from_param, clips)))
-        if max(counts, default=0) <= 0:
+        if max(self._clips([self._arguments[order] for order in self._ends()])[1]) <= 0:
             return windows
+        clips, counts = self._clips(self._arguments)
         known: dict[tuple[int, int], Box] = {}
         forms = dict(self.forms)
         for order in np.flatnonzero(np.array(counts) > 0).tolist():
@@ -124,6 +127,20 @@ class PageObjects:
                     np.maximum(part[:, :2], known[shared][:2], out=part[:, :2])
                     np.minimum(part[:, 2:], known[shared][2:], out=part[:, 2:])
         return windows
+
+    def _ends(self) -> list[int]:
+        """The forms, and the first and last of each run of text, where any clip would cut it."""
+        left, bottom, right, _ = self.boxes[self.texts].T
+        step = left[1:] - right[:-1]
+        breaks = np.flatnonzero((abs(step) > WIDEST_STEP) | (abs(bottom[1:] - bottom[:-1]) > WIDEST_STEP))
+        ends = self.texts[np.concatenate(([0, -1], breaks, breaks + 1))]
+        return [*ends.tolist(), *(order for order, _ in self.forms)]
+
+    @staticmethod
+    def _clips(arguments: list[Any]) -> tuple[list[int], list[int]]:
+        """Each object's clip, and how many paths it has. pdfium drops a rectangle that cuts nothing."""
+        clips = list(map(calls.object_clip, arguments))
+        return clips, list(map(calls.clip_path_count, calls.as_arguments(clips)))
 
     def show(self, orders: Indexes, is_shown: bool) -> None:
         for order in orders.tolist():

@@ -34,7 +34,8 @@ def read_text(page: Any, has_layers: bool) -> PageText:
         characters = Characters(text_page)
         ruler, cuts = Ruler(characters.handle), out_of_order(objects, characters)
         unseen = unseen_characters(page, objects, characters, covers, has_layers)
-        runs = words_by_direction(ruler, characters.without(unseen), cuts=cuts)
+        left_out = unseen.hidden | unseen.repeated
+        runs = words_by_direction(ruler, characters.without(left_out), cuts=cuts)
         strokes = {turns: read_strokes(objects.paths, turns) for turns in runs if turns != SLANTED}
         strikes: list[Strike] = []
         for turns, drawn in strokes.items():
@@ -42,12 +43,12 @@ def read_text(page: Any, has_layers: bool) -> PageText:
             strikes += annotated_strikes(struck_areas, ruler, turns, runs[turns])
         struck = {letter.start for strike in strikes for letter in strike.letters}
         if struck:
-            runs = words_by_direction(ruler, characters.without(unseen | struck), cuts=cuts)
+            runs = words_by_direction(ruler, characters.without(left_out | struck), cuts=cuts)
         words: dict[int, list[Word]] = {turns: _plain(found) for turns, found in runs.items()}
         for strike in strikes:
             close_up(words.get(strike.turns, []), strike)
         deleted = map(Deletion, _passages(ruler, characters.text, struck))
-        hidden = map(Hidden, _passages(ruler, characters.text, unseen))
+        hidden = map(Hidden, _passages(ruler, characters.text, unseen.hidden))
         return PageText(words, strokes, [*deleted, *hidden])
 
 

@@ -75,7 +75,7 @@ class Ruler:
                 or end - start == 1
                 or turns == SLANTED
             ):
-                words.append(Run(text, x0, x1, base, size, bold, attached, False, start))
+                words.append(Run(text, x0, x1, base, size, bold, attached, False, False, start))
             else:
                 for direction, run in self.letters(text, start).items():
                     found[direction] += _regroup(run)

@@ -20,6 +20,7 @@ OVERHANG = 1.5  # a longer rule is a table's or a chart's, and only happens to c
 CLEARANCE = 0.3  # from the middle of a line, single or double, to the bare paper beside it
 WIDEST_SPACE, SPACE, TOUCHING = 0.72, 0.25, 0.1
 FAINTEST_LINE = 32  # of 255, against the paper beside it
+PLAIN_PAPER = 0.8  # of the paper beside it has one colour; a wall or watermark may cross the rest
 _LINE_LIKE = frozenset("-–—−_=.·…─ ")  # which a rule may stand in for, or run on from
 
 
@@ -38,7 +39,8 @@ def drawn_strikes(
     strokes: Strokes,
 ) -> list[Strike]:
     """The lines that strike out words of one direction. They are taken from `strokes`."""
-    found = [s for s in _crossings(words, strokes.horizontal, ruler, turns) if _fits(s)]
+    crossings = _crossings(words, strokes.horizontal, ruler, turns)
+    found = [s for s in crossings if _fits(s) and not _turns_corner(s.rule, strokes.vertical)]
     if not found:
         return []
     areas = [_area(strike) for strike in found]
@@ -102,6 +104,15 @@ def _fits(strike: Strike) -> bool:
     return max(first.x0 - strike.rule.start, strike.rule.end - last.x1) < OVERHANG * first.size
 
 
+def _turns_corner(rule: Ruling, walls: list[Ruling]) -> bool:
+    """Whether it is the side of a frame."""
+    return any(
+        min(abs(wall.at - rule.start), abs(wall.at - rule.end)) < SAME_RULING
+        and min(abs(rule.at - wall.start), abs(rule.at - wall.end)) < SAME_RULING
+        for wall in walls
+    )
+
+
 def _area(strike: Strike) -> Box:
     """The line and the paper on both sides of it, in PDF space."""
     first, last, at = strike.letters[0], strike.letters[-1], strike.rule.at
@@ -111,12 +122,15 @@ def _area(strike: Strike) -> Box:
 
 
 def _shows(part: Pixels, turns: int) -> bool:
-    """Whether a line stands out from both sides. It may be white, or covered, or a shade's edge."""
+    """Whether a line stands out on plain paper. It may be white, covered, or a road on a map."""
     if not part.size:
         return False
-    across = np.median(part, axis=0 if turns % 2 else 1)
-    contrast = np.minimum(abs(across - across[0]).max(1), abs(across - across[-1]).max(1))
-    return bool(contrast.max() > FAINTEST_LINE)
+    rows = part.swapaxes(0, 1) if turns % 2 else part
+    colours = np.median(rows, axis=1)
+    sides = [0, -1]
+    is_plain = (abs(rows[sides] - colours[sides, None]).max(2) < FAINTEST_LINE).mean() > PLAIN_PAPER
+    contrast = abs(colours[:, None] - colours[sides]).max(2).min(1)
+    return bool(is_plain and contrast.max() > FAINTEST_LINE)
 
 
 def _is_part_of(piece: Ruling, whole: Ruling) -> bool:

@@ -50,6 +50,7 @@ def find_suspects(objects: PageObjects, annotations: list[Box], has_layers: bool
     if has_layers:
         found |= [_is_in_layer(objects.handles[order]) for order in texts.tolist()]
     suspects[texts] |= found | covered
+    suspects[objects.blanks] = False
     return suspects & (objects.modes >= 0)
 
 

@@ -5,6 +5,7 @@ pdfium gives characters in about the order of drawing, and guesses at spaces and
 
 import ctypes
 from itertools import pairwise
+from math import dist
 from operator import attrgetter
 
 import numpy as np
@@ -19,6 +20,7 @@ from rnsr_pipeline.readers.pdf.ruler import HIDDEN_GAP, Ruler, Run
 TOUCHING = 0.06  # the thinnest space is a tenth
 KERNED = 0.2  # neighbours in a word overlap by less
 COLLISION = 0.5  # of a letter's width: if two share more, one text is printed over another
+LIGATURE = 3  # letters at most, which share one box
 LEAST_NESTING = 1.0  # points, by which an object inside another ends before it
 
 
@@ -66,6 +68,7 @@ def _join(group: list[Run], ruler: Ruler) -> list[Run]:
     parts = group
     if any(b.x0 < a.x1 - KERNED * a.size for a, b in pairwise(group)):
         parts = sorted((n for word in group for n in ruler.letters_of(word)), key=attrgetter("x0"))
+        parts = _once_each(parts)
         if any(map(_collide, parts, parts[1:])):
             return group
     has_leader = "...." in "".join([part.text for part in parts])
@@ -79,29 +82,42 @@ def _join(group: list[Run], ruler: Ruler) -> list[Run]:
     return [Run.of(run) for run in runs]
 
 
+def _once_each(letters: list[Run]) -> list[Run]:
+    """Without the second of a letter that is printed twice in one place."""
+    kept = letters[:1]
+    for letter in letters[1:]:
+        if not any(
+            letter.text == other.text and _collide(other, letter) for other in kept[-LIGATURE:]
+        ):
+            kept.append(letter)
+    return kept
+
+
 def _collide(a: Run, b: Run) -> bool:
-    is_ligature = b.start == a.start + 1 and (a.x0, a.x1) == (b.x0, b.x1)
+    is_ligature = 0 < b.start - a.start < LIGATURE and (a.x0, a.x1) == (b.x0, b.x1)
     return not is_ligature and a.x1 - b.x0 > COLLISION * min(a.x1 - a.x0, b.x1 - b.x0)
 
 
 def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
     """Whether no space shows between two neighbours."""
-    end, gap = a.start + len(a.text), (b.x0 - a.x1) / a.size
-    if b.start == end:
+    last, gap = a.start + len(a.text) - 1, (b.x0 - a.x1) / a.size
+    if b.start == last + 1:
         return gap < HIDDEN_GAP
     if gap > TOUCHING:
         return False
-    if b.start != end + 1 or calls.each(calls.char_code, ruler.handle, [end]) != [ord(" ")]:
+    following, *_ = calls.each(calls.char_code, ruler.handle, [last + 1])
+    if following != ord(" ") or b.start != last + 2:
         return True
-    # A space may be closed by an italic letter that leans over it, or by OCR's rough places.
-    ((left, _, right, _),) = calls.char_boxes(ruler.handle, [end - 1])
-    ((next_left, _, _, _),) = calls.char_boxes(ruler.handle, [b.start])
-    leans = calls.ink_box(ruler.handle, end - 1)[2] >= right > left
-    leans |= calls.ink_box(ruler.handle, b.start)[0] <= next_left
-    (owner,) = calls.each(calls.char_object, ruler.handle, [b.start])
-    is_ocr = calls.text_mode(ctypes.c_void_p(owner)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
-    return gap > -TOUCHING and not is_ocr and not (leans and _is_typed_space(ruler, end))
-
-
-def _is_typed_space(ruler: Ruler, index: int) -> bool:
-    return calls.each(calls.char_is_generated, ruler.handle, [index]) == [0]
+    ends = a.text[-1] + b.text[0]
+    if ends.isalnum() and not (ends.isalpha() or ends.isdigit()):
+        return False  # two cells with no margin
+    (owner,) = calls.each(calls.char_object, ruler.handle, [last])
+    if calls.text_mode(ctypes.c_void_p(owner)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+        return False  # the places in an OCR layer are rough
+    # A letter's box takes in any ink that leans over the space, so its origin is used instead.
+    (_, origin, _, font), (_, next_origin, _, _) = (
+        calls.char_style(ruler.handle, index) for index in (last, b.start)
+    )
+    advance = ctypes.c_float()
+    raw.FPDFFont_GetGlyphWidth(ctypes.cast(font, raw.FPDF_FONT), ord(ends[0]), 1, advance)
+    return -KERNED < dist(origin, next_origin) / a.size - advance.value < TOUCHING

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
+from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box
 from rnsr_pipeline.readers.pdf import calls
@@ -25,24 +26,31 @@ FAINTEST_WRITING = 48  # a scan's paper varies by less
 # Shares of a letter's box.
 LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip, cannot be read
 LEAST_MARKED = 0.06  # a letter's strokes fill a fifth or more; a neighbour's edge fills less
-TWIN_OVERLAP = 0.7
+LEAST_CUT = 0.25  # of a line's height: a clip that takes less takes only the tails of letters
+TWIN_OVERLAP = 0.7  # two copies of a text share more, even if one is the other's shadow
 SLIGHT_OVERLAP = 1.0  # points, as between lines that are set close
+SAME_PLACE = 0.75  # points, between two copies of a letter
 MOST_TURNS = 4  # of drawing, in which suspects that lie on each other are told apart
+_OUTWARDS = np.array([-1, -1, 1, 1], np.float32)
+
+
+class Unseen(Struct):
+    """Indexes of characters."""
+
+    hidden: set[int] = set()
+    repeated: set[int] = set()  # unseen, but the same letter shows in the same place
 
 
 def unseen_characters(
     page: Any, objects: PageObjects, characters: Characters, covers: list[Box], has_layers: bool
-) -> set[int]:
+) -> Unseen:
     if not len(objects.texts):
-        return set()
+        return Unseen()
     windows = objects.windows(page.get_bbox())
-    outside = (objects.boxes - windows) * (-1, -1, 1, 1) > 0
-    clipped = np.zeros(len(windows), bool)
-    if outside.any():
-        clipped = outside.any(1) & (objects.modes >= 0)
+    clipped = _cut_by(windows, objects)
     suspects = find_suspects(objects, covers, has_layers)
     if not (clipped.any() or suspects.any()):
-        return set()
+        return Unseen()
     letters = _letters_by_object(objects, characters, clipped | suspects)
     _clear_twins(objects, characters, letters, clipped, suspects)
     unseen = {
@@ -64,7 +72,19 @@ def unseen_characters(
             for word in _words(characters.text, unmarked):
                 if not _lies_on_writing(view, background, characters, word):
                     unseen.update(word)
-    return _without_lone_points(characters.text, unseen)
+    repeated = _repeated(characters, unseen)
+    return Unseen(_without_lone_points(characters.text, unseen - repeated, repeated), repeated)
+
+
+def _cut_by(windows: Boxes, objects: PageObjects) -> Flags:
+    """Which objects are text that may have lost a letter."""
+    beyond = (objects.boxes - windows) * _OUTWARDS
+    clipped = np.zeros(len(windows), bool)
+    if beyond.max() > 0:
+        boxes = objects.boxes[objects.texts]
+        least = (boxes[:, 2:] - boxes[:, :2]).min(1)
+        clipped[objects.texts] = beyond[objects.texts].max(1) > LEAST_CUT * least
+    return clipped
 
 
 def _letters_by_object(
@@ -161,10 +181,24 @@ def _lies_on_writing(view: View, background: Pixels, characters: Characters, wor
     return 2 * written >= len(word)
 
 
-def _without_lone_points(text: str, unseen: set[int]) -> set[int]:
-    """A comma or point between letters that show is kept, since a figure would change without it."""
-    for word in _words(text, unseen):
-        around = text[word.start - 1 : word.start] + text[word.stop : word.stop + 1]
-        if any(map(str.isalnum, around)) and not any(text[at].isalnum() for at in word):
-            unseen.difference_update(word)
-    return unseen
+def _repeated(characters: Characters, unseen: set[int]) -> set[int]:
+    """A page that is printed in bands, for one, draws a line at their edge in both."""
+    shown = defaultdict(list)
+    for index, letter in enumerate(characters.text if unseen else ""):
+        if index not in unseen:
+            shown[letter].append(index)
+    places = {c: characters.boxes[shown[c]] for c in {characters.text[at] for at in unseen}}
+    return {
+        index
+        for index in unseen
+        if (abs(places[characters.text[index]] - characters.boxes[index]) < SAME_PLACE).all(1).any()
+    }
+
+
+def _without_lone_points(text: str, hidden: set[int], repeated: set[int]) -> set[int]:
+    """A comma or point beside a letter that shows is kept, since a figure would change without it."""
+    for word in _words(text, hidden):
+        beside = [text[at : at + 1] for at in (word.start - 1, word.stop) if at not in repeated]
+        if any(map(str.isalnum, beside)) and all(text[at] in ".," for at in word):
+            hidden.difference_update(word)
+    return hidden

@@ -1,5 +1,6 @@
 """Find the tables of some pages: each page alone first, and then all of them together."""
 
+from rnsr_pipeline.layout.mirroring import mirror_if_right_to_left
 from rnsr_pipeline.model.content import PageContent, PlacedWords
 from rnsr_pipeline.tables.find.choose import Choice, drop_letterheads
 from rnsr_pipeline.tables.find.contest import contest
@@ -17,6 +18,8 @@ def find_tables(pages: list[PageContent]) -> list[list[PageLayout]]:
             adopt_upright_headings(placed[0], other)
             if not other.words:
                 page.blocks.remove(other)
+        if placed:
+            mirror_if_right_to_left(placed[0], page.tagged)
     layouts = [
         [
             lay_out_page(page.number, b.words, b.strokes)
