@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container
 from functools import cache, cached_property
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -64,8 +65,10 @@ def mend_broken_word(upper: Line, lower: Line, vocabulary: Vocabulary) -> str | 
     if not vocabulary.is_one_word(head[0], tail[0]):
         return None
     whole = replace(start, text=start.text[:-1] + end.text)
-    upper.phrases = [*upper.phrases[:-1], make_phrase([*before.words[:-1], whole])]
-    rest = [make_phrase(after.words[1:])] if after.words[1:] else []
+    marks = list(takewhile(lambda word: word.attached, after.words[1:]))
+    moved = [whole, *(replace(mark, x0=start.x1, x1=start.x1, base=start.base) for mark in marks)]
+    upper.phrases = [*upper.phrases[:-1], make_phrase([*before.words[:-1], *moved])]
+    rest = [make_phrase(words)] if (words := after.words[len(moved) :]) else []
     lower.phrases = [*rest, *lower.phrases[1:]]
     return f"{head[0]}-{tail[0]}"
 

@@ -15,8 +15,8 @@ from rnsr_pipeline.readers.pdf.drawing import read_strokes
 from rnsr_pipeline.readers.pdf.objects import PageObjects
 from rnsr_pipeline.readers.pdf.ruler import SLANTED, Ruler, Run
 from rnsr_pipeline.readers.pdf.struck import Strike, annotated_strikes, close_up, drawn_strikes
-from rnsr_pipeline.readers.pdf.touching import out_of_order
-from rnsr_pipeline.readers.pdf.unseen import unseen_characters
+from rnsr_pipeline.readers.pdf.touching import has_nested_text, out_of_order
+from rnsr_pipeline.readers.pdf.unseen import too_small, unseen_characters
 from rnsr_pipeline.readers.pdf.words import words_by_direction
 
 
@@ -32,8 +32,9 @@ def read_text(page: Any, has_layers: bool) -> PageText:
     keep_missing_glyphs(objects)
     with closing(page.get_textpage()) as text_page:
         characters = Characters(text_page)
-        ruler, cuts = Ruler(characters.handle), out_of_order(objects, characters)
+        ruler = Ruler(characters.handle)
         unseen = unseen_characters(page, objects, characters, covers, has_layers)
+        cuts = out_of_order(characters) if unseen.repeated or has_nested_text(objects) else []
         left_out = unseen.hidden | unseen.repeated
         runs = words_by_direction(ruler, characters.without(left_out), cuts=cuts)
         strokes = {turns: read_strokes(objects.paths, turns) for turns in runs if turns != SLANTED}
@@ -41,14 +42,16 @@ def read_text(page: Any, has_layers: bool) -> PageText:
         for turns, drawn in strokes.items():
             strikes += drawn_strikes(page, objects, ruler, turns, runs[turns], drawn)
             strikes += annotated_strikes(struck_areas, ruler, turns, runs[turns])
-        struck = {letter.start for strike in strikes for letter in strike.letters}
-        if struck:
-            runs = words_by_direction(ruler, characters.without(left_out | struck), cuts=cuts)
-        words: dict[int, list[Word]] = {turns: _plain(found) for turns, found in runs.items()}
+        specks = too_small(runs.get(0, []), ruler)
+        struck = {letter.start for strike in strikes for letter in strike.letters} - specks
+        if struck or specks:
+            left_out |= struck | specks
+            runs = words_by_direction(ruler, characters.without(left_out), cuts=cuts)
+        words = {turns: _plain(found) for turns, found in runs.items()}
         for strike in strikes:
             close_up(words.get(strike.turns, []), strike)
         deleted = map(Deletion, _passages(ruler, characters.text, struck))
-        hidden = map(Hidden, _passages(ruler, characters.text, unseen.hidden))
+        hidden = map(Hidden, _passages(ruler, characters.text, unseen.hidden | specks))
         return PageText(words, strokes, [*deleted, *hidden])
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from math import ceil, sqrt
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -17,6 +17,7 @@ MOST_PIXELS = 8_000_000  # a poster is drawn more coarsely
 MARGIN = 2.0  # points
 
 Pixels = NDArray[np.int16]
+_Value = TypeVar("_Value", bound=np.generic)
 
 
 class View:
@@ -47,7 +48,7 @@ class View:
         self._objects.show(without, True)
         return pixels
 
-    def part(self, pixels: Pixels, box: Box) -> Pixels:
+    def part(self, pixels: NDArray[_Value], box: Box) -> NDArray[_Value]:
         """Those whose centres are in a box, and at least one if the box is in view."""
         (left, top), (across, down), (x, y) = self._corner, self._scales, self._start
         x0, x1 = (round((edge - left) * across) + x for edge in (box[0], box[2]))

@@ -4,6 +4,8 @@ import ctypes
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
+from itertools import pairwise
 from math import hypot
 
 import pypdfium2.raw as raw
@@ -70,6 +72,8 @@ class Ruler:
             reach = x1 + size
             attached, previous_end = start == previous_end, end
             even = top == last_top or _is_even(top, bottom, last_top, last_bottom)
+            # A figure's point may be drawn after its digits, and so be given after them.
+            even = even and not (text[-1] in ".," and text[-2:-1].isdigit() and self._goes_back(end))
             if (
                 (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start))
                 or end - start == 1
@@ -91,6 +95,10 @@ class Ruler:
         if len(word.text) == 1:
             return [word]
         return [letter for run in self.letters(word.text, word.start).values() for letter in run]
+
+    def _goes_back(self, end: int) -> bool:
+        before, last = calls.char_boxes(self.handle, [end - 2, end - 1])
+        return last[0] < before[0]
 
     def _style(self, index: int, box: tuple[float, ...]) -> tuple[int, float, float, bool]:
         """A character's direction, baseline, type size and weight."""
@@ -125,17 +133,17 @@ def _is_bold(handle: int, index: int) -> bool:
 
 
 def _regroup(letters: list[Run]) -> list[Run]:
-    """Letters to words, broken where the baseline moves or a gap opens."""
-    words = letters[:1]
-    for letter in letters[1:]:
+    """Letters to words, broken where the baseline moves, a gap opens or a letter goes back."""
+    words = [copy(letter) for letter in letters[:1]]
+    for before, letter in pairwise(letters):
         word = words[-1]
         size = max(word.size, letter.size)
-        touching = -size < letter.x0 - word.x1 < HIDDEN_GAP * size
+        touching = before.x0 - SAME_LEVEL * size < letter.x0 < word.x1 + HIDDEN_GAP * size
         completes_pair = "\udc00" <= letter.text <= "\udfff"
         if completes_pair or (touching and abs(letter.base - word.base) < SAME_LEVEL * size):
             word.text += letter.text
             word.x1, word.size = max(word.x1, letter.x1), size
         else:
             letter.attached = touching
-            words.append(letter)
+            words.append(copy(letter))
     return words

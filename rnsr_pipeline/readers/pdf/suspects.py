@@ -54,6 +54,15 @@ def find_suspects(objects: PageObjects, annotations: list[Box], has_layers: bool
     return suspects & (objects.modes >= 0)
 
 
+def is_blank_on_paper(objects: PageObjects, order: int) -> bool:
+    """Whether a text is white, with only white text near it, so that it need not be drawn."""
+    if objects.modes[order] != raw.FPDF_TEXTRENDERMODE_FILL or objects.colours[order, :3].min() < 255:
+        return False
+    near = np.minimum(*overlaps(objects.boxes, objects.boxes[order])) >= 0
+    near[[form for form, _ in objects.forms]] = False
+    return bool((objects.modes[near] == raw.FPDF_TEXTRENDERMODE_FILL).all() and objects.colours[near, :3].min() == 255)
+
+
 def _is_area(path: Path) -> bool:
     left, bottom, right, top = path.box
     is_thick = right - left > THICKEST_RULING and top - bottom > THICKEST_RULING

@@ -21,24 +21,27 @@ TOUCHING = 0.06  # the thinnest space is a tenth
 KERNED = 0.2  # neighbours in a word overlap by less
 COLLISION = 0.5  # of a letter's width: if two share more, one text is printed over another
 LIGATURE = 3  # letters at most, which share one box
-LEAST_NESTING = 1.0  # points, by which an object inside another ends before it
+LEAST_NESTING = 0.5  # points: the width of the smallest full stop
+_LINE_END = [ord("\r"), ord("\n")]  # as pdfium guesses one
 
 
-def out_of_order(objects: PageObjects, characters: Characters) -> list[int]:
-    """Where text starts or ends that is drawn in a gap of other text, as the point of 7.6 may be."""
+def has_nested_text(objects: PageObjects) -> bool:
+    """Whether any text is drawn in a gap of other text, as the point of 7.6 may be."""
     left, bottom, right, top = objects.boxes[objects.texts].T
-    if len(left) < 2 or not (right[1:] < right[:-1] - LEAST_NESTING).any():
-        return []
-    lines = np.concatenate(([0], np.cumsum((bottom[1:] > top[:-1]) | (top[1:] < bottom[:-1]))))
-    order = np.lexsort((left, lines))
-    along = (right + lines * float(np.ptp(right) + 1))[order]  # as if the lines were end to end
-    nested = (along < np.maximum.accumulate(along) - LEAST_NESTING) & (right > left)[order]
-    if not nested.any():
-        return []
-    inner = {objects.handles[at] for at in objects.texts[order[nested]].tolist()}
+    same_line = (bottom[1:] <= top[:-1]) & (top[1:] >= bottom[:-1])
+    shared = np.minimum(right[1:], right[:-1]) - np.maximum(left[1:], left[:-1])
+    nests = (left[1:] > left[:-1]) != (right[1:] > right[:-1])
+    return bool((same_line & nests & (shared > LEAST_NESTING)).any())
+
+
+def out_of_order(characters: Characters) -> list[int]:
+    """Where each text starts and ends that is given after a letter which stands to its right."""
+    text, owners, left = characters.text, characters.owners, characters.boxes[:, 0]
+    back = (np.flatnonzero(left[1:] < left[:-1]) + 1).tolist()
+    inner = {owners[at] for at in back if not any(map(str.isspace, text[at - 1 : at + 1]))}
     return [
         index
-        for index, (before, owner) in enumerate(pairwise(characters.owners), 1)
+        for index, (before, owner) in enumerate(pairwise(owners if inner else ()), 1)
         if before != owner and (before in inner or owner in inner)
     ]
 
@@ -105,8 +108,7 @@ def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
         return gap < HIDDEN_GAP
     if gap > TOUCHING:
         return False
-    following, *_ = calls.each(calls.char_code, ruler.handle, [last + 1])
-    if following != ord(" ") or b.start != last + 2:
+    if b.start == last + 3 and calls.each(calls.char_code, ruler.handle, (last + 1, last + 2)) == _LINE_END:
         return True
     ends = a.text[-1] + b.text[0]
     if ends.isalnum() and not (ends.isalpha() or ends.isdigit()):
@@ -120,4 +122,6 @@ def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
     )
     advance = ctypes.c_float()
     raw.FPDFFont_GetGlyphWidth(ctypes.cast(font, raw.FPDF_FONT), ord(ends[0]), 1, advance)
+    if not advance.value and ends.isdigit():  # the font does not say, but figures never lean far
+        return True
     return -KERNED < dist(origin, next_origin) / a.size - advance.value < TOUCHING

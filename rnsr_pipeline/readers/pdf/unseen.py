@@ -7,6 +7,7 @@ left out in turn, and is unseen if that changes nothing, unless it spells out a 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -18,18 +19,19 @@ from rnsr_pipeline.readers.pdf import calls
 from rnsr_pipeline.readers.pdf.characters import Characters
 from rnsr_pipeline.readers.pdf.objects import Boxes, Flags, Indexes, PageObjects, overlaps
 from rnsr_pipeline.readers.pdf.pixels import Pixels, View
-from rnsr_pipeline.readers.pdf.suspects import find_suspects
+from rnsr_pipeline.readers.pdf.ruler import Ruler, Run
+from rnsr_pipeline.readers.pdf.suspects import find_suspects, is_blank_on_paper
 
 # Differences of colour, of 255.
 FAINTEST_MARK = 8  # a pale watermark makes about 20
 FAINTEST_WRITING = 48  # a scan's paper varies by less
 # Shares of a letter's box.
-LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip, cannot be read
+LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip or cover, cannot be read
 LEAST_MARKED = 0.06  # a letter's strokes fill a fifth or more; a neighbour's edge fills less
 LEAST_CUT = 0.25  # of a line's height: a clip that takes less takes only the tails of letters
-TWIN_OVERLAP = 0.7  # two copies of a text share more, even if one is the other's shadow
 SLIGHT_OVERLAP = 1.0  # points, as between lines that are set close
 SAME_PLACE = 0.75  # points, between two copies of a letter
+SMALLEST_TYPE, ORDINARY_TYPE = 1.01, 5.0  # points; a plan is all in small type, to be enlarged
 MOST_TURNS = 4  # of drawing, in which suspects that lie on each other are told apart
 _OUTWARDS = np.array([-1, -1, 1, 1], np.float32)
 
@@ -52,7 +54,6 @@ def unseen_characters(
     if not (clipped.any() or suspects.any()):
         return Unseen()
     letters = _letters_by_object(objects, characters, clipped | suspects)
-    _clear_twins(objects, characters, letters, clipped, suspects)
     unseen = {
         index
         for order in letters
@@ -60,6 +61,9 @@ def unseen_characters(
         for index in letters[order]
         if _is_outside(characters.outline(index), windows[order].tolist())
     }
+    for order in letters:
+        if suspects[order] and is_blank_on_paper(objects, order):
+            unseen.update(letters[order])
     doubted = {
         order: inside
         for order in letters
@@ -73,7 +77,18 @@ def unseen_characters(
                 if not _lies_on_writing(view, background, characters, word):
                     unseen.update(word)
     repeated = _repeated(characters, unseen)
-    return Unseen(_without_lone_points(characters.text, unseen - repeated, repeated), repeated)
+    hidden = unseen - repeated
+    hidden -= set(_drawn_again(page, objects, characters, hidden, unseen))
+    return Unseen(_without_lone_points(characters.text, hidden, repeated), repeated)
+
+
+def too_small(words: list[Run], ruler: Ruler) -> set[int]:
+    """The characters of words that are mere specks, on a page of ordinary type."""
+    sizes = [word.size for word in words]
+    if not sizes or min(sizes) >= SMALLEST_TYPE or median(sizes) < ORDINARY_TYPE:
+        return set()
+    specks = [word for word in words if word.size < SMALLEST_TYPE]
+    return {letter.start for word in specks for letter in ruler.letters_of(word)}
 
 
 def _cut_by(windows: Boxes, objects: PageObjects) -> Flags:
@@ -98,24 +113,33 @@ def _letters_by_object(
     return letters
 
 
-def _clear_twins(
-    objects: PageObjects,
-    characters: Characters,
-    letters: dict[int, list[int]],
-    clipped: Flags,
-    suspects: Flags,
-) -> None:
-    """Of text that is drawn twice in one place, pdfium gives the first. The second may show."""
-    given, orders = set(characters.owners), np.array(list(letters), np.intp)
-    boxes = objects.boxes[orders]
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
-    for twin in objects.texts.tolist():
-        if objects.handles[twin] not in given:
-            widths, heights = overlaps(boxes, objects.boxes[twin])
-            same = orders[(widths > 0) & (widths * heights > TWIN_OVERLAP * areas)]
-            suspects[same] &= suspects[twin]
-            if not clipped[twin]:
-                clipped[same] = False
+def _drawn_again(
+    page: Any, objects: PageObjects, characters: Characters, hidden: set[int], unseen: set[int]
+) -> Iterator[int]:
+    """The hidden letters in whose place there is text that no other character accounts for.
+
+    Of a letter that is drawn twice, pdfium gives only the first, and the second may show.
+    """
+    texts = objects.boxes[objects.texts]
+    doubled = [n for n in hidden if np.count_nonzero(_holds(texts, characters.outline(n))) > 1]
+    if not doubled:
+        return
+    view = View(page, objects, characters.boxes[doubled])
+    marks = _changes(view.draw(without=objects.texts[:0]), view.draw(without=objects.texts))
+    for index, box in enumerate(characters.boxes.tolist()):
+        if index not in unseen and not characters.text[index].isspace():
+            view.part(marks, box)[:] = False
+    yield from (n for n in doubled if _is_legible(view.part(marks, characters.outline(n))))
+
+
+def _holds(boxes: Boxes, letter: Box) -> Flags:
+    x, y = (letter[0] + letter[2]) / 2, (letter[1] + letter[3]) / 2
+    return (boxes[:, 0] < x) & (x < boxes[:, 2]) & (boxes[:, 1] < y) & (y < boxes[:, 3])
+
+
+def _changes(before: Pixels, after: Pixels) -> Flags:
+    changed = abs(after - before) >= FAINTEST_MARK
+    return changed[..., 0] | changed[..., 1] | changed[..., 2]
 
 
 def _is_outside(box: Box, window: list[float]) -> bool:
@@ -144,14 +168,19 @@ def _unmarked(
     turns = _turns(objects.boxes[orders])
     for turn in set(turns.tolist()):
         drawn = orders[turns == turn]
-        changed = abs(view.draw(without=np.setdiff1d(suspects, drawn)) - bare) >= FAINTEST_MARK
-        marks = changed[..., 0] | changed[..., 1] | changed[..., 2]
+        marks = _changes(bare, view.draw(without=np.setdiff1d(suspects, drawn)))
         for index in (index for order in drawn.tolist() for index in letters[order]):
             box = calls.ink_box(characters.handle, index)
             part = view.part(marks, box)
             # A letter that no font on this computer has is not drawn, and so proves nothing.
-            if box[2] > box[0] and np.count_nonzero(part) < LEAST_MARKED * part.size:
+            if box[2] > box[0] and not _is_legible(part):
                 yield index
+
+
+def _is_legible(marks: Flags) -> bool:
+    if np.count_nonzero(marks) <= LEAST_MARKED * marks.size:
+        return False
+    return all(np.count_nonzero(along) >= LEAST_SHOWN * len(along) for along in (marks.any(0), marks.any(1)))
 
 
 def _turns(boxes: Boxes) -> Indexes:
