@@ -143,3 +143,24 @@ def tagged_table(rows, xs):
         f"{n} 0 obj <<{o}>>{streams.get(n, '')} endobj\n" for n, o in enumerate(objects, 1)
     )
     return f"%PDF-1.7\n{body}trailer <</Root 1 0 R>>\n%%EOF".encode()
+
+
+def written_pdf(operators, catalog="", page="", resources="", more=()):
+    """A page of raw operators with Helvetica as /F. `more` are objects numbered from 6."""
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 {HEIGHT}] /Contents 4 0 R {page}"
+        f" /Resources << /Font << /F 5 0 R >> {resources} >> >>",
+        f"<< /Length {len(operators)} >>\nstream\n{operators}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+        *more,
+    ]
+    body, table = "%PDF-1.7\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
+    for number, content in enumerate(objects, 1):
+        table += f"{len(body):010} 00000 n \n"
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    trailer = (
+        f"trailer\n<< /Size {len(objects) + 1} /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
+    )
+    return (body + table + trailer).encode("latin-1")

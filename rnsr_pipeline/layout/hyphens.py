@@ -52,7 +52,7 @@ def _english() -> Container[str]:
 
 
 def mend_broken_word(upper: Line, lower: Line, vocabulary: Vocabulary) -> str | None:
-    """Moves the end of the word up, and gives the word as it was printed. `lower` may be emptied."""
+    """Moves the end of the word up, which may empty `lower`. Gives the word as printed."""
     if not upper.phrases or upper.phrases[-1].text[-1] not in _HYPHENS:
         return None
     before, after = upper.phrases[-1], lower.phrases[0]

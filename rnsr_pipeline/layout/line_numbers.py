@@ -43,7 +43,9 @@ def _count_in_margin(words: list[Word]) -> list[Word]:
     if len(figures) < FEWEST_NUMBERS:
         return []
     first = min(figures, key=attrgetter("x0"))
-    column = sorted((w for w in figures if w.x0 < first.x1 + first.size / 2), key=attrgetter("base"))
+    column = sorted(
+        (w for w in figures if w.x0 < first.x1 + first.size / 2), key=attrgetter("base")
+    )
     steps = {int(lower.text) - int(upper.text) for upper, lower in pairwise(column)}
     return column if len(column) >= FEWEST_NUMBERS and any(steps == {n} for n in STEPS) else []
 

@@ -14,7 +14,7 @@ ASCENT, DESCENT = 0.75, 0.2  # of the type size, above and below the baseline
 SAME_RULING = 1.2  # pieces this close, sideways or end to end, are one line
 
 
-class Word(Struct, array_like=True, gc=False):
+class Word(Struct, array_like=True, gc=False, omit_defaults=True):
     text: str
     x0: float
     x1: float
@@ -84,9 +84,9 @@ class Line(Struct, gc=False, eq=False):
     def as_read(self) -> "Line":
         """With its phrases in the order of reading, which is no longer that of their places."""
         phrases = self.phrases
-        if len(phrases) > 1 and phrases[0].words:
-            if is_right_to_left(self.text) != phrases[0].words[0].mirrored:
-                return Line(phrases[::-1], self.base, self.size)
+        is_mirrored = bool(phrases[0].words) and phrases[0].words[0].mirrored
+        if len(phrases) > 1 and is_right_to_left(self.text) != is_mirrored:
+            return Line(phrases[::-1], self.base, self.size)
         return self
 
 

@@ -53,7 +53,10 @@ def _areas(annotation: Any) -> Iterator[Box]:
             xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
             yield min(xs), min(ys), max(xs), max(ys)
     if not count and raw.FPDFAnnot_GetRect(annotation, rect):
-        (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
+        (left, right), (bottom, top) = (
+            sorted((rect.left, rect.right)),
+            sorted((rect.bottom, rect.top)),
+        )
         yield left, bottom, right, top
 
 

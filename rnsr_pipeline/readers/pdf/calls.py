@@ -8,7 +8,7 @@ import ctypes
 import struct
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from ctypes import c_double, c_int, c_void_p
+from ctypes import c_double, c_int, c_ubyte, c_void_p
 from functools import lru_cache
 from itertools import repeat
 from typing import Any, cast
@@ -59,7 +59,7 @@ clip_segment_count = _declare(raw.FPDFClipPath_CountPathSegments, c_int, c_void_
 clip_segment = _declare(raw.FPDFClipPath_GetPathSegment, c_void_p, c_void_p, c_int, c_int)
 
 # These are called on every object of every page, and take what `as_arguments` gives.
-text_mode = _declare(raw.FPDFTextObj_GetTextRenderMode, c_int)  # -1 for any other object
+text_mode = _declare(raw.FPDFTextObj_GetTextRenderMode, c_ubyte)  # 255 for any other object
 object_clip = _declare(raw.FPDFPageObj_GetClipPath, c_void_p)
 clip_path_count = _declare(raw.FPDFClipPath_CountPaths, c_int)  # -1 if there is no clip
 _bounds = _declare(raw.FPDFPageObj_GetBounds, c_int)

@@ -90,7 +90,9 @@ class Characters:
         for index in accents:
             x0, y0, x1, y1 = self.outline(index)
             x, y = (x0 + x1) / 2, (y0 + y1) / 2
-            under = (left < x) & (x < right) & (bottom < y) & (y < top + ACCENT_RISE * (top - bottom))
+            under = (
+                (left < x) & (x < right) & (bottom < y) & (y < top + ACCENT_RISE * (top - bottom))
+            )
             hosts = [at for at in np.flatnonzero(under).tolist() if letters[at].isalpha()]
             if letters[index].isascii():  # which is more often a sign of its own
                 hosts = [at for at in hosts if abs(at - index) == 1]
@@ -98,7 +100,9 @@ class Characters:
                 hosts = [index - 1]  # a combining mark, which belongs to what it follows
             mark = _ACCENTS.get(letters[index], letters[index])
             for host in sorted(set(hosts) - {index}, key=lambda at: abs(at - index))[:1]:
-                whole = unicodedata.normalize("NFC", _DOTTED.get(letters[host], letters[host]) + mark)
+                whole = unicodedata.normalize(
+                    "NFC", _DOTTED.get(letters[host], letters[host]) + mark
+                )
                 if len(whole) == 1:
                     is_inside = len("".join(letters[max(index - 1, 0) : index + 2]).strip()) == 3
                     letters[host], letters[index] = whole, NOTHING if is_inside else " "

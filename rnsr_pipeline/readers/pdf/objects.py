@@ -19,13 +19,10 @@ MOST_OBJECTS = 20_000  # a page of more is a plan or a map, whose tables alignme
 DEEPEST_FORM = 8
 RECTANGLE_SEGMENTS = 5
 NARROWEST_TEXT = 0.01  # points: pdfium leaves narrower text out of a text page
-WIDEST_STEP = 5.0  # points, between the glyphs of one run that are drawn one by one
-MOST_CLIP_SEGMENTS = 64  # a longer clip is an outline in a picture, and is not traced
 
 Boxes = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
-EVERYWHERE: Box = (-1e9, -1e9, 1e9, 1e9)
 _PICTURES = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING)
 
 
@@ -45,16 +42,16 @@ class PageObjects:
 
     def __init__(self, page: Any) -> None:
         self.handles: list[int] = []
-        self._arguments: list[Any] = []
-        self._modes: list[int] = []
+        self.arguments: list[Any] = []  # the same, as the fastest calls take them
+        self._modes = bytearray()
         self.forms: list[tuple[int, slice]] = []  # the order of each, and of all that is in it
         self._placed: list[tuple[slice, Any]] = []  # what each form holds itself, and its matrix
         count = raw.FPDFPage_CountObjects(page.raw)
         if count <= MOST_OBJECTS:
             self._add(calls.each(calls.page_object, calls.address(page.raw), range(count)), None, 0)
-        self.modes = np.array(self._modes, np.int8)  # of rendering text; -1 for other objects
-        self.boxes: Boxes = calls.all_bounds(self._arguments)
-        self.colours = calls.all_colours(self._arguments)
+        self.modes = np.frombuffer(self._modes, np.int8)  # of rendering text; -1 for other objects
+        self.boxes: Boxes = calls.all_bounds(self.arguments)
+        self.colours = calls.all_colours(self.arguments)
         self._outers = [None] * len(self.handles)
         for part, matrix in self._placed:
             self._outers[part] = [matrix] * (part.stop - part.start)
@@ -62,6 +59,7 @@ class PageObjects:
         is_text, has_ink = self.modes >= 0, self.boxes[:, 2] - self.boxes[:, 0] >= NARROWEST_TEXT
         self.texts: Indexes = np.flatnonzero(is_text & has_ink)
         self.blanks: Indexes = np.flatnonzero(is_text & ~has_ink)  # spaces, and missing glyphs
+        self.text_boxes: Boxes = self.boxes.take(self.texts, 0)
         others = np.flatnonzero(self.modes < 0).tolist()
         kinds = {order: calls.object_type(self.handles[order]) for order in others}
         self.pictures = [order for order in others if kinds[order] in _PICTURES]
@@ -69,14 +67,14 @@ class PageObjects:
 
     def _add(self, handles: list[int], outer: Any, depth: int) -> None:
         arguments = calls.as_arguments(handles)
-        modes = list(map(calls.text_mode, arguments))
-        others = [at for at, mode in enumerate(modes) if mode < 0] if -1 in modes else []
+        modes = bytes(map(calls.text_mode, arguments))
+        others = np.flatnonzero(np.frombuffer(modes, np.int8) < 0).tolist()
         forms = [at for at in others if calls.object_type(handles[at]) == raw.FPDF_PAGEOBJ_FORM]
         done = 0
-        for at in [*forms[: MOST_OBJECTS * (depth < DEEPEST_FORM)], len(handles)]:
+        for at in [*(forms if depth < DEEPEST_FORM else ()), len(handles)]:
             first, part = len(self.handles), slice(done, at + 1)
             self.handles += handles[part]
-            self._arguments += arguments[part]
+            self.arguments += arguments[part]
             self._modes += modes[part]
             if outer:
                 self._placed.append((slice(first, len(self.handles)), outer))
@@ -107,40 +105,9 @@ class PageObjects:
             if stroked or (filled and colour[3])
         ]
 
-    def windows(self, page_box: Box) -> Boxes:
-        """For each object, the box outside which its clips and the page's edge hide text."""
-        windows = np.empty_like(self.boxes)
-        windows[:] = page_box
-        if max(self._clips([self._arguments[order] for order in self._ends()])[1]) <= 0:
-            return windows
-        clips, counts = self._clips(self._arguments)
-        known: dict[tuple[int, int], Box] = {}
-        forms = dict(self.forms)
-        for order in np.flatnonzero(np.array(counts) > 0).tolist():
-            if self._modes[order] >= 0 or order in forms:
-                outer, clip = self._outers[order], clips[order]
-                for path in range(counts[order]):
-                    shared = calls.clip_segment(clip, path, 0), id(outer)
-                    if shared not in known:
-                        known[shared] = _clip_box(clip, path, outer)
-                    part = windows[forms.get(order) or slice(order, order + 1)]
-                    np.maximum(part[:, :2], known[shared][:2], out=part[:, :2])
-                    np.minimum(part[:, 2:], known[shared][2:], out=part[:, 2:])
-        return windows
-
-    def _ends(self) -> list[int]:
-        """The forms, and the first and last of each run of text, where any clip would cut it."""
-        left, bottom, right, _ = self.boxes[self.texts].T
-        step = left[1:] - right[:-1]
-        breaks = np.flatnonzero((abs(step) > WIDEST_STEP) | (abs(bottom[1:] - bottom[:-1]) > WIDEST_STEP))
-        ends = self.texts[np.concatenate(([0, -1], breaks, breaks + 1))]
-        return [*ends.tolist(), *(order for order, _ in self.forms)]
-
-    @staticmethod
-    def _clips(arguments: list[Any]) -> tuple[list[int], list[int]]:
-        """Each object's clip, and how many paths it has. pdfium drops a rectangle that cuts nothing."""
-        clips = list(map(calls.object_clip, arguments))
-        return clips, list(map(calls.clip_path_count, calls.as_arguments(clips)))
+    def outer(self, order: int) -> Any:
+        """The matrix of the forms that hold an object, if any do."""
+        return self._outers[order]
 
     def show(self, orders: Indexes, is_shown: bool) -> None:
         for order in orders.tolist():
@@ -156,7 +123,9 @@ def matrix_of(shape: int, outer: Any) -> Any:
 
 def overlaps(boxes: Boxes, others: Boxes) -> tuple[Boxes, Boxes]:
     """The widths and heights that boxes share with others, which are negative if they are apart."""
-    shared = np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(boxes[..., :2], others[..., :2])
+    shared = np.minimum(boxes[..., 2:], others[..., 2:]) - np.maximum(
+        boxes[..., :2], others[..., :2]
+    )
     return shared[..., 0], shared[..., 1]
 
 
@@ -165,13 +134,3 @@ def _transformed(boxes: Boxes, matrix: Any) -> Boxes:
     xs, ys = boxes[:, [0, 0, 2, 2]], boxes[:, [1, 3, 1, 3]]
     xs, ys = a * xs + c * ys + e, b * xs + d * ys + f
     return np.stack([xs.min(1), ys.min(1), xs.max(1), ys.max(1)], 1)
-
-
-def _clip_box(clip: int, path: int, outer: Any) -> Box:
-    count = calls.clip_segment_count(clip, path)
-    if not 0 < count <= MOST_CLIP_SEGMENTS:
-        return EVERYWHERE
-    segments = [calls.clip_segment(clip, path, index) for index in range(count)]
-    xs, ys = zip(*calls.results(calls.segment_point, segments, "f", 2), strict=True)
-    box = min(xs), min(ys), max(xs), max(ys)
-    return outer.on_rect(*box) if outer else box

@@ -63,7 +63,9 @@ def _passages(ruler: Ruler, text: str, chosen: set[int]) -> Iterator[str]:
     """The wording of each run of chosen characters that only white space interrupts."""
     if not chosen:
         return
-    kinds = "".join(["x" if n in chosen else " " if c.isspace() else "." for n, c in enumerate(text)])
+    kinds = "".join(
+        ["x" if n in chosen else " " if c.isspace() else "." for n, c in enumerate(text)]
+    )
     for run in re.finditer("x(?: *x)*", kinds):
         directions = words_by_direction(ruler, text[run.start() : run.end()], run.start())
         if wording := " ".join(join_words([*words]) for words in directions.values()):

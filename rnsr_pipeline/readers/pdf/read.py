@@ -22,6 +22,7 @@ from rnsr_pipeline.readers.pdf.annotations import annotation_lines
 from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share
 from rnsr_pipeline.readers.pdf.layers import may_hide_layers
 from rnsr_pipeline.readers.pdf.page_text import read_text
+from rnsr_pipeline.readers.pdf.quiet import silence_logs
 from rnsr_pipeline.readers.pdf.ruler import SLANTED
 from rnsr_pipeline.readers.pdf.tags import read_tagged_tables
 
@@ -33,6 +34,7 @@ _GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
 
 def open_pdf(data: bytes, passwords: Sequence[str] = ()) -> Any:
+    silence_logs()
     for password in (None, *passwords):
         try:
             return pdfium.PdfDocument(data, password)

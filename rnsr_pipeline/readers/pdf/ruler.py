@@ -73,7 +73,9 @@ class Ruler:
             attached, previous_end = start == previous_end, end
             even = top == last_top or _is_even(top, bottom, last_top, last_bottom)
             # A figure's point may be drawn after its digits, and so be given after them.
-            even = even and not (text[-1] in ".," and text[-2:-1].isdigit() and self._goes_back(end))
+            even = even and not (
+                text[-1] in ".," and text[-2:-1].isdigit() and self._goes_back(end)
+            )
             if (
                 (even and 0 < x1 - x0 < WIDEST_LETTER * size * (end - start))
                 or end - start == 1

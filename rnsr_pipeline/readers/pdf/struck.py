@@ -46,7 +46,9 @@ def drawn_strikes(
     areas = [_area(strike) for strike in found]
     view = View(page, objects, np.array(areas))
     paper = view.draw(without=objects.texts, annotated=False)
-    found = [s for s, area in zip(found, areas, strict=True) if _shows(view.part(paper, area), turns)]
+    found = [
+        s for s, area in zip(found, areas, strict=True) if _shows(view.part(paper, area), turns)
+    ]
     strokes.horizontal = [
         rule
         for rule in strokes.horizontal

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from rnsr_pipeline.model.document import Box
 from rnsr_pipeline.readers.pdf.drawing import THICKEST_RULING
@@ -29,16 +30,18 @@ _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 def find_suspects(objects: PageObjects, annotations: list[Box], has_layers: bool) -> Flags:
     """Which objects are text that only drawing the page can show to be visible."""
     texts = objects.texts
-    boxes, colours, modes = objects.boxes[texts], objects.colours[texts], objects.modes[texts]
+    boxes, modes = objects.text_boxes, objects.modes[texts]
     shapes = [path for path in objects.paths if _is_area(path)]
+    colours = objects.colours.take(texts, 0)
     unpainted = (modes == _UNPAINTED[0]) | (modes == _UNPAINTED[1]) | (colours[:, 3] < LIKE_COLOUR)
     pictures = objects.boxes[objects.pictures]
     under_picture = _meet(boxes, pictures, texts, objects.pictures)
     covers = [path for path in shapes if path.is_stroked or path.colour[3] > OPAQUE]
-    later = [path for path in covers if path.order > texts[0]]
+    first = int(texts[0])
+    later = [path for path in covers if path.order > first]
     covered = _meet(boxes, _boxes(later), texts, [path.order for path in later])
     covered |= _meet(boxes, np.array(annotations))
-    found = unpainted | under_picture | _like_background(objects, shapes)
+    found = unpainted | under_picture | _like_background(boxes, colours, shapes)
     if objects.pictures and _is_most(boxes, layer := found & _meet(boxes, pictures)):
         # A scan's OCR layer is ordinary text, except where the scan itself is painted over.
         over_scan = _boxes([path for path in covers if path.order > objects.pictures[0]])
@@ -56,11 +59,17 @@ def find_suspects(objects: PageObjects, annotations: list[Box], has_layers: bool
 
 def is_blank_on_paper(objects: PageObjects, order: int) -> bool:
     """Whether a text is white, with only white text near it, so that it need not be drawn."""
-    if objects.modes[order] != raw.FPDF_TEXTRENDERMODE_FILL or objects.colours[order, :3].min() < 255:
+    if (
+        objects.modes[order] != raw.FPDF_TEXTRENDERMODE_FILL
+        or objects.colours[order, :3].min() < 255
+    ):
         return False
     near = np.minimum(*overlaps(objects.boxes, objects.boxes[order])) >= 0
     near[[form for form, _ in objects.forms]] = False
-    return bool((objects.modes[near] == raw.FPDF_TEXTRENDERMODE_FILL).all() and objects.colours[near, :3].min() == 255)
+    return bool(
+        (objects.modes[near] == raw.FPDF_TEXTRENDERMODE_FILL).all()
+        and objects.colours[near, :3].min() == 255
+    )
 
 
 def _is_area(path: Path) -> bool:
@@ -81,11 +90,14 @@ def _is_most(boxes: Boxes, chosen: Flags) -> bool:
 def _meet(boxes: Boxes, shapes: Boxes, orders: Any = None, shape_orders: Any = None) -> Flags:
     """Which boxes of text lie on a shape. If orders are given, it must be drawn after them."""
     met = np.zeros(len(boxes), bool)
+    if not len(shapes):
+        return met
     step = MOST_PAIRS // len(boxes) + 1
+    left, bottom, right, top = np.ascontiguousarray(boxes.T)
     for first in range(0, len(shapes), step):
-        part = shapes[first : first + step, None]
-        hits = (part[..., 0] < boxes[:, 2]) & (part[..., 2] > boxes[:, 0])
-        hits &= (part[..., 1] < boxes[:, 3]) & (part[..., 3] > boxes[:, 1])
+        part = shapes[first : first + step, None].astype(boxes.dtype)
+        hits = (part[..., 0] < right) & (part[..., 2] > left)
+        hits &= (part[..., 1] < top) & (part[..., 3] > bottom)
         if orders is not None:
             hits &= np.array(shape_orders[first : first + step])[:, None] > orders
         if hits.any():
@@ -96,14 +108,13 @@ def _meet(boxes: Boxes, shapes: Boxes, orders: Any = None, shape_orders: Any = N
     return met
 
 
-def _like_background(objects: PageObjects, shapes: list[Path]) -> Flags:
+def _like_background(boxes: Boxes, colours: NDArray[np.int32], shapes: list[Path]) -> Flags:
     """Which texts have the colour of the paper, or of a shape that they lie on."""
-    boxes, colours = objects.boxes[objects.texts], objects.colours[objects.texts]
     packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
     found = np.zeros(len(boxes), bool)
     fills = [path for path in shapes if path.is_filled]
     fill_colours = np.array([path.colour[:3] for path in fills]).reshape(-1, 3)
-    for code in set(packed.tolist()):
+    for code in {int(packed[0]), *packed[1:][packed[1:] != packed[:-1]].tolist()}:
         colour, chosen = (code >> 16, code >> 8 & 255, code & 255), packed == code
         is_like = (abs(fill_colours - colour).max(1) <= LIKE_COLOUR).tolist()
         is_white = min(colour) >= 255 - LIKE_COLOUR

@@ -27,7 +27,7 @@ _LINE_END = [ord("\r"), ord("\n")]  # as pdfium guesses one
 
 def has_nested_text(objects: PageObjects) -> bool:
     """Whether any text is drawn in a gap of other text, as the point of 7.6 may be."""
-    left, bottom, right, top = objects.boxes[objects.texts].T
+    left, bottom, right, top = objects.text_boxes.T
     same_line = (bottom[1:] <= top[:-1]) & (top[1:] >= bottom[:-1])
     shared = np.minimum(right[1:], right[:-1]) - np.maximum(left[1:], left[:-1])
     nests = (left[1:] > left[:-1]) != (right[1:] > right[:-1])
@@ -108,7 +108,10 @@ def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
         return gap < HIDDEN_GAP
     if gap > TOUCHING:
         return False
-    if b.start == last + 3 and calls.each(calls.char_code, ruler.handle, (last + 1, last + 2)) == _LINE_END:
+    if (
+        b.start == last + 3
+        and calls.each(calls.char_code, ruler.handle, (last + 1, last + 2)) == _LINE_END
+    ):
         return True
     ends = a.text[-1] + b.text[0]
     if ends.isalnum() and not (ends.isalpha() or ends.isdigit()):

@@ -17,6 +17,7 @@ from msgspec import Struct
 from rnsr_pipeline.model.document import Box
 from rnsr_pipeline.readers.pdf import calls
 from rnsr_pipeline.readers.pdf.characters import Characters
+from rnsr_pipeline.readers.pdf.clips import cutting_windows
 from rnsr_pipeline.readers.pdf.objects import Boxes, Flags, Indexes, PageObjects, overlaps
 from rnsr_pipeline.readers.pdf.pixels import Pixels, View
 from rnsr_pipeline.readers.pdf.ruler import Ruler, Run
@@ -28,12 +29,10 @@ FAINTEST_WRITING = 48  # a scan's paper varies by less
 # Shares of a letter's box.
 LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip or cover, cannot be read
 LEAST_MARKED = 0.06  # a letter's strokes fill a fifth or more; a neighbour's edge fills less
-LEAST_CUT = 0.25  # of a line's height: a clip that takes less takes only the tails of letters
 SLIGHT_OVERLAP = 1.0  # points, as between lines that are set close
 SAME_PLACE = 0.75  # points, between two copies of a letter
 SMALLEST_TYPE, ORDINARY_TYPE = 1.01, 5.0  # points; a plan is all in small type, to be enlarged
 MOST_TURNS = 4  # of drawing, in which suspects that lie on each other are told apart
-_OUTWARDS = np.array([-1, -1, 1, 1], np.float32)
 
 
 class Unseen(Struct):
@@ -48,18 +47,19 @@ def unseen_characters(
 ) -> Unseen:
     if not len(objects.texts):
         return Unseen()
-    windows = objects.windows(page.get_bbox())
-    clipped = _cut_by(windows, objects)
+    windows = cutting_windows(objects, page.get_bbox())
     suspects = find_suspects(objects, covers, has_layers)
-    if not (clipped.any() or suspects.any()):
+    if not (windows or suspects.any()):
         return Unseen()
-    letters = _letters_by_object(objects, characters, clipped | suspects)
+    letters = _letters_by_object(
+        objects, characters, [*windows, *np.flatnonzero(suspects).tolist()]
+    )
     unseen = {
         index
         for order in letters
-        if clipped[order]
+        if order in windows
         for index in letters[order]
-        if _is_outside(characters.outline(index), windows[order].tolist())
+        if _is_outside(characters.outline(index), windows[order])
     }
     for order in letters:
         if suspects[order] and is_blank_on_paper(objects, order):
@@ -79,6 +79,10 @@ def unseen_characters(
     repeated = _repeated(characters, unseen)
     hidden = unseen - repeated
     hidden -= set(_drawn_again(page, objects, characters, hidden, unseen))
+    for word in _words(characters.text, hidden | repeated):
+        if not hidden.isdisjoint(word):  # a figure and its correction may have digits in common
+            hidden.update(word)
+    repeated -= hidden
     return Unseen(_without_lone_points(characters.text, hidden, repeated), repeated)
 
 
@@ -91,21 +95,10 @@ def too_small(words: list[Run], ruler: Ruler) -> set[int]:
     return {letter.start for word in specks for letter in ruler.letters_of(word)}
 
 
-def _cut_by(windows: Boxes, objects: PageObjects) -> Flags:
-    """Which objects are text that may have lost a letter."""
-    beyond = (objects.boxes - windows) * _OUTWARDS
-    clipped = np.zeros(len(windows), bool)
-    if beyond.max() > 0:
-        boxes = objects.boxes[objects.texts]
-        least = (boxes[:, 2:] - boxes[:, :2]).min(1)
-        clipped[objects.texts] = beyond[objects.texts].max(1) > LEAST_CUT * least
-    return clipped
-
-
 def _letters_by_object(
-    objects: PageObjects, characters: Characters, chosen: Flags
+    objects: PageObjects, characters: Characters, chosen: list[int]
 ) -> dict[int, list[int]]:
-    orders = {objects.handles[order]: order for order in np.flatnonzero(chosen).tolist()}
+    orders = {objects.handles[order]: order for order in chosen}
     letters = defaultdict(list)
     for index, owner in enumerate(characters.owners):
         if owner in orders and not characters.text[index].isspace():
@@ -120,7 +113,7 @@ def _drawn_again(
 
     Of a letter that is drawn twice, pdfium gives only the first, and the second may show.
     """
-    texts = objects.boxes[objects.texts]
+    texts = objects.text_boxes
     doubled = [n for n in hidden if np.count_nonzero(_holds(texts, characters.outline(n))) > 1]
     if not doubled:
         return
@@ -142,7 +135,7 @@ def _changes(before: Pixels, after: Pixels) -> Flags:
     return changed[..., 0] | changed[..., 1] | changed[..., 2]
 
 
-def _is_outside(box: Box, window: list[float]) -> bool:
+def _is_outside(box: Box, window: Box) -> bool:
     width = min(box[2], window[2]) - max(box[0], window[0])
     height = min(box[3], window[3]) - max(box[1], window[1])
     area = (box[2] - box[0]) * (box[3] - box[1])
@@ -180,7 +173,10 @@ def _unmarked(
 def _is_legible(marks: Flags) -> bool:
     if np.count_nonzero(marks) <= LEAST_MARKED * marks.size:
         return False
-    return all(np.count_nonzero(along) >= LEAST_SHOWN * len(along) for along in (marks.any(0), marks.any(1)))
+    return all(
+        np.count_nonzero(along) >= LEAST_SHOWN * len(along)
+        for along in (marks.any(0), marks.any(1))
+    )
 
 
 def _turns(boxes: Boxes) -> Indexes:
@@ -225,7 +221,7 @@ def _repeated(characters: Characters, unseen: set[int]) -> set[int]:
 
 
 def _without_lone_points(text: str, hidden: set[int], repeated: set[int]) -> set[int]:
-    """A comma or point beside a letter that shows is kept, since a figure would change without it."""
+    """A comma or point beside a letter that shows is kept: a figure would change without it."""
     for word in _words(text, hidden):
         beside = [text[at : at + 1] for at in (word.start - 1, word.stop) if at not in repeated]
         if any(map(str.isalnum, beside)) and all(text[at] in ".," for at in word):

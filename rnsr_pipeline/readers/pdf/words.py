@@ -62,7 +62,9 @@ def _split(text: str, start: int, cuts: Sequence[int]) -> tuple[list[str], list[
     spans = [
         span
         for first, end in zip(starts, ends, strict=True)
-        for span in pairwise([first, *cuts[bisect_right(cuts, first) : bisect_left(cuts, end)], end])
+        for span in pairwise(
+            [first, *cuts[bisect_right(cuts, first) : bisect_left(cuts, end)], end]
+        )
     ]
     texts = [text[first - start : end - start] for first, end in spans]
     return texts, [first for first, _ in spans], [end for _, end in spans]

@@ -1,9 +1,7 @@
 """Other extractors' readings of one region of one page, each as rows of text."""
 
 import io
-import logging
 import tempfile
-import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +12,7 @@ import pypdfium2 as pdfium
 from rnsr_pipeline.model.document import Region
 from rnsr_pipeline.readers.docling_adapter import table_cells
 from rnsr_pipeline.readers.pdf.docling_pages import convert_pdf
+from rnsr_pipeline.readers.pdf.quiet import quiet_libraries
 from rnsr_pipeline.tables.find.tidy import as_rows
 
 Rows = list[list[str]]
@@ -59,25 +58,24 @@ def _remove_outside(page: Any, box: tuple[float, ...]) -> None:
 def by_pdfplumber(page_pdf: bytes) -> Iterator[Rows]:
     import pdfplumber
 
-    logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    with pdfplumber.open(io.BytesIO(page_pdf)) as pdf:
+    tables = []
+    with quiet_libraries(), pdfplumber.open(io.BytesIO(page_pdf)) as pdf:
         page = pdf.pages[0].crop(pdf.pages[0].bbox)
         walls = [edge for edge in page.lines + page.rects if edge["width"] < 3 < edge["height"] / 2]
         for strategy in ("lines", "text") if walls else ("text",):
             settings = {"vertical_strategy": strategy, "horizontal_strategy": strategy}
             table = page.extract_table({**settings, "min_words_vertical": 2, "text_x_tolerance": 2})
             if table:
-                yield [[cell or "" for cell in row] for row in table]
+                tables.append([[cell or "" for cell in row] for row in table])
+    yield from tables
 
 
 def by_camelot(page_pdf: bytes) -> Iterator[Rows]:
     import camelot
 
-    logging.getLogger("playa").setLevel(logging.ERROR)  # its PDF parser
     with closing(pdfium.PdfDocument(page_pdf)) as pdf:
         width, height = pdf[0].get_size()
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as folder, quiet_libraries():
         path = Path(folder, "table.pdf")
         path.write_bytes(page_pdf)
         area = f"0,{height},{width},0"
