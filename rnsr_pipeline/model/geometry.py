@@ -214,7 +214,7 @@ def join_words(words: list[Word]) -> str:
     if words[0].mirrored:
         words, spaces = words[::-1], ["", *spaces[:0:-1]]
     if is_reordered:
-        return as_read([word.text for word in words], spaces)
+        return as_read([word.text for word in words], spaces, words[0].mirrored)
     return "".join([space + word.text for space, word in zip(spaces, words, strict=True)])
 
 

@@ -9,6 +9,7 @@ RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 _LEFT_TO_RIGHT = re.compile(rf"[^\W\d_{_LETTERS}]")
 _OPENING = re.compile(r"(?<!\S)[)\]]+(?=\w)")
 _CLOSING = re.compile(r"(?<=[^\s(\[])[(\[]+(?!\w)")
+_PERCENT_FIRST = re.compile(rf"(?<=[{_LETTERS}] )%(\d+(?:[.,]\d+)*)")  # as Arabic prints it
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
@@ -26,11 +27,15 @@ def reorder(text: str, is_right_to_left: bool) -> str:
     return get_display(text, base_dir="R" if is_right_to_left else "L")
 
 
-def as_read(words: list[str], spaces: list[str]) -> str:
-    """Join words that stand from left to right, each after its space, in the order of reading."""
+def as_read(words: list[str], spaces: list[str], from_right: bool) -> str:
+    """Join words that stand from left to right, each after its space, in the order of reading.
+
+    `from_right` says that their page is read so, and then any such word decides for its line.
+    """
     shown = [reorder(word, True) if RIGHT_TO_LEFT.search(word) else word for word in words]
     line = "".join([space + word for space, word in zip(spaces, shown, strict=True)])
-    line = reorder(line, is_right_to_left(line))
+    line = reorder(line, bool(RIGHT_TO_LEFT.search(line)) if from_right else is_right_to_left(line))
+    line = _PERCENT_FIRST.sub(r"\1%", line)
     # Some PDFs name a bracket for its shape and some for its meaning, so its place decides.
     for wrong in (_OPENING, _CLOSING):
         line = wrong.sub(lambda brackets: brackets[0].translate(_MIRRORED), line)

@@ -9,9 +9,13 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from rnsr_pipeline.model.scripts import RIGHT_TO_LEFT, reorder
+from rnsr_pipeline.readers.pdf import calls
+from rnsr_pipeline.readers.pdf.objects import NARROWEST_TEXT
 from rnsr_pipeline.readers.pdf.ruler import SAME_LEVEL, Ruler, Run
 
-NARROWEST_SPACE = 0.15  # of the type size
+# In type sizes. A letter with marks, or a ligature, may have only the box and level of some ink.
+NARROWEST_SPACE = 0.18
+HIGHEST_MARK = 0.4
 _LINE = re.compile(r"[^\r\n]+")
 _LAM_ALEF = re.compile("ل[آأإا]")
 _SHAPED = re.compile("[\ufb1d-\ufdff\ufe70-\ufefc]")  # a letter's form in one place in a word
@@ -30,18 +34,19 @@ def right_to_left_words(ruler: Ruler, text: str, start: int) -> tuple[str, dict[
         return " " * len(line[0])
 
     rest = _LINE.sub(take, text)
+    for letter in letters.get(0, ()):
+        letter.x0 = min(letter.x0, calls.char_style(ruler.handle, letter.start)[1][0])
     return rest, {turns: _words(found) for turns, found in letters.items()}
 
 
 def _words(letters: list[Run]) -> list[Run]:
     marks = [letter for letter in letters if _is_mark(letter)]
-    # A space that pdfium has guessed has no width.
-    placed = [n for n in letters if not _is_mark(n) and (n.x1 > n.x0 or not n.text.isspace())]
+    placed = [letter for letter in letters if not (_is_mark(letter) or _is_guessed(letter))]
     glyphs = [_glyph(list(same)) for _, same in groupby(placed, attrgetter("base", "x0", "x1"))]
     hosts = [glyph for glyph in glyphs if not glyph.text.isspace()]
     for mark in marks if hosts else ():
         host = min(hosts, key=lambda glyph: _distance(mark, glyph))
-        host.text, host.parts = mark.text + host.text, [*host.parts, mark]
+        host.text, host.parts = host.text + mark.text, [*host.parts, mark]
     words = [word for row in _rows(glyphs) for word in _cut(row)] if hosts else marks
     for word in words:
         if RIGHT_TO_LEFT.search(word.text):
@@ -54,10 +59,16 @@ def _is_mark(letter: Run) -> bool:
     return unicodedata.category(letter.text) == "Mn"
 
 
+def _is_guessed(letter: Run) -> bool:
+    """Whether it is a space that pdfium has added, which has no width."""
+    return letter.text.isspace() and letter.x1 - letter.x0 < NARROWEST_TEXT
+
+
 def _distance(mark: Run, glyph: Run) -> float:
     x = (mark.x0 + mark.x1) / 2
     rise = abs(mark.base - glyph.base)
-    return max(glyph.x0 - x, x - glyph.x1) + rise * (rise > glyph.size / 2)
+    across = -glyph.size if mark.x0 == glyph.x0 else max(glyph.x0 - x, x - glyph.x1)
+    return across + rise * (rise > glyph.size / 2)
 
 
 def _unshaped(letter: re.Match[str]) -> str:
@@ -74,9 +85,15 @@ def _glyph(letters: list[Run]) -> Run:
 def _rows(glyphs: list[Run]) -> list[list[Run]]:
     rows: list[list[Run]] = []
     for glyph in sorted(glyphs, key=attrgetter("base")):
-        if not rows or glyph.base - rows[-1][0].base > SAME_LEVEL * glyph.size:
+        first = rows[-1][0] if rows else glyph
+        furthest = HIGHEST_MARK if glyph.size == first.size else SAME_LEVEL
+        if not rows or glyph.base - first.base > furthest * glyph.size:
             rows.append([])
         rows[-1].append(glyph)
+    for row in rows:
+        base = row[len(row) // 2].base
+        for glyph in row:
+            glyph.base = base
     return [sorted(row, key=lambda glyph: glyph.x0 + glyph.x1) for row in rows]
 
 

@@ -24,7 +24,7 @@ SHORTEST_COLUMN = 3  # characters
 
 def take_columns(words: list[Run]) -> tuple[list[Run], list[Run]]:
     """The words that run across the page, and the columns as words that run downwards."""
-    cells = [word for word in words if word.x1 - word.x0 < WIDEST_CELL * word.size]
+    cells = [w for w in words if len(w.text) == 1 or w.x1 - w.x0 < WIDEST_CELL * w.size]
     stacks = [stack for band in _bands(cells) for stack in _stacks(band)]
     beside = _Rows(words)
     columns = [stack for stack in stacks if _is_column(stack, beside)]
