@@ -24,7 +24,7 @@ def is_right_to_left(text: str) -> bool:
 
 def reorder(text: str, is_right_to_left: bool) -> str:
     """From the order of reading to the order on the page from left to right, or back."""
-    return get_display(text, base_dir="R" if is_right_to_left else "L")
+    return str(get_display(text, base_dir="R" if is_right_to_left else "L"))
 
 
 def as_read(words: list[str], spaces: list[str], from_right: bool) -> str:

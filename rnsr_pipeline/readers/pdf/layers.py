@@ -20,7 +20,7 @@ def may_hide_layers(data: bytes, passwords: Sequence[str]) -> bool:
     return b"/OCProperties" in data
 
 
-def _has_one_off(layers: dict[str, Any], resolve: Any) -> bool:
+def _has_one_off(layers: Any, resolve: Any) -> bool:
     default = resolve(layers.get("D")) or {}
     usages = [resolve(resolve(layer).get("Usage")) or {} for layer in resolve(layers["OCGs"])]
     states = [(resolve(usage.get("View")) or {}).get("ViewState") for usage in usages]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rnsr_pipeline.model.scripts import RIGHT_TO_LEFT, reorder
 from rnsr_pipeline.readers.pdf import calls
 from rnsr_pipeline.readers.pdf.objects import NARROWEST_TEXT
-from rnsr_pipeline.readers.pdf.ruler import SAME_LEVEL, Ruler, Run
+from rnsr_pipeline.readers.pdf.ruler import HIDDEN_GAP, SAME_LEVEL, Ruler, Run
 
 # In type sizes. A letter with marks, or a ligature, may have only the box and level of some ink.
 NARROWEST_SPACE = 0.18
@@ -101,7 +101,8 @@ def _cut(row: list[Run]) -> list[Run]:
     """Its words, each with its letters from left to right."""
     words: list[list[Run]] = [[]]
     for before, glyph in pairwise([row[0], *row]):
-        if glyph.text.isspace() or glyph.x0 - before.x1 > NARROWEST_SPACE * glyph.size:
+        widest = HIDDEN_GAP if _is_mark(before.parts[-1]) else NARROWEST_SPACE
+        if glyph.text.isspace() or glyph.x0 - before.x1 > widest * glyph.size:
             words.append([])
         if not glyph.text.isspace():
             words[-1].append(glyph)

@@ -174,7 +174,7 @@ def _is_legible(marks: Flags) -> bool:
     if np.count_nonzero(marks) <= LEAST_MARKED * marks.size:
         return False
     return all(
-        np.count_nonzero(along) >= LEAST_SHOWN * len(along)
+        np.count_nonzero(along) >= LEAST_SHOWN * along.size
         for along in (marks.any(0), marks.any(1))
     )
 
