@@ -123,6 +123,11 @@ def test_text_that_shows_is_ordinary(kind, rotation):
     assert page_with(ORDINARY[kind], rotation).text == f"{SEEN}\n\n{SECRET}"
 
 
+def test_a_page_of_hidden_text_and_an_ornament_is_no_scan():
+    (page,) = Painted().picture("grey").ink(WHITE).text(60, 100, SECRET).read().pages
+    assert (page.text, page.gap) == (f"[Hidden] {SECRET}", None)
+
+
 def test_text_outside_the_crop_box_is_hidden():
     pdf = Pdf(cropBox=(0, 100, 595, HEIGHT)).text(60, 100, SEEN).text(60, 800, "Proof three")
     assert text_of(pdf) == f"{SEEN}\n\n[Hidden] Proof three"

@@ -23,11 +23,14 @@ _PLUMBING = ("rnsr_pipeline.engine", "rnsr_query.models", "rnsr_query.settings")
 DISTRIBUTIONS = {
     "PIL": ["pillow"],
     "anydoc": ["firecrawl-anydoc"],
+    "bidi": ["python-bidi"],
     "bs4": ["beautifulsoup4"],
     "camelot": ["camelot-py", "playa-pdf"],
     "docling": ["docling-slim", "docling-ibm-models", "python-pptx"],
     "markdown_it": ["markdown-it-py"],
     "pdfplumber": ["pdfplumber", "pdfminer.six"],
+    "playa": ["playa-pdf"],
+    "spellchecker": ["pyspellchecker"],
 }
 _OURS = re.compile(rb"(rnsr_\w+(?:\.\w+)*)(?: import (\([^)]*\)|.*))?")
 _IMPORT = re.compile(rb"\n *(?:import (\w+)[\w. ]*\r?(?=\n)|from (\w+)[\w.]* import )")

@@ -30,6 +30,7 @@ EXTRACTOR = "pdfium"
 MOST_PAGES = MOST_BOOKMARKS = 50_000
 LONGEST_TAGGED = 50  # pages: pdfium searches the whole structure tree for each one
 LONGEST_STAMP = 120  # characters: less text than this on a full-page picture is not the page's own
+LARGEST_ORNAMENT = 0.02  # of a page: a picture of a rule or a logo
 _GARBLED = re.compile(r"[\ufffd\ue000-\uefff]")
 
 
@@ -104,6 +105,8 @@ def _read_page(page: Any, number: int, is_tagged: bool, has_layers: bool) -> Pag
         content.blocks.append(Paragraph(join_words(slanted)))
     placed = (word.text for words in (*directions.values(), slanted) for word in words)
     content.gap = _gap(page, " ".join(placed))
+    if text.set_apart and not directions and picture_share(page) < LARGEST_ORNAMENT:
+        content.gap = None  # all its text is set apart, and there is nothing else to read
     content.is_scan = bool(content.gap)
     if notes := annotation_lines(page):
         content.blocks.append(Paragraph("\n".join(notes)))

@@ -15,6 +15,7 @@ from rnsr_pipeline.readers.pdf.objects import (
     Flags,
     PageObjects,
     Path,
+    matrix_of,
     overlaps,
 )
 
@@ -22,7 +23,6 @@ from rnsr_pipeline.readers.pdf.objects import (
 LIKE_COLOUR = 24
 OPAQUE = 230
 COVERED_HEIGHT = 0.5  # of a text object: a shape that shares less leaves its letters to be seen
-LINE_SEGMENTS = 2  # a thick line covers text as a box does
 MOST_PAIRS = 1_000_000  # of a text and a shape that are compared at once
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
@@ -73,9 +73,15 @@ def is_blank_on_paper(objects: PageObjects, order: int) -> bool:
 
 
 def _is_area(path: Path) -> bool:
+    """Whether it is a filled shape, or a line that is thick enough to cover text as one does."""
     left, bottom, right, top = path.box
     is_thick = right - left > THICKEST_RULING and top - bottom > THICKEST_RULING
-    return is_thick and (path.is_filled or path.segments <= LINE_SEGMENTS)
+    if not is_thick or path.is_filled:
+        return is_thick
+    width = ctypes.c_float()
+    raw.FPDFPageObj_GetStrokeWidth(ctypes.cast(path.handle, raw.FPDF_PAGEOBJECT), width)
+    a, b, c, d, *_ = matrix_of(path.handle, path.outer).get()
+    return bool(width.value * abs(a * d - b * c) ** 0.5 > THICKEST_RULING)
 
 
 def _boxes(paths: list[Path]) -> Boxes:
