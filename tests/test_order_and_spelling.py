@@ -153,6 +153,7 @@ def paragraph(*lines):
         (("Die Kündi-", "gungsfrist"), "Die Kündigungsfrist\n\n[Hyphenated] Kündi-gungsfrist"),
         (("A long-", "term lease"), None),
         (("A re-sign, or re-", "sign it"), None),
+        (("Its day-to-", "day work"), None),
         (("Both pre-", "and post-tax"), None),
         (("Pages 10-", "20 apply"), None),
         (("The Anglo-", "Irish treaty"), None),

@@ -128,6 +128,12 @@ def test_a_page_of_hidden_text_and_an_ornament_is_no_scan():
     assert (page.text, page.gap) == (f"[Hidden] {SECRET}", None)
 
 
+def test_text_of_a_boundless_size_does_not_fail_its_page():
+    boundless = f"1 g BT /F {'3' * 39}.0 Tf 60 700 Td (ab) Tj ET"
+    data = written_pdf(f"BT /F 10 Tf 60 500 Td (Paid) Tj ET {boundless}")
+    assert "Paid" in read("pdf", data).pages[0].text
+
+
 def test_text_outside_the_crop_box_is_hidden():
     pdf = Pdf(cropBox=(0, 100, 595, HEIGHT)).text(60, 100, SEEN).text(60, 800, "Proof three")
     assert text_of(pdf) == f"{SEEN}\n\n[Hidden] Proof three"

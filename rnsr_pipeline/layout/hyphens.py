@@ -13,6 +13,7 @@ from rnsr_pipeline.model.geometry import Line, Phrase
 
 FURTHEST_LINE = 3.0  # type sizes down to the next line, which double spacing stays within
 SHORTEST_HALF = 2  # letters: no typesetter breaks off fewer
+TELLING_VOCABULARY = 1000  # different words: a typesetter who breaks any has done so by then
 _HYPHENS = "-‐"
 _HEAD = re.compile(rf"[^\W\d_]{{{SHORTEST_HALF},}}(?=[{_HYPHENS}]$)")
 _TAIL = re.compile(rf"[^\W\d_]{{{SHORTEST_HALF},}}")
@@ -32,15 +33,23 @@ class Vocabulary:
         printed = {word.text for placed in self._placed for word in placed.words}
         return {text.strip(_PUNCTUATION).lower() for text in printed}
 
-    def is_one_word(self, head: str, tail: str) -> bool:
+    @cached_property
+    def _never_breaks_words(self) -> bool:
+        """As in what a browser prints, where a line ends only at a hyphen that a word has."""
+        heads = (word[:-1] for word in self._words if word[-1:] == "-" and word[:-1].isalpha())
+        return len(self._words) > TELLING_VOCABULARY and all(head in _english() for head in heads)
+
+    def is_one_word(self, head: str, tail: str, has_other_hyphen: bool) -> bool:
         """By the pages' own spelling, or else by whether English has the whole or the halves."""
         is_lower_case = tail.islower() and head[1:].islower()
         head, tail = head.lower(), tail.lower()
         if f"{head}-{tail}" in self._words:
             return False
+        is_compound = head in _english() and tail in _english()
+        if is_compound and (has_other_hyphen or self._never_breaks_words):
+            return False
         if head + tail in self._words or head + tail in _english():
             return True
-        is_compound = head in _english() and tail in _english()
         return is_lower_case and not is_compound and tail not in _CONJUNCTIONS
 
 
@@ -62,7 +71,7 @@ def mend_broken_word(upper: Line, lower: Line, vocabulary: Vocabulary) -> str | 
     head, tail = _HEAD.search(start.text), _TAIL.match(end.text)
     if not (head and tail) or start.mirrored or head[0][-1].isupper() != tail[0][0].isupper():
         return None
-    if not vocabulary.is_one_word(head[0], tail[0]):
+    if not vocabulary.is_one_word(head[0], tail[0], "-" in start.text[:-1] + end.text):
         return None
     whole = replace(start, text=start.text[:-1] + end.text)
     marks = list(takewhile(lambda word: word.attached, after.words[1:]))

@@ -17,6 +17,7 @@ from rnsr_pipeline.readers.pdf import calls
 
 MOST_OBJECTS = 20_000  # a page of more is a plan or a map, whose tables alignment must find
 DEEPEST_FORM = 8
+FURTHEST = 1e6  # points, for what a damaged page puts at infinity
 RECTANGLE_SEGMENTS = 5
 NARROWEST_TEXT = 0.01  # points: pdfium leaves narrower text out of a text page
 
@@ -56,6 +57,8 @@ class PageObjects:
         for part, matrix in self._placed:
             self._outers[part] = [matrix] * (part.stop - part.start)
             self.boxes[part] = _transformed(self.boxes[part], matrix)
+        if not np.isfinite(self.boxes.sum()):
+            np.clip(np.nan_to_num(self.boxes), -FURTHEST, FURTHEST, out=self.boxes)
         is_text, has_ink = self.modes >= 0, self.boxes[:, 2] - self.boxes[:, 0] >= NARROWEST_TEXT
         self.texts: Indexes = np.flatnonzero(is_text & has_ink)
         self.blanks: Indexes = np.flatnonzero(is_text & ~has_ink)  # spaces, and missing glyphs

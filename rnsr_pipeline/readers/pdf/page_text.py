@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from rnsr_pipeline.model.content import Deletion, Hidden, SetApart
@@ -26,6 +27,7 @@ class PageText(Struct):
     set_apart: list[SetApart]
 
 
+@np.errstate(all="ignore")  # a damaged page may place things at infinity
 def read_text(page: Any, has_layers: bool) -> PageText:
     objects = PageObjects(page)
     covers, struck_areas = marked_areas(page)

@@ -1,7 +1,7 @@
 """Draw a part of a page, to learn what shows there."""
 
 from contextlib import closing
-from math import ceil, sqrt
+from math import ceil, isfinite, sqrt
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,8 +26,9 @@ class View:
     def __init__(self, page: Any, objects: PageObjects, boxes: Boxes) -> None:
         self._page, self._objects = page, objects
         left, bottom, right, top = page.get_bbox()
-        x0, y0 = np.maximum(boxes[:, :2].min(0) - MARGIN, (left, bottom)).tolist()
-        x1, y1 = np.minimum(boxes[:, 2:].max(0) + MARGIN, (right, top)).tolist()
+        right, top, boxes = max(right, left + 1), max(top, bottom + 1), np.nan_to_num(boxes)
+        x0, y0 = np.clip(boxes[:, :2].min(0) - MARGIN, (left, bottom), (right, top)).tolist()
+        x1, y1 = np.clip(boxes[:, 2:].max(0) + MARGIN, (left, bottom), (right, top)).tolist()
         width, height = max(x1 - x0, 1), max(y1 - y0, 1)
         scale = min(PIXELS_A_POINT, sqrt(MOST_PIXELS / (width * height)))
         self._size = ceil(width * scale), ceil(height * scale)
@@ -50,6 +51,8 @@ class View:
 
     def part(self, pixels: NDArray[_Value], box: Box) -> NDArray[_Value]:
         """Those whose centres are in a box, and at least one if the box is in view."""
+        if not isfinite(sum(box)):
+            return pixels[:0, :0]
         (left, top), (across, down), (x, y) = self._corner, self._scales, self._start
         x0, x1 = (round((edge - left) * across) + x for edge in (box[0], box[2]))
         y0, y1 = (round((top - edge) * down) + y for edge in (box[3], box[1]))

@@ -68,7 +68,7 @@ def is_blank_on_paper(objects: PageObjects, order: int) -> bool:
     near[[form for form, _ in objects.forms]] = False
     return bool(
         (objects.modes[near] == raw.FPDF_TEXTRENDERMODE_FILL).all()
-        and objects.colours[near, :3].min() == 255
+        and (objects.colours[near, :3] == 255).all()
     )
 
 

@@ -37,7 +37,7 @@ def has_nested_text(objects: PageObjects) -> bool:
 def out_of_order(characters: Characters) -> list[int]:
     """Where each text starts and ends that is given after a letter which stands to its right."""
     text, owners, left = characters.text, characters.owners, characters.boxes[:, 0]
-    back = (np.flatnonzero(left[1:] < left[:-1]) + 1).tolist()
+    back = (np.flatnonzero(left[1:] < left[:-1] - LEAST_NESTING) + 1).tolist()
     inner = {owners[at] for at in back if not any(map(str.isspace, text[at - 1 : at + 1]))}
     return [
         index
@@ -114,8 +114,8 @@ def _is_linked(a: Run, b: Run, ruler: Ruler) -> bool:
     ):
         return True
     ends = a.text[-1] + b.text[0]
-    if ends.isalnum() and not (ends.isalpha() or ends.isdigit()):
-        return False  # two cells with no margin
+    if not ends.isalpha() and (ends[1].isalpha() or (ends[0].isalpha() and ends[1].isdigit())):
+        return False  # two cells with no margin, or a capital that is kerned over a full stop
     (owner,) = calls.each(calls.char_object, ruler.handle, [last])
     if calls.text_mode(ctypes.c_void_p(owner)) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
         return False  # the places in an OCR layer are rough
