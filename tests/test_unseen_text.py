@@ -134,6 +134,12 @@ def test_text_of_a_boundless_size_does_not_fail_its_page():
     assert "Paid" in read("pdf", data).pages[0].text
 
 
+def test_a_thin_minus_on_a_picture_shows_at_any_height():
+    for step in range(8):
+        pdf = Painted().picture("navy").ink(WHITE).text(60, 200 + step / 8, "Net -12.50", size=6)
+        assert text_of(pdf.ink(BLACK).text(60, 100, SEEN * 2)).endswith("\n\nNet -12.50")
+
+
 def test_text_outside_the_crop_box_is_hidden():
     pdf = Pdf(cropBox=(0, 100, 595, HEIGHT)).text(60, 100, SEEN).text(60, 800, "Proof three")
     assert text_of(pdf) == f"{SEEN}\n\n[Hidden] Proof three"

@@ -126,7 +126,7 @@ def _by_baseline(items: Iterable[_Placed]) -> list[list[_Placed]]:
     rows: list[list[_Placed]] = []
     limit = float("-inf")
     for item in sorted(items, key=attrgetter("base")):
-        if item.base > limit:
+        if item.base > limit or not rows:
             row: list[_Placed] = []
             rows.append(row)
             limit = item.base + SAME_BASELINE * min(item.size, 14)

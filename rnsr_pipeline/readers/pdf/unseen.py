@@ -27,8 +27,9 @@ from rnsr_pipeline.readers.pdf.suspects import find_suspects, is_blank_on_paper
 FAINTEST_MARK = 8  # a pale watermark makes about 20
 FAINTEST_WRITING = 48  # a scan's paper varies by less
 # Shares of a letter's box.
-LEAST_SHOWN = 0.3  # less of a letter than this, at the edge of a clip or cover, cannot be read
+LEAST_SHOWN = 0.25  # less of a letter than this, at the edge of a clip or cover, cannot be read
 LEAST_MARKED = 0.06  # a letter's strokes fill a fifth or more; a neighbour's edge fills less
+THIN_GLYPH, SNAP = 2.0, 0.6  # points: a minus may be drawn a pixel away from its box
 SLIGHT_OVERLAP = 1.0  # points, as between lines that are set close
 SAME_PLACE = 0.75  # points, between two copies of a letter
 SMALLEST_TYPE, ORDINARY_TYPE = 1.01, 5.0  # points; a plan is all in small type, to be enlarged
@@ -122,7 +123,7 @@ def _drawn_again(
     for index, box in enumerate(characters.boxes.tolist()):
         if index not in unseen and not characters.text[index].isspace():
             view.part(marks, box)[:] = False
-    yield from (n for n in doubled if _is_legible(view.part(marks, characters.outline(n))))
+    yield from (n for n in doubled if _is_legible(view, marks, characters.outline(n)))
 
 
 def _holds(boxes: Boxes, letter: Box) -> Flags:
@@ -164,18 +165,21 @@ def _unmarked(
         marks = _changes(bare, view.draw(without=np.setdiff1d(suspects, drawn)))
         for index in (index for order in drawn.tolist() for index in letters[order]):
             box = calls.ink_box(characters.handle, index)
-            part = view.part(marks, box)
             # A letter that no font on this computer has is not drawn, and so proves nothing.
-            if box[2] > box[0] and not _is_legible(part):
+            if box[2] > box[0] and not _is_legible(view, marks, box):
                 yield index
 
 
-def _is_legible(marks: Flags) -> bool:
-    if np.count_nonzero(marks) <= LEAST_MARKED * marks.size:
-        return False
-    return all(
-        np.count_nonzero(along) >= LEAST_SHOWN * along.size
-        for along in (marks.any(0), marks.any(1))
+def _is_legible(view: View, marks: Flags, box: Box) -> bool:
+    """Whether the marks in a letter's box reach far enough across it, and far enough down."""
+    left, bottom, right, top = box
+    dx, dy = (SNAP * (side < THIN_GLYPH) for side in (right - left, top - bottom))
+    part = view.part(marks, (left - dx, bottom - dy, right + dx, top + dy))
+    columns, rows = part.any(0), part.any(1)
+    return bool(
+        np.count_nonzero(part) > LEAST_MARKED * part.size
+        and (dx or columns.sum() >= LEAST_SHOWN * columns.size)
+        and (dy or rows.sum() >= LEAST_SHOWN * rows.size)
     )
 
 
