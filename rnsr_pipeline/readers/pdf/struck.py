@@ -21,7 +21,7 @@ CLEARANCE = 0.3  # from the middle of a line, single or double, to the bare pape
 WIDEST_SPACE, SPACE, TOUCHING = 0.72, 0.25, 0.1
 ART_REACH = 4.0
 MOST_ART = 3  # curves and slopes near a line: a signature or a stamp may put a few there
-MAP_ART = 100  # on a page: with more it is a map or a plan, whose lines cross any label
+MAP_ART, MAP_REACH = 40, 16.0  # a page of more curves and slopes may be a map, with wide blanks
 FAINTEST_LINE = 32  # of 255, against the paper beside it
 PLAIN_PAPER = 0.8  # of the paper beside it has one colour; a wall or watermark may cross the rest
 _LINE_LIKE = frozenset("-–—−_=.·…─ ")  # which a rule may stand in for, or run on from
@@ -42,8 +42,6 @@ def drawn_strikes(
     strokes: Strokes,
 ) -> list[Strike]:
     """The lines that strike out words of one direction. They are taken from `strokes`."""
-    if len(strokes.art) > MAP_ART:
-        return []
     crossings = _crossings(words, strokes.horizontal, ruler, turns)
     found = [s for s in crossings if _fits(s) and not _turns_corner(s.rule, strokes.vertical)]
     found = [strike for strike in found if not _is_among_art(strike, strokes.art)]
@@ -123,7 +121,8 @@ def _turns_corner(rule: Ruling, walls: list[Ruling]) -> bool:
 
 def _is_among_art(strike: Strike, art: list[Box]) -> bool:
     """Whether it is one of many lines that run all ways, as on a map."""
-    rule, reach = strike.rule, ART_REACH * strike.letters[0].size
+    rule = strike.rule
+    reach = (MAP_REACH if len(art) > MAP_ART else ART_REACH) * strike.letters[0].size
     near = sum(
         x0 < rule.end + reach and rule.start - reach < x1 and y0 - reach < rule.at < y1 + reach
         for x0, y0, x1, y1 in art
