@@ -24,6 +24,7 @@ _SHAPES_RESULTS = ("rnsr_query.models.thinking",)  # in spite of its folder
 DISTRIBUTIONS = {
     "PIL": ["pillow"],
     "anydoc": ["firecrawl-anydoc"],
+    "bidi": ["python-bidi"],
     "bs4": ["beautifulsoup4"],
     "camelot": ["camelot-py", "playa-pdf"],
     "cv2": ["opencv-python-headless"],
@@ -31,6 +32,8 @@ DISTRIBUTIONS = {
     "markdown_it": ["markdown-it-py"],
     "pdfplumber": ["pdfplumber", "pdfminer.six"],
     "pypff": ["libpff-python"],
+    "playa": ["playa-pdf"],
+    "spellchecker": ["pyspellchecker"],
 }
 _OURS = re.compile(rb"(rnsr_\w+(?:\.\w+)*)(?: import (\([^)]*\)|.*))?")
 _IMPORT = re.compile(rb"\n *(?:import (\w+)[\w. ]*\r?(?=\n)|from (\w+)[\w.]* import )")

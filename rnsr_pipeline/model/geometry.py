@@ -3,18 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from enum import Enum, auto
-from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 
 from rnsr_pipeline.model.document import Box, Piece
+from rnsr_pipeline.model.scripts import RIGHT_TO_LEFT, as_read, is_right_to_left
 
 ASCENT, DESCENT = 0.75, 0.2  # of the type size, above and below the baseline
 SAME_RULING = 1.2  # pieces this close, sideways or end to end, are one line
 
 
-class Word(Struct, array_like=True, gc=False):
+class Word(Struct, array_like=True, gc=False, omit_defaults=True):
     text: str
     x0: float
     x1: float
@@ -23,6 +23,7 @@ class Word(Struct, array_like=True, gc=False):
     bold: bool = False
     attached: bool = False  # no space is printed between it and the word before
     raised: bool = False  # a footnote mark or other superscript
+    mirrored: bool = False  # its page is laid out from right to left, so its x is negated
 
 
 class Kind(Enum):
@@ -79,6 +80,14 @@ class Line(Struct, gc=False, eq=False):
     @property
     def text(self) -> str:
         return "  ".join([phrase.text + phrase.leader for phrase in self.phrases])
+
+    def as_read(self) -> "Line":
+        """With its phrases in the order of reading, which is no longer that of their places."""
+        phrases = self.phrases
+        is_mirrored = bool(phrases[0].words) and phrases[0].words[0].mirrored
+        if len(phrases) > 1 and is_right_to_left(self.text) != is_mirrored:
+            return Line(phrases[::-1], self.base, self.size)
+        return self
 
 
 class Ruling(Struct, array_like=True, gc=False, order=True):
@@ -172,6 +181,10 @@ def displayed(box: Box, turns: int, corner: tuple[float, float]) -> Box:
     return x0 - x, y0 - y, x1 - x, y1 - y
 
 
+def mirror_image(box: Box) -> Box:
+    return -box[2], box[1], -box[0], box[3]
+
+
 def union(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
@@ -190,14 +203,22 @@ def upright(box: tuple[float, ...], turns: int) -> tuple[float, float, float, fl
 
 
 def join_words(words: list[Word]) -> str:
+    """The text, in the order of reading, of words that are in the order of their places."""
     if len(words) == 1:
         return words[0].text
-    if not any(map(attrgetter("attached"), words)):
-        return " ".join([word.text for word in words])
-    text = words[0].text
-    for previous, word in pairwise(words):
-        # A raised digit that touched a figure would change it.
-        fuses = word.raised != previous.raised and word.text[0].isdigit() and text[-1].isdigit()
-        touches = word.attached and not fuses
-        text += word.text if touches else " " + word.text
-    return text
+    text = " ".join([word.text for word in words])
+    is_reordered = words[0].mirrored or (not text.isascii() and RIGHT_TO_LEFT.search(text))
+    if not is_reordered and not any(map(attrgetter("attached"), words)):
+        return text
+    spaces = ["", *map(_space_between, words, words[1:])]
+    if words[0].mirrored:
+        words, spaces = words[::-1], ["", *spaces[:0:-1]]
+    if is_reordered:
+        return as_read([word.text for word in words], spaces, words[0].mirrored)
+    return "".join([space + word.text for space, word in zip(spaces, words, strict=True)])
+
+
+def _space_between(left: Word, right: Word) -> str:
+    # A raised digit that touched a figure would change it.
+    fuses = right.raised != left.raised and right.text[0].isdigit() and left.text[-1].isdigit()
+    return "" if right.attached and not fuses else " "

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rnsr_pipeline.layout.corners import mark_corners
 from rnsr_pipeline.layout.headings import NUMBERED, heading_of
-from rnsr_pipeline.layout.struck import mark_struck
+from rnsr_pipeline.layout.hyphens import Vocabulary, mend_broken_word
+from rnsr_pipeline.layout.line_numbers import take_line_numbers
 from rnsr_pipeline.model import content
 from rnsr_pipeline.model.content import PAGES_A_RUN, Content, PageContent
 from rnsr_pipeline.model.document import (
@@ -41,13 +42,31 @@ def lay_out(source: Content) -> Document:
     for _, group in groupby(source.pages, lambda page: (page.number - 1) // PAGES_A_RUN):
         pages = list(group)
         starts: dict[Found, tuple[int, int]] = {}
-        for page, layouts in zip(pages, find_tables(pages), strict=True):
+        for page in pages:
+            take_line_numbers(page)
+        found, vocabulary = find_tables(pages), Vocabulary(pages)
+        for page, layouts in zip(pages, found, strict=True):
+            if broken := [word for layout in layouts for word in _mended(layout, vocabulary)]:
+                page.blocks.append(content.Furniture("Hyphenated", " ".join(broken)))
             writer = _PageWriter(page, layouts, starts)
             document.pages.append(writer.finish())
             document.grids += writer.grids
             document.headings += writer.headings
             document.printed += writer.printed[:1]
     return document
+
+
+def _mended(layout: PageLayout, vocabulary: Vocabulary) -> list[str]:
+    """Joins the words that its lines break, and gives them as they were printed."""
+    broken = [
+        printed
+        for upper, lower in pairwise(layout.blocks)
+        if isinstance(upper, Line) and isinstance(lower, Line)
+        if (printed := mend_broken_word(upper, lower, vocabulary))
+    ]
+    if broken:
+        layout.blocks = [b for b in layout.blocks if isinstance(b, Found) or b.phrases]
+    return broken
 
 
 class _PageWriter:
@@ -87,11 +106,12 @@ class _PageWriter:
                 start = self._append("\n\n", text)
                 self.page.breaks += [start + at for at in breaks]
                 self._above.append(text)
-            case content.Deletion(text) | content.Hidden(text):
-                mark = "[Hidden]" if isinstance(block, content.Hidden) else "[Deleted]"
-                start = self._append("\n\n", f"{mark} {' '.join(text.split())}")
-                if self.page.deleted_from is None:
-                    self.page.deleted_from = start
+            case content.Deletion(text):
+                self._set_apart("Deleted", text)
+            case content.Hidden(text):
+                self._set_apart("Hidden", text)
+            case content.Furniture(name, text):
+                self._set_apart(name, text)
             case content.Cells(cells, header_rows):
                 self._write_cells(tidy(cells), header_rows)
             case content.SheetRows(rows):
@@ -105,6 +125,11 @@ class _PageWriter:
             case content.MarkedUp(text, grids, headings):
                 self._append("", text)
                 self.grids, self.headings = grids, headings
+
+    def _set_apart(self, mark: str, text: str) -> None:
+        start = self._append("\n\n", f"[{mark}] {' '.join(text.split())}")
+        if self.page.deleted_from is None:
+            self.page.deleted_from = start
 
     def _append(self, separator: str, text: str) -> int:
         """Returns where the text starts."""
@@ -138,13 +163,15 @@ class _PageWriter:
             if not (isinstance(block, Found) and block.features.get("has_amounts")):
                 mark_corners(self._pieces[first:], layout.drawing)
         self.printed[-1].char_end = self._length
-        mark_struck(self._pieces, placed.strokes.horizontal)
+        for piece in self._pieces if placed.mirrored else ():
+            piece.x0, piece.x1 = -piece.x1, -piece.x0
 
     def _write_line(self, line: Line, previous: Line | None, body_size: float) -> None:
-        text = line.text
+        read = line.as_read()
+        text = read.text
         follows = previous is not None and 0 < line.base - previous.base < PARAGRAPH_GAP * line.size
         start = self._append("\n" if follows else "\n\n", text)
-        self._pieces += pieces_of(line.phrases, start, gap=2, leaders=True)
+        self._pieces += pieces_of(read.phrases, start, gap=2, leaders=True)
         heading = heading_of(line, text, body_size, is_apart=not follows)
         last, ended = self.headings[-1] if self.headings else None, self._heading_end
         if heading is None:
