@@ -8,7 +8,8 @@ import pypdfium2.raw as raw
 
 from rnsr_pipeline.model.content import PageContent
 from rnsr_pipeline.readers.pdf import calls
-from rnsr_pipeline.readers.pdf.drawing import DEEPEST_FORM, has_picture, picture_share
+from rnsr_pipeline.readers.pdf.drawing import has_picture, picture_share
+from rnsr_pipeline.readers.pdf.objects import DEEPEST_FORM
 from rnsr_pipeline.readers.scans.causes import GARBLED, NO_TEXT, ONLY_A_STAMP, UNDER_TYPED_TEXT
 from rnsr_pipeline.readers.scans.legibility import is_garbled
 
