@@ -34,7 +34,7 @@ _UNIT = rf"(?:\)?[ -]?(?P<unit>{_NAMED_UNIT}|{CURRENCY}(?!\w| ?[\d(])))?"
 _DIGITS = re.compile(
     rf"(?P<sign>(?<![\w%)])[-−+(])?(?:(?<![^\W\d_])(?P<currency>{CURRENCY}) ?(?P<inner>[-−(])?)?"
     r"(?P<digits>\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)*)"
-    rf"(?P<closed>\))?(?: ?(?P<scale>{SCALE_SUFFIX})\b)?{_UNIT}"
+    rf"(?P<closed>\))?(?: ?(?P<scale>{SCALE_SUFFIX}|(?(currency)T|(?!)))\b)?{_UNIT}"
 )
 _ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _ONES += " fifteen sixteen seventeen eighteen nineteen"
@@ -105,7 +105,8 @@ def _in_digits(match: re.Match[str], every_reading: bool) -> Iterator[Stated]:
     mark = match["sign"] or match["inner"]
     is_bracketed = mark == "(" and match["closed"] and kind not in ("days", "months")
     sign = 1 if mark == "+" else -bool(is_bracketed or mark in ("-", "−"))
-    scale = scale_of(match["scale"] or "") or 1
+    # T is a trillion only after money, since "5T" is a weight.
+    scale = scale_of("trillion" if match["scale"] == "T" else match["scale"] or "") or 1
     readings = [figure.with_point or figure.with_comma]
     if every_reading and figure.with_comma and not figure.with_comma.decimals:
         readings.append(figure.with_comma)  # but "500,000" is never five hundred

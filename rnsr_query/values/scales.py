@@ -8,7 +8,8 @@ from rnsr_query.values.vocabulary import any_of, any_word, words
 
 _SIZES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _LETTERS = {"k": 10**3, "K": 10**3, "m": 10**6, "M": 10**6, "MM": 10**6, "b": 10**9, "B": 10**9}
-_WORDS = {word: size for name, size in _SIZES.items() for word in words(name)}
+_AFTER_A_FIGURE = _SIZES | {"trillion": 10**12, "lakh": 10**5, "crore": 10**7}
+_WORDS = {word: size for name, size in _AFTER_A_FIGURE.items() for word in words(name)}
 _STEMS = {word[:7] for word in words("thousands", "millions", "billions")}
 _STEMS |= {sign + size for sign in "$€£" for size in ("m", "k", "bn")} | {"000"}
 SCALE_WORD = f"(?i:{any_of(_WORDS)})"

@@ -10,12 +10,14 @@ from rnsr_query.verify.binding.amounts import size_of
 from rnsr_query.verify.binding.bind import AGREED, DOUBTED, Binding, bind
 from rnsr_query.verify.binding.changes import wrong_changes
 from rnsr_query.verify.binding.setting import Setting
-from rnsr_query.verify.claims.mentions import Mention, mentions_in, mentions_of, period_groups
+from rnsr_query.verify.claims.implied import claims_of
+from rnsr_query.verify.claims.mentions import Mention, mentions_in
 from rnsr_query.verify.claims.tokens import Sentence, sentences_in
-from rnsr_query.verify.claims.wording import phrase, says, telling_words, words_in
+from rnsr_query.verify.claims.wording import phrase, telling_words, words_in
 from rnsr_query.verify.evidence.piece import COUNT, Evidence
 
 LONGEST_LIST = 10  # that an answer would count in words, as in "the two sites"
+_LIST_OPENING = re.compile(rf"[^.:\d]*?(?::| [-–—] |—)\s*|[^.:\d]*?{phrase('list_opening')} ")
 
 
 @dataclass
@@ -29,8 +31,7 @@ class Verdict:
 
 def judge_claims(answer: str, question: str, pieces: list[Evidence], setting: Setting) -> Verdict:
     verdict = Verdict(list(sentences_in(answer, setting.names)))
-    claims = [claim for sentence in verdict.sentences for claim in mentions_of(sentence)]
-    _complete_from_question(claims, verdict.sentences, question, setting)
+    claims = claims_of(verdict.sentences, list(sentences_in(question, setting.names)))
     asked = {_value_of(mention) for mention in mentions_in(question, setting.names)}
     scales = scales_mentioned(answer) | set(filter(None, [scale_in(answer)]))
     scales = scales or scales_mentioned(question) | set(filter(None, [scale_in(question)]))
@@ -40,7 +41,11 @@ def judge_claims(answer: str, question: str, pieces: list[Evidence], setting: Se
         claim, is_bound = binding.claim, binding.agreement >= DOUBTED
         if claim.is_denied and _value_of(claim) in asked and binding.agreement < AGREED:
             continue
-        is_no_claim = setting.is_name(claim) or _counts_a_list(claim, answer, pieces)
+        is_no_claim = (
+            setting.is_name(claim)
+            or _counts_a_list(claim, answer, pieces)
+            or _counts_what_follows(claim, answer, pieces, setting)
+        )
         if not is_bound and (is_no_claim or set(claim.days) & set(proved)):
             continue
         verdict.bindings += [binding] * is_bound
@@ -71,26 +76,6 @@ def _value_of(mention: Mention) -> object:
     return mention.days[0].last
 
 
-def _complete_from_question(
-    claims: list[Mention], sentences: list[Sentence], question: str, setting: Setting
-) -> None:
-    """The question is not evidence, but it says what a bare figure is offered as."""
-    asked = list(sentences_in(question, setting.names))
-    offered = [c for c in claims if c.figure and not (c.is_denied or c.bound)] or claims
-    if len(offered) != 1 or not asked:
-        return
-    claim = offered[0]
-    groups = [group for sentence in asked for group in period_groups(sentence)]
-    is_relative = says(f"{question} {claim.said}", "former")
-    if len(groups) == 1 and claim.figure and not (is_relative or any(s.periods for s in sentences)):
-        claim.periods, claim.is_from_question = groups[0], True
-    if not any(sentence.identifiers for sentence in sentences):
-        claim.identifiers = [named for sentence in asked for named in sentence.identifiers]
-        claim.said += " except" * says(question, "partly")
-    if len(asked) == 1 and not any(words_in(sentence.rest) for sentence in sentences):
-        claim.words = words_in(asked[0].rest)
-
-
 def _proved_periods(binding: Binding) -> Iterator[Period]:
     """The ends of a range need no other evidence, if every row of a sum was found to be in it."""
     piece, periods = binding.piece, binding.claim.periods
@@ -99,6 +84,33 @@ def _proved_periods(binding: Binding) -> Iterator[Period]:
         for whole in (period for period in periods if period.grain >= RANGE):
             if all(any(map(whole.overlaps, part.periods)) for part in piece.parts):
                 yield from binding.claim.sentence.periods
+
+
+def _counts_what_follows(
+    claim: Mention, answer: str, pieces: list[Evidence], setting: Setting
+) -> bool:
+    """In "3 authors: A, B and C", the list proves the 3, if the evidence has each of them."""
+    figure = claim.figure
+    if not figure or figure.kind or figure.scale != 1:
+        return False
+    if any(piece.kind == COUNT and piece.origin == "result" for piece in pieces):
+        return False
+    after = answer[claim.sentence.start + figure.end :]
+    if not (opening := _LIST_OPENING.match(after)):
+        return False
+    listed = re.split(r"(?<=[a-z]{3}|[A-Z]{3})\.\s+(?=[A-Z])|\n\s*\n", after[opening.end() :])[0]
+    listed = re.sub(r"\([^()]*\)|(?m:^\W*\d+[.)] )", "", listed)
+    *items, last = re.split(
+        r"[;\n]" if re.search(r"[;\n]", listed.strip()) else ",", listed.strip()
+    )
+    # The last "and" may part two items, or be in the name of one.
+    for ending in (re.split(phrase("list_link"), last, maxsplit=1), [last]):
+        names = {words_in(item) for item in [*items, *ending]} - {frozenset()}
+        if len(names) == figure.printed > 1:
+            return all(map(setting.has_most_of, names))
+        if len(names) > figure.printed and not re.search(r"[;\n]", listed.strip()):
+            return False
+    return False
 
 
 def _counts_a_list(claim: Mention, answer: str, pieces: list[Evidence]) -> bool:

@@ -25,13 +25,43 @@ def identifier(claim: Mention, piece: Evidence) -> str | None:
             own |= next(filter(None, levels), {})
             if own and part is piece:
                 break
-        is_partly = says(claim.said, "partly")
+        is_partly = says(f"{claim.said} {claim.question}", "partly")
         names_one = len(claim.sentence.identifiers or stated) == 1
         is_of_more = piece.operation in ADDING and names_one and len(own) > 1
         if own and not is_partly and (is_of_more or not own.keys() & stated.keys()):
             theirs, ours = ", ".join(list(own.values())[:5]), ", ".join(stated.values())
             return f"that is for {theirs}, and not {ours}{' alone' * is_of_more}: {piece.shown}"
     return None
+
+
+def coded_row(claim: Mention, piece: Evidence) -> str | None:
+    """The claim's code, such as CET1, is in another row's label, and nowhere in its evidence."""
+    own = {named.key for part in (piece, *piece.parts) for ids in part.identifiers for named in ids}
+    if not claim.identifiers or any(named.key in own for named in claim.identifiers):
+        return None
+    stated = [named for named in claim.identifiers if named.text in claim.said]
+    for facet in piece.facets:
+        is_other_row = facet.name.startswith("row") and not piece.totalled and not piece.operation
+        for rival in facet.rivals if is_other_row else ():
+            is_alike = facet.own.words & rival.words and rival.figure != piece.printed
+            if is_alike and any(named.is_in(rival.text) for named in stated):
+                return f'that is {piece.shown}, and not "{rival.text}", which has {rival.figure}'
+    return None
+
+
+def total_as_item(claim: Mention, piece: Evidence) -> str | None:
+    """A printed total of several rows is not the amount of the one that the claim names."""
+    rows = {named.key: named.text for named in piece.totalled}
+    named = rows.keys() & {each.key for each in (*claim.identifiers, *claim.sentence.identifiers)}
+    is_alone = len(claim.sentence.figures) == 1
+    own = {each.key for each in claim.identifiers if is_alone or each.text in claim.said}
+    if len(named) != 1 or not named & own:
+        return None
+    wording = f"{claim.sentence.text} {claim.question}"
+    is_of_document = says(wording, "total", "comes_to") and words_in(wording) & piece.words
+    if is_of_document or says(wording, "partly"):
+        return None
+    return f"that is the total of {len(rows)} rows, and not {rows[min(named)]} alone: {piece.shown}"
 
 
 def label(claim: Mention, piece: Evidence) -> str | None:
@@ -83,6 +113,19 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
             return False
     if not telling:  # as "assets" is to "current assets"
         return wanted <= words and facet.name != "clause"
+    if facet.name != "clause" and _singles_out(words, rival, facet, piece):
+        return True
     if facet.is_total or facet.name in ("column", "clause"):
         telling -= others - (claim.head if facet.name == "column" else set())
     return bool(telling & words) and len(wanted & words) >= rival.share * len(wanted)
+
+
+def _singles_out(words: Words, rival: Label, facet: Facet, piece: Evidence) -> bool:
+    """A long label is named by what sets it apart: a party's first word, or a twin's difference."""
+    own = facet.own.words
+    words -= _TOTAL.union(*(f.own.words for f in piece.facets if f is not facet))
+    if facet.name != "result":  # whose conditions name each of its rows
+        words -= piece.words
+    difference = rival.words - own
+    is_twin = len(rival.words & own) > len(difference)
+    return bool(words & rival.short_name - own) or (is_twin and difference <= words)

@@ -3,36 +3,70 @@
 Each function gives a reason, to follow "the answer states ..., but", or nothing.
 """
 
+import math
+import re
 from collections.abc import Callable
 
 from rnsr_query.values.periods_in_text import (
     HALF,
     QUARTER,
 )
-from rnsr_query.verify.binding.labels import identifier, label
+from rnsr_query.verify.binding.labels import coded_row, identifier, label, total_as_item
 from rnsr_query.verify.binding.periods import period
-from rnsr_query.verify.binding.signs import direction, former, sign
+from rnsr_query.verify.binding.signs import direction, former, side, sign
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
     qualifiers_in,
     says,
+    without_lengths,
 )
-from rnsr_query.verify.evidence.piece import COUNT, Evidence
+from rnsr_query.verify.evidence.piece import COUNT, PERCENT, RATIO, Evidence
 
 _ENDS = ("most", "least", "latest", "earliest")
+_LENGTHS = {QUARTER: "three months", HALF: "six months"}
 
 
 def qualifier(claim: Mention, piece: Evidence) -> str | None:
     of_sentence = qualifiers_in(claim.sentence.text).get("length", set())
-    grains = {QUARTER: "three months", HALF: "six months"}
     lengths = claim.qualifiers.get("length", of_sentence) or {
-        grains[p.grain] for p in claim.periods if p.grain in grains
+        _LENGTHS[p.grain] for p in claim.periods if p.grain in _LENGTHS
     }
     for kind, stated in (claim.qualifiers | {"length": lengths}).items():
         if stated and (own := piece.qualifiers.get(kind)) and not own & stated:
             return f"that is {min(own)}, and not {min(stated)}: {piece.shown}"
     if claim.is_limit and claim.bound == -piece.bound:
         return f"that is a {'floor' if piece.bound > 0 else 'ceiling'}: {piece.shown}"
+    return None
+
+
+def length(claim: Mention, piece: Evidence) -> str | None:
+    """A heading such as Q2 gives a length of time, as "three months ended" does."""
+    own = {_LENGTHS.get(p.grain, "") for p in piece.periods}
+    named = {_LENGTHS[p.grain] for p in claim.periods if p.grain in _LENGTHS}
+    stated = named | claim.qualifiers.get("length", set())
+    is_one_figure = len(piece.parts) < 2 and piece.is_scale_apart
+    if not (is_one_figure and stated and own and all(own)) or own & stated:
+        return None
+    if says(without_lengths(claim.sentence.text), "part_of_year", "most", "least"):
+        return None
+    return f"that is for {min(own)}, and not {min(stated)}: {piece.shown}"
+
+
+def points(claim: Mention, piece: Evidence) -> str | None:
+    """From 50% to 56% is a rise of 6 percentage points, and of 12%."""
+    if not (claim.figure and claim.figure.kind == "%" and claim.direction) or claim.compares:
+        return None
+    is_said, is_printed = (
+        says(re.sub(r"\d", " ", t), "points") for t in (claim.text, piece.printed)
+    )
+    is_prose = piece.origin == "printed" and not piece.is_scale_apart
+    is_hundredths = not math.isclose(piece.scale, PERCENT) or claim.figure.factor != 1
+    if is_prose and is_printed and not (is_said or is_hundredths):
+        return f"that is in percentage points, and not per cent: {piece.shown}"
+    is_growth = piece.is_change and piece.kind == RATIO and len(piece.rows) == 1
+    is_relative = (is_prose and piece.change and not is_printed) or is_growth
+    if is_said and is_relative:
+        return f"that is in per cent, and not percentage points: {piece.shown}"
     return None
 
 
@@ -57,5 +91,6 @@ def operation(claim: Mention, piece: Evidence) -> str | None:
 
 
 OBJECTIONS: list[Callable[[Mention, Evidence], str | None]] = [
-    identifier, label, period, qualifier, direction, sign, operation, former,
+    identifier, coded_row, total_as_item, label, period, qualifier, length, points, direction,
+    sign, side, operation, former,
 ]  # fmt: skip

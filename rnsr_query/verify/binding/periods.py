@@ -38,7 +38,7 @@ def period(claim: Mention, piece: Evidence) -> str | None:
         for p in stated
         for own in piece.periods
     )
-    if not rival and (is_excused or claim.is_from_question):
+    if not rival and (is_excused or claim.is_period_implied):
         return None
     instead = f"; {rival[0].text} has {rival[1]}" if rival and rival[1] else ""
     return f"that is for {piece.periods[0].text}, and not {text}: {piece.shown}{instead}"
@@ -51,7 +51,7 @@ def _is_part_of_year(claim: Mention, piece: Evidence) -> bool:
         and piece.is_scale_apart
         and all(MONTH <= p.grain <= HALF for p in piece.periods)
     )
-    is_said = says(claim.sentence.text, "part_of_year", "most", "least") or claim.is_from_question
+    is_said = says(claim.sentence.text, "part_of_year", "most", "least") or claim.is_period_implied
     return is_of_year and is_part and not is_said and fits(claim.periods, piece.periods)
 
 
@@ -76,7 +76,7 @@ def _period_of_several(
     if piece.operation in ADDING:
         outside = [part for part in dated if not fits(stated, part.periods)]
         is_of_other_dates = len(outside) == len(dated) and (
-            claim.is_from_question or fits(stated, piece.wider_periods, exactly=True)
+            claim.is_period_implied or fits(stated, piece.wider_periods, exactly=True)
         )
         if outside and not is_of_other_dates:
             return f"it includes {outside[0].shown}, which is not in {text}"

@@ -10,6 +10,7 @@ from rnsr_query.values.figures_in_text import ORDINAL
 from rnsr_query.values.periods_in_text import DAY, MONTH, Period, period_of, take_periods
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.tokens import Reference, Sentence, sentences_in
+from rnsr_query.verify.claims.wording import Words, words_in
 from rnsr_query.verify.evidence.documents import Documents
 from rnsr_query.verify.evidence.piece import COUNT, Evidence
 from rnsr_query.verify.evidence.prose import evidence_of_text
@@ -75,6 +76,9 @@ class Setting:
         names += [f"{claim.text}{after[0]}"] if after else []
         text = f"{self.text} {self._pages}"
         return claim.text.isdigit() and any(re.search(rf"\b{name}\b", text) for name in names)
+
+    def has_most_of(self, name: Words) -> bool:
+        return len(name & words_in(f"{self.text} {self._pages}")) * 2 > len(name)
 
     def evidence(self, counts: set[float]) -> Iterator[Evidence]:
         """`counts` are of its rows and documents, and the constants of its arithmetic."""

@@ -13,6 +13,7 @@ from rnsr_query.verify.claims.wording import (
     phrase,
     polarity_of,
     says,
+    sides_in,
     words_in,
 )
 from rnsr_query.verify.evidence.cells import direction_between
@@ -47,6 +48,19 @@ def sign(claim: Mention, piece: Evidence) -> str | None:
         is_outgoing = says(piece.label, "outgoing") or piece.change < 0 or bool(piece.operation)
         is_wrong = (said < 0 and piece.polarity > 0) or (is_minus and not is_outgoing)
     return f"its evidence has the other sign: {piece.shown}" if is_wrong else None
+
+
+def side(claim: Mention, piece: Evidence) -> str | None:
+    """Under "Tax expense (benefit)", a figure in brackets is no expense, and a plain one is."""
+    if not (piece.side and piece.value and claim.figure) or piece.is_change:
+        return None
+    is_negative = piece.value < 0
+    if is_negative and (claim.figure.sign < 0 or says(claim.said, "loss")):
+        return None
+    said = sides_in(claim.said) or sides_in(claim.sentence.text[: claim.start])
+    is_wrong = piece.side not in said and (said or (is_negative and piece.side == "relief"))
+    meaning = "an expense" if piece.side == "charge" else "a benefit or income"
+    return f"its sign makes that {meaning}: {piece.shown}" if is_wrong else None
 
 
 def former(claim: Mention, piece: Evidence) -> str | None:

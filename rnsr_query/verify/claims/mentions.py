@@ -15,6 +15,7 @@ from rnsr_query.verify.claims.wording import (
     Qualifiers,
     Words,
     directions_in,
+    end_of_qualifier,
     phrase,
     polarity_of,
     qualifiers_in,
@@ -25,8 +26,10 @@ from rnsr_query.verify.claims.wording import (
 
 HEAD_WORDS = 2  # the words just before a figure name it, as in "a late fee of"
 _FIRST_DAY, _LAST_DAY = (1, 1, 1), (9999, 12, 31)
-# A mark of punctuation parts two figures more surely than a word does.
-_BREAKS = [r";|\|", r",|\(|\)| [-–—] |—", phrase("clause_break"), r":|="]
+_NEW_CLAUSE = re.compile(  # or a verb, as in "and opened" and ", leaving"
+    rf"[;:—]|{phrase('subordinating', 'auxiliary', 'baseline', 'rise', 'fall', 'former')}"
+    r"|(?:,|\band) (?:it |they )?[a-z]+ed\b|, [a-z]+ing (?!and\b)|, (?:an?|the|its)\b"
+)
 _NUMBERING = re.compile(r"\s*\d{1,2}(?:\.\d{1,2})+ (?=[A-Z][a-z]* [a-zA-Z])")  # of a clause
 _HEDGE = rf"(?:(?:{phrase('about')}|the|an?|your|its|just|well|only) )*\W?$"
 
@@ -55,7 +58,8 @@ class Mention:
     is_count: bool = False  # a bare number of things, as in "70 units"
     is_denied: bool = False
     is_hedged: bool = False
-    is_from_question: bool = False  # its periods are
+    is_period_implied: bool = False  # by the question, or by another clause
+    question: str = ""  # if that gave it its identifiers
 
 
 def mentions_in(
@@ -116,7 +120,8 @@ def _ends_with(text: str, *meanings: str) -> bool:
 
 def _cut(sentence: Sentence, groups: list[list[Period]], start: int, end: int) -> int:
     """Where the words about one figure end, and those about the next begin."""
-    for pattern in _BREAKS:
+    start = min(end, end_of_qualifier(sentence.text, start))
+    for pattern in _breaks(sentence, start, end):
         for match in re.compile(pattern).finditer(sentence.rest, start, end):
             is_in_group = any(g[0].start < match.start() < max(p.end for p in g) for g in groups)
             aside = re.match(r"\([^()]*\)", sentence.text[match.start() : end])
@@ -126,8 +131,25 @@ def _cut(sentence: Sentence, groups: list[list[Period]], start: int, end: int) -
             )
             if not (is_in_group or aside or leads_to_period):
                 return match.end() if match[0] == ")" else match.start()
+    if sentence.text[end] == "(":
+        return end
     counted = re.compile(r" [a-z]+(?= \w)").match(sentence.rest, start, end)
     return counted.end() if counted else start
+
+
+def _breaks(sentence: Sentence, start: int, end: int) -> Iterator[str]:
+    """The surest first. In "5 for rent and 6 for rates", the "for" belongs to the 5."""
+    between, conjunction = sentence.text[start:end], phrase("conjunction")
+    yield r";|\|"
+    if _ends_with(between, "conjunction"):
+        yield rf"{conjunction}(?= {_HEDGE})"
+    yield r",|\(|\)| [-–—] |—"
+    opens_aside = sentence.text[end] == "("
+    if opens_aside or re.match(rf" {phrase('attaching')}", between):
+        yield conjunction
+    if not opens_aside or says(between, "baseline"):
+        yield phrase("clause_break")
+    yield r":|="
 
 
 def _in_scope(
@@ -136,7 +158,7 @@ def _in_scope(
     text, rest = sentence.text, sentence.rest
     aside = re.compile(rf"[,;—]|{phrase('clause_break')}").search(rest, figure.end, end)
     near_end = aside.start() if aside and not says(aside[0], "baseline") else end
-    if aside and re.fullmatch(r"on|at|to", aside[0]):
+    if aside and says(aside[0], "attaching"):
         near_end = min(end, (rest + ",").index(",", figure.end))
     before, after = rest[start : figure.start], rest[figure.end : near_end]
     leading = text[: figure.start]
@@ -182,7 +204,8 @@ def _own_periods(
     ]
     near = [group for group in own if group[0].start < near_end]
     just_after = [g for g in own if not telling_words(sentence.rest[near_end : g[0].start])]
-    return [period for group in near or just_after for period in group]
+    in_clause = [g for g in own if not _NEW_CLAUSE.search(sentence.rest, near_end, g[0].start)]
+    return [period for group in near or just_after or in_clause for period in group]
 
 
 def _inherit(mention: Mention, earlier: Mention) -> None:
@@ -229,11 +252,44 @@ def _pair_in_order(mentions: list[Mention], groups: list[list[Period]]) -> None:
     if len(listed) == len(mentions) > 1 and len({p.start for p in listed}) > 1:
         for mention, period in zip(mentions, listed, strict=True):
             mention.periods, mention.words = [period], mentions[0].words | mention.words
+        _share_words(mentions)
     elif says(sentence.text, "respectively"):
         in_order = len(sentence.identifiers) == len(mentions)
         for at, mention in enumerate(mentions):
             mention.periods, mention.said = sentence.periods, sentence.text
             mention.identifiers = [sentence.identifiers[at]] if in_order else sentence.identifiers
+        for run in runs_of(mentions):
+            _share_words(run)
+            _pair_run(run, groups)
+
+
+def runs_of(mentions: list[Mention]) -> list[list[Mention]]:
+    """Figures that are listed with nothing between them, as in "5, 6 and 7"."""
+    runs: list[list[Mention]] = []
+    end = 0
+    for mention in mentions:
+        between = mention.sentence.text[end : mention.start]
+        if runs and re.fullmatch(rf",? ?{phrase('list_link')}? ?", between):
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+        end = mention.figure.end if mention.figure else end
+    return [run for run in runs if run[0].start != run[-1].start]
+
+
+def _share_words(mentions: list[Mention]) -> None:
+    """What is said before the first of a list, or after its last, is said of them all."""
+    for run in runs_of(mentions):
+        words, all_words = run[0].words | run[-1].words, run[0].all_words | run[-1].all_words
+        for mention in run:
+            mention.words, mention.all_words, mention.head = words, all_words, run[0].head
+
+
+def _pair_run(run: list[Mention], groups: list[list[Period]]) -> None:
+    starts = sorted({mention.start for mention in run})
+    listed = [g for g in groups if len({p.start for p in g}) == len(g) == len(starts)]
+    for mention in run if len(listed) == 1 else ():
+        mention.periods = [listed[0][starts.index(mention.start)]]
 
 
 def _dates(sentence: Sentence) -> Iterator[Mention]:

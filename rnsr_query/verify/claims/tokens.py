@@ -36,6 +36,7 @@ _LIST_OF_REFERENCES = re.compile(  # "sections 13, 14 and 19" is checked by its 
     rf"({phrase('clauses')} [\d.]+)"
     rf"((?:(?:[,–-]|,? {phrase('range_link', 'list_link')}) ?\d[\d.]*)+)"
 )
+_ITEM_NUMBER = re.compile(r"(?<!\S)\(?(\d{1,2})\)(?= [^\W\d])")
 _LINK = re.compile(rf" ?[-–] ?| {phrase('range_link', 'list_link')} ")
 
 
@@ -93,7 +94,8 @@ def _taken_apart(text: str, start: int, names: Collection[str], every_reading: b
     rest = re.sub(
         r"(?<![\w$£€.,])\d+[A-Z]+\b", lambda m: blank(m) if m[0].lower() in names else m[0], text
     )
-    identifiers, rest = _take_identifiers(_NO_CLAIM.sub(blank, without_lengths(rest)))
+    rest = _NO_CLAIM.sub(blank, without_lengths(_without_numbering(rest)))
+    identifiers, rest = _take_identifiers(rest)
     periods, rest = take_periods(rest)
     rest = _LIST_OF_REFERENCES.sub(lambda match: match[1] + " " * len(match[2]), rest)
     references = [
@@ -106,6 +108,16 @@ def _taken_apart(text: str, start: int, names: Collection[str], every_reading: b
     for figure in figures:
         rest = rest[: figure.start] + " " * (figure.end - figure.start) + rest[figure.end :]
     return Sentence(text, start, rest, identifiers, references, periods, figures)
+
+
+def _without_numbering(text: str) -> str:
+    """Bracketed numbers that count up from 1 only mark the items of a list."""
+    marks: list[re.Match[str]] = []
+    for match in _ITEM_NUMBER.finditer(text):
+        marks += [match] * (int(match[1]) == len(marks) + 1)
+    for mark in marks if len(marks) > 1 else ():
+        text = text[: mark.start()] + blank(mark) + text[mark.end() :]
+    return text
 
 
 def _take_identifiers(text: str) -> tuple[list[Identifier], str]:

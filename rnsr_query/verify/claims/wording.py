@@ -80,6 +80,12 @@ def qualifiers_in(text: str) -> Qualifiers:
     return found
 
 
+def end_of_qualifier(text: str, start: int) -> int:
+    """Past a phrase such as "including VAT", if one follows that place."""
+    found = (pattern.match(text, start + 1) for pattern in _QUALIFIERS.values())
+    return max((match.end() for match in found if match and text[start] == " "), default=start)
+
+
 def without_lengths(text: str) -> str:
     """The six of "six months ended" belongs to a period, and is no figure."""
     for name, pattern in _QUALIFIERS.items():
@@ -106,6 +112,23 @@ def polarity_of(before: str, after: str = "") -> int:
         return -1
     found = found or [*re.finditer(pattern, _BOTH_SIDES.sub("", after))][:1]
     return (1 if found[0][1] else -1) if found else 0
+
+
+def sides_in(text: str) -> list[str]:
+    """Each "charge", such as an expense, and "relief", such as a benefit, in order."""
+    text = re.sub(phrase("not_a_relief"), blank, text)
+    found = re.finditer(f"({phrase('charge')})|{phrase('relief')}", text)
+    return ["charge" if match[1] else "relief" for match in found]
+
+
+def side_of(label: str, is_negative: bool) -> str:
+    """Under "Tax expense (benefit)" or "Tax charge/credit", a negative figure is the relief."""
+    if not (second := re.search(r"\(([^()]+)\)|/ ?(\w+)", label)):
+        return ""
+    plain, bracketed = sides_in(label.replace(second[0], " ")), sides_in(second[0])
+    if not (plain and bracketed) or set(plain) & set(bracketed):
+        return ""
+    return bracketed[0] if is_negative else plain[0]
 
 
 def is_two_sided(label: str) -> bool:

@@ -17,6 +17,7 @@ from rnsr_query.verify.claims.wording import (
     polarity_of,
     qualifiers_in,
     says,
+    side_of,
     words_in,
 )
 from rnsr_query.verify.evidence.documents import Documents
@@ -34,6 +35,9 @@ from rnsr_query.verify.result import Citation
 
 RIVAL_ROWS = 300  # of a longer table, only the first are looked at for rivals
 LAST_MONTH_OF_EARLIER_YEAR = 2  # a year that ends by February is often named for the one before
+LARGEST_UNMARKED_PERCENTAGE = 200  # a coverage ratio may pass 100; a larger figure is an amount
+_PER = re.compile(rf"(?i)\b{any_word('per')}\b(?! cent)")
+_FIELD = re.compile(r"\b([^\W\d][\w ]{0,30}):[ *]*(.+)")
 _COUNTED = re.compile(rf"(?i)^{any_word('quantity', 'counted')}(?!\w)")
 
 
@@ -63,6 +67,7 @@ def unit_and_scale(unit: str | None, scale: int | None) -> tuple[str, float]:
 def with_sign_of_label(piece: Evidence, label: str, is_deduction: bool = False) -> Evidence:
     """A negative profit is a loss, but a negative cost is only printed as a deduction."""
     named = polarity_of(label)
+    piece.side = side_of(label, (piece.value or 0) < 0)
     is_signed = is_two_sided(label) or (
         (named > 0 or says(label, "signed")) and not is_deduction and not says(label, "outgoing")
     )
@@ -107,6 +112,7 @@ class Table:
         cells = (cell for row in self._first.values() for cell in row.values())
         self._samples = {cell.col: cell for cell in cells if cell.value is not None or cell.date}
         self._row_rivals: dict[tuple[int, int], Facet] = {}
+        self._date_fields: dict[int, list[tuple[str, str]]] = {}
         self._dated_rows: dict[int, list[tuple[Period, str]]] = {}
 
     def _load(self, rows: list[int]) -> None:
@@ -138,6 +144,8 @@ class Table:
         piece = Evidence(f"{cell.text} ({', '.join(filter(None, [label, heading]))})", cell.value)
         piece.place, piece.printed = self.place(cell), cell.text
         piece.kind, piece.scale = unit_and_scale(cell.unit or measure_named(heading), cell.scale)
+        if self._continues_percentages(cell, label):
+            piece.kind, piece.scale = "%", PERCENT
         piece.is_scale_known = cell.scale is not None or piece.kind == "%" or not cell.value
         piece.is_scale_apart = not re.search(r"\d ?[^\W\d]", cell.text)
         piece.days = _periods(cell.date) if cell.date else []
@@ -149,6 +157,11 @@ class Table:
             *document.identifiers(cell.page),
         ]
         piece.facets = [self._row_facet(cell, c) for c in texts if not c.date and c is not cell]
+        if twins := self._twins(cell):
+            rivals = [label_of(twin.section, twin.text) for twin in twins]
+            piece.facets.append(Facet("section", label_of(cell.section), rivals))
+        if cell.row_kind in ("total", "subtotal"):
+            self._add_totalled(piece, cell, label)
         alike = [c for c in cells.values() if c is not cell and _is_alike(c, cell)]
         piece.facets.append(Facet("column", label_of(heading), self._column_rivals(cell)))
         if not piece.kind and _COUNTED.search(heading) and any(is_currency(c.unit) for c in alike):
@@ -161,6 +174,73 @@ class Table:
         if says(heading, "change_heading") and piece.kind == "%":
             piece.is_change, piece.change = True, sign_of(cell.value)
         return piece
+
+    def _continues_percentages(self, cell: Cell, label: str) -> bool:
+        """Of a run of ratios, only the first row may print its % sign."""
+        is_small = cell.value is not None and abs(cell.value) <= LARGEST_UNMARKED_PERCENTAGE
+        if not (is_small and says(f"{label}; {cell.section}", "proportion")):
+            return False
+        for row in range(cell.row, -1, -1) if cell.row < RIVAL_ROWS else ():
+            cells = self._first.get(row, {})
+            above = cells.get(cell.col)
+            if above and "%" in above.text:
+                return not _PER.search(label)
+            figures = (c.text for c in cells.values() if c.value is not None)
+            if any(re.search(r"[^\d\s.,()%−–—-]", text) for text in figures):
+                return False
+        return False
+
+    def _twins(self, cell: Cell) -> list[Cell]:
+        """The cells of its column whose rows have the same label, in other sections."""
+        label = _row_label(self.row(cell.row))
+        return [
+            twin
+            for cells in (self._first.values() if cell.section and label else ())
+            if (twin := cells.get(cell.col)) and twin.section not in ("", cell.section)
+            if _row_label(cells) == label
+        ]
+
+    def _add_totalled(self, piece: Evidence, total: Cell, label: str) -> None:
+        """A total may be taken for the amount of one of the documents or parties above it."""
+        names = [
+            (text, cells[total.col].text)
+            for row, cells in self._first.items()
+            if row < total.row and total.col in cells and cells[total.col].value != total.value
+            for text in cells.values()
+            if text.row_kind == "item" and text.value is None and not text.date
+        ]
+        own = {named.key for level in piece.identifiers for named in level}
+        numbers = [
+            named
+            for text, _ in names
+            for named in identifiers_in(text.text) + [Identifier(text.text)] * text.text.isdigit()
+            if named.key not in own and named.text == text.text
+        ]
+        piece.totalled = numbers if len({named.key for named in numbers}) > 1 else []
+        labels = (
+            label_of(text.text, figure, self.headings.get(text.col, "")) for text, figure in names
+        )
+        parties = {party.text: party for party in labels if party.short_name}
+        if len(parties) > 1:
+            piece.facets.append(Facet("party", label_of(label), list(parties.values()), True))
+
+    def _dates_of_column(self, cell: Cell) -> list[Period]:
+        """A "Payment date" above the table is that of each "Amount paid", whatever its row's is."""
+        heading = words_in(self.headings.get(cell.col, ""))
+        dated = [
+            words_in(self.headings.get(c.col, "")) for c in self.row(cell.row).values() if c.date
+        ]
+        if not dated or not all(words and not words & heading for words in dated):
+            return []
+        if cell.page not in self._date_fields:
+            fields = _FIELD.findall(self._documents.pages.text(self.doc_id, cell.page))
+            self._date_fields[cell.page] = [each for each in fields if says(each[0], "date")]
+        return [
+            period
+            for name, value in self._date_fields[cell.page]
+            if words_in(name) & heading
+            for period in _periods(value)[:1]
+        ]
 
     def _column_rivals(self, cell: Cell) -> list[Label]:
         own, rivals = self.row(cell.row), []
@@ -177,8 +257,8 @@ class Table:
                 for cells in self._first.values()
                 if text.col in cells
             }
-            rivals = [label_of(*pair) for pair in labels.items()]
             name = self.headings.get(text.col, "")
+            rivals = [label_of(label, figure, name) for label, figure in labels.items()]
             self._row_rivals[key] = Facet(f"row {name}", label_of(""), rivals)
         return self._row_rivals[key]._replace(
             own=label_of(text.text),
@@ -204,6 +284,10 @@ class Table:
                 ]
             piece.rival_periods = self._dated_rows[cell.col] if in_row else []
             piece.wider_periods += _periods(cell.section)
+            piece.periods = in_row + self._dates_of_column(cell)
+            twins = [(p, twin.text) for twin in self._twins(cell) for p in _periods(twin.section)]
+            if twins and not in_row:
+                piece.periods, piece.rival_periods = _periods(cell.section), twins
             return
         dated = [(p, c) for c in alike for p in _periods(self.headings.get(c.col, ""))]
         piece.rival_periods = [(period, c.text) for period, c in dated]
@@ -230,9 +314,16 @@ class Table:
             earlier = max(before, key=lambda pair: pair[0])[1]
             piece.change = direction_between(earlier, cell, piece.needs_sign)
 
-    def _kind_of_column(self, col: int) -> frozenset[str]:
-        """Its heading but for its period, so that three months are not compared with six."""
-        return words_in(take_periods(self.headings.get(col, ""))[1])
+    def _kind_of_column(self, col: int) -> frozenset[str | int]:
+        """Its heading but for its date, so that three months are not compared with six."""
+        heading = self.headings.get(col, "")
+        periods, rest = take_periods(heading)
+        parts_of_year = {p.grain for p in periods if DAY < p.grain < WHOLE_YEAR}
+        return words_in(rest) | qualifiers_in(heading).get("length", set()) | parts_of_year
+
+
+def _row_label(cells: dict[int, Cell]) -> list[str]:
+    return [cell.text for cell in cells.values() if cell.value is None and words_in(cell.text)]
 
 
 def _has_figure(cells: dict[int, Cell]) -> bool:

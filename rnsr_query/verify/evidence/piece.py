@@ -1,18 +1,22 @@
 """One figure or date that the corpus shows, with all that is printed around it."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rnsr_query.values.periods_in_text import Period
+from rnsr_query.values.vocabulary import any_word
 from rnsr_query.verify.claims.tokens import Identifier
-from rnsr_query.verify.claims.wording import Qualifiers, Words, words_in
+from rnsr_query.verify.claims.wording import Qualifiers, Words, says, telling_words, words_in
 from rnsr_query.verify.result import Citation
 
 RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
 ADDING = ("sum", "count")  # operations whose every term must be what a claim says
 PERCENT = 0.01
 _SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
+_LEGAL_FORM = re.compile(rf"(?i) {any_word('legal_form')}\.?$")
+_ACRONYM = re.compile(r"\([“\"]?([A-Z]{3,})[”\"]?\)")
 # How much of a label a claim must repeat to name it. A label in prose is only two words.
 ALL_OF_IT, MOST_OF_IT, HALF_OF_IT, ANY_OF_IT = 1, 0.6, 0.5, 0
 
@@ -27,10 +31,15 @@ class Label(NamedTuple):
     figure: str = ""  # the one that it labels, as printed
     is_money: bool = True  # or may be
     aside: Words = frozenset()  # the other words of its clause
+    short_name: Words = frozenset()  # a party's first word, or an acronym in brackets
 
 
-def label_of(text: str, figure: str = "") -> Label:
-    return Label(text, words_in(text), MOST_OF_IT, figure)
+def label_of(text: str, figure: str = "", heading: str = "") -> Label:
+    """`heading` is that of the column that the label is in."""
+    is_party = bool(_LEGAL_FORM.search(text)) or bool(heading and says(heading, "party"))
+    short_name = frozenset(telling_words(text)[:1] if is_party else ())
+    short_name |= words_in(" ".join(_ACRONYM.findall(text)))
+    return Label(text, words_in(text), MOST_OF_IT, figure, short_name=short_name)
 
 
 class Facet(NamedTuple):
@@ -62,12 +71,14 @@ class Evidence:
     fiscal_years: set[int] = field(default_factory=set)  # that its period may be said to be in
     # From its row or clause outwards, to its document.
     identifiers: list[list[Identifier]] = field(default_factory=list)
+    totalled: list[Identifier] = field(default_factory=list)  # the rows that a printed total adds
     facets: list[Facet] = field(default_factory=list)
     words: Words = frozenset()  # of its title and its document's name
     qualifiers: Qualifiers = field(default_factory=dict)
 
     polarity: int = 0  # 1 for a gain, -1 for a loss
     needs_sign: bool = False  # it is negative, and not merely printed as a deduction
+    side: str = ""  # "charge" or "relief", if its label allows both
     change: int = 0  # 1 if it is a rise or has risen, -1 for a fall
     is_change: bool = False
     is_level: bool = False  # it is what something stood at, and not how far it moved
