@@ -1,7 +1,10 @@
 """Is a figure of the invoice, row, column or clause that its claim names?"""
 
+from itertools import product
+
 from rnsr_query.values.currencies import is_currency
 from rnsr_query.verify.claims.mentions import Mention
+from rnsr_query.verify.claims.tokens import Identifier
 from rnsr_query.verify.claims.wording import (
     Words,
     says,
@@ -35,27 +38,35 @@ def identifier(claim: Mention, piece: Evidence) -> str | None:
 
 
 def coded_row(claim: Mention, piece: Evidence) -> str | None:
-    """The claim's code, such as CET1, is in another row's label, and nowhere in its evidence."""
+    """The claim's code, such as CET1 or an invoice's number, is another row's or document's."""
+    stated = _own_identifiers(claim)
     own = {named.key for part in (piece, *piece.parts) for ids in part.identifiers for named in ids}
-    if not claim.identifiers or any(named.key in own for named in claim.identifiers):
-        return None
-    stated = [named for named in claim.identifiers if named.text in claim.said]
-    for facet in piece.facets:
-        is_other_row = facet.name.startswith("row") and not piece.totalled and not piece.operation
-        for rival in facet.rivals if is_other_row else ():
-            is_alike = facet.own.words & rival.words and rival.figure != piece.printed
-            if is_alike and any(named.is_in(rival.text) for named in stated):
-                return f'that is {piece.shown}, and not "{rival.text}", which has {rival.figure}'
+    for facet in piece.facets if stated else ():
+        is_own_named = any(named.is_in(facet.own.text) for named in claim.identifiers)
+        if facet.name in ("clause", "column") or facet.is_total or is_own_named:
+            continue
+        for rival, named in product(facet.rivals, stated):
+            is_alike = rival.text == named.text or (
+                facet.own.words & rival.words and named.is_in(rival.text)
+            )
+            if is_alike and named.key not in own and not rival.figure == piece.printed != "":
+                return f'that is {piece.shown}, and not "{rival.text}"'
     return None
+
+
+def _own_identifiers(claim: Mention) -> list[Identifier]:
+    """Not those that it only takes over from the figure before it."""
+    if says(f"{claim.said} {claim.question}", "partly"):
+        return []
+    is_alone = len(claim.sentence.figures) == 1
+    return [named for named in claim.identifiers if is_alone or named.text in claim.said]
 
 
 def total_as_item(claim: Mention, piece: Evidence) -> str | None:
     """A printed total of several rows is not the amount of the one that the claim names."""
     rows = {named.key: named.text for named in piece.totalled}
     named = rows.keys() & {each.key for each in (*claim.identifiers, *claim.sentence.identifiers)}
-    is_alone = len(claim.sentence.figures) == 1
-    own = {each.key for each in claim.identifiers if is_alone or each.text in claim.said}
-    if len(named) != 1 or not named & own:
+    if len(named) != 1 or not any(each.key in named for each in _own_identifiers(claim)):
         return None
     wording = f"{claim.sentence.text} {claim.question}"
     is_of_document = says(wording, "total", "comes_to") and words_in(wording) & piece.words
@@ -73,7 +84,8 @@ def label(claim: Mention, piece: Evidence) -> str | None:
         rivals = (rival for rival in facet.rivals if rival.is_money or not is_money)
         named = [rival for rival in rivals if _names(claim, rival, facet, piece)]
         named.sort(key=lambda rival: _how_well(claim.words, rival.words), reverse=True)
-        lists_parts = any(not named[0].words & rival.words for rival in named)
+        parties = {rival.short_name for rival in facet.rivals if rival.short_name & said}
+        lists_parts = len(parties) > 1 or any(not named[0].words & r.words for r in named)
         if facet.is_total and (lists_parts or says(claim.said, "partly")):
             continue
         own = facet.own.words - facet.shared - (piece.words if facet.name == "clause" else set())
@@ -127,5 +139,5 @@ def _singles_out(words: Words, rival: Label, facet: Facet, piece: Evidence) -> b
     if facet.name != "result":  # whose conditions name each of its rows
         words -= piece.words
     difference = rival.words - own
-    is_twin = len(rival.words & own) > len(difference)
+    is_twin = len(rival.words & own) > len(difference) or facet.name == "section"
     return bool(words & rival.short_name - own) or (is_twin and difference <= words)

@@ -1,13 +1,22 @@
 """What stands around the evidence: it may bear out a period, an identifier or a reference."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from rnsr_query.format.describe import some
 from rnsr_query.values.dates import YEAR
 from rnsr_query.values.figures_in_text import ORDINAL
-from rnsr_query.values.periods_in_text import DAY, MONTH, Period, period_of, take_periods
+from rnsr_query.values.periods_in_text import (
+    DAY,
+    HALF,
+    MONTH,
+    QUARTER,
+    Period,
+    period_of,
+    take_periods,
+)
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.tokens import Reference, Sentence, sentences_in
 from rnsr_query.verify.claims.wording import Words, words_in
@@ -89,6 +98,10 @@ class Setting:
         for day in (period for period in self.periods if period.grain == DAY):
             yield Evidence(day.text, days=[day], origin="setting")
             yield Evidence(day.text, day.last[2], ORDINAL, origin="setting")
+        for part in (p for p in self.periods if p.grain in (QUARTER, HALF) and p.year):
+            year, month, _ = part.last
+            last = period_of((year, month, monthrange(year, month)[1]), f"the end of {part.text}")
+            yield Evidence(last.text, days=[last], origin="setting")
         years = {period.year for piece in self.pieces for period in piece.periods if period.year}
         for length in {len(years), max(years) - min(years)} if len(years) > 1 else ():
             yield Evidence(f"{length} years", length, "months", 12, origin="setting")

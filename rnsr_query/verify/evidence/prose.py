@@ -20,6 +20,7 @@ from rnsr_query.verify.evidence.piece import (
     Facet,
     Label,
     Origin,
+    label_of,
     sign_of,
 )
 from rnsr_query.verify.result import Citation
@@ -66,7 +67,28 @@ def quoted_evidence(documents: Documents, tables: Tables, quotes: list[Citation]
             for n, other in prose
             if n != number and (other.kind, bool(other.days)) == (piece.kind, bool(piece.days))
         )
-    return [piece for _, piece in found]
+    pieces = [piece for _, piece in found]
+    _add_other_documents(documents, pieces)
+    return pieces
+
+
+def _add_other_documents(documents: Documents, pieces: list[Evidence]) -> None:
+    """A figure of one quoted invoice may be given to the issuer or the number of another."""
+    query = """
+        SELECT coalesce(issuer, ''), coalesce(number, '') FROM trade_documents
+        WHERE doc_id = ? AND ? BETWEEN page_start AND page_end"""
+    places = {(piece.place.doc_id, piece.place.page) for piece in pieces if piece.place}
+    trades = {at: row for at in sorted(places) for row in documents.db.execute(query, at)}
+    for piece in pieces if len(set(trades.values())) > 1 else ():
+        if not piece.place or (at := (piece.place.doc_id, piece.place.page)) not in trades:
+            continue
+        page = documents.pages.text(*at)
+        for column, name in enumerate(("issuer", "number")):
+            own = trades[at][column]
+            others = dict.fromkeys(trade[column] for trade in trades.values())
+            rivals = [label_of(t, heading=name) for t in others if t != own and t not in page]
+            if own and rivals:
+                piece.facets.append(Facet(name, label_of(own), rivals))
 
 
 def evidence_of_text(text: str, origin: Origin) -> Iterator[Evidence]:
