@@ -8,10 +8,12 @@ from rnsr_query.verify.claims.tokens import Identifier
 from rnsr_query.verify.claims.wording import (
     Words,
     says,
+    telling_words,
     words_in,
 )
 from rnsr_query.verify.evidence.piece import ADDING, ALL_OF_IT, Evidence, Facet, Label
 
+OPENING_WORDS = 2  # "Las Vegas" names "Las Vegas Strip Resorts"; one word may be chance
 _TOTAL = words_in("total")
 _IMPLIED = {"with tax": words_in("total gross"), "without tax": words_in("subtotal net")}
 
@@ -133,11 +135,13 @@ def _names(claim: Mention, rival: Label, facet: Facet, piece: Evidence) -> bool:
 
 
 def _singles_out(words: Words, rival: Label, facet: Facet, piece: Evidence) -> bool:
-    """A long label is named by what sets it apart: a party's first word, or a twin's difference."""
+    """A long label is named by what sets it apart: how it opens, or how it differs from a twin."""
     own = facet.own.words
     words -= _TOTAL.union(*(f.own.words for f in piece.facets if f is not facet))
     if facet.name != "result":  # whose conditions name each of its rows
         words -= piece.words
     difference = rival.words - own
     is_twin = len(rival.words & own) > len(difference) or facet.name == "section"
-    return bool(words & rival.short_name - own) or (is_twin and difference <= words)
+    opening = set(telling_words(rival.text)[:OPENING_WORDS]) - own
+    is_opening = len(opening) == OPENING_WORDS and opening <= words
+    return bool(words & rival.short_name - own) or is_opening or (is_twin and difference <= words)

@@ -10,9 +10,10 @@ from collections.abc import Callable
 from rnsr_query.values.periods_in_text import (
     HALF,
     QUARTER,
+    WHOLE_YEAR,
 )
 from rnsr_query.verify.binding.labels import coded_row, identifier, label, total_as_item
-from rnsr_query.verify.binding.periods import period
+from rnsr_query.verify.binding.periods import fits, period
 from rnsr_query.verify.binding.signs import direction, former, side, sign
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
@@ -23,6 +24,7 @@ from rnsr_query.verify.claims.wording import (
 from rnsr_query.verify.evidence.piece import COUNT, PERCENT, RATIO, Evidence
 
 _ENDS = ("most", "least", "latest", "earliest")
+_A_YEAR = "twelve months"
 _LENGTHS = {QUARTER: "three months", HALF: "six months"}
 
 
@@ -50,6 +52,26 @@ def length(claim: Mention, piece: Evidence) -> str | None:
     if says(without_lengths(claim.sentence.text), "part_of_year", "most", "least"):
         return None
     return f"that is for {min(own)}, and not {min(stated)}: {piece.shown}"
+
+
+def longer_or_shorter_column(claim: Mention, piece: Evidence) -> str | None:
+    """Beside a column for the year, one for three months is not the year's; nor the reverse."""
+    if len(piece.parts) > 1 or not claim.periods:
+        return None
+    own = piece.qualifiers.get("length", set())
+    columns = (r for facet in piece.facets if facet.name == "column" for r in facet.rivals)
+    if own and _A_YEAR not in own and claim.is_of_whole_years:
+        for rival in columns:
+            is_year = _A_YEAR in qualifiers_in(rival.text).get("length", ())
+            if is_year and rival.figure != piece.printed:
+                return f"that is for {min(own)}, and not the whole year: {piece.shown}"
+    stated = claim.qualifiers.get("length", set())
+    if not own and all(p.grain == WHOLE_YEAR for p in piece.periods):
+        for other, figure in piece.rival_periods:
+            is_named = _LENGTHS.get(other.grain) in stated and fits(claim.periods, [other])
+            if is_named and figure != piece.printed:
+                return f"that is not for {min(stated)}: {piece.shown}; {other.text} has {figure}"
+    return None
 
 
 def points(claim: Mention, piece: Evidence) -> str | None:
@@ -91,6 +113,6 @@ def operation(claim: Mention, piece: Evidence) -> str | None:
 
 
 OBJECTIONS: list[Callable[[Mention, Evidence], str | None]] = [
-    identifier, coded_row, total_as_item, label, period, qualifier, length, points, direction,
-    sign, side, operation, former,
+    identifier, coded_row, total_as_item, label, period, qualifier, length,
+    longer_or_shorter_column, points, direction, sign, side, operation, former,
 ]  # fmt: skip

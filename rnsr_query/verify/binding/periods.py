@@ -12,12 +12,14 @@ from rnsr_query.values.periods_in_text import (
 from rnsr_query.verify.claims.mentions import Mention
 from rnsr_query.verify.claims.wording import (
     says,
+    words_in,
 )
 from rnsr_query.verify.evidence.piece import ADDING, Evidence
 
 
 def period(claim: Mention, piece: Evidence) -> str | None:
-    stated = [p for p in claim.periods if any(map(p.is_comparable, piece.periods))]
+    periods = claim.periods or _after_its_label(claim, piece)
+    stated = [p for p in periods if any(map(p.is_comparable, piece.periods))]
     if not stated:
         return None
     text = " and ".join(dict.fromkeys(p.text for p in stated if p.grain < RANGE)) or stated[0].text
@@ -42,6 +44,17 @@ def period(claim: Mention, piece: Evidence) -> str | None:
         return None
     instead = f"; {rival[0].text} has {rival[1]}" if rival and rival[1] else ""
     return f"that is for {piece.periods[0].text}, and not {text}: {piece.shown}{instead}"
+
+
+def _after_its_label(claim: Mention, piece: Evidence) -> list[Period]:
+    """Words of a label, as in "5 on research and related costs in 2024", start no new clause."""
+    sentence = claim.sentence
+    if not (claim.figure and len(sentence.figures) == len(sentence.periods) == 1):
+        return []
+    between = sentence.rest[claim.figure.end : sentence.periods[0].start]
+    is_label = words_in(between) and words_in(between) <= words_in(piece.label)
+    is_in_table = piece.is_scale_apart and not says(between, "baseline", "subordinating", "up")
+    return sentence.periods if is_label and is_in_table else []
 
 
 def _is_part_of_year(claim: Mention, piece: Evidence) -> bool:

@@ -3,9 +3,10 @@
 import re
 from itertools import pairwise
 
+from rnsr_query.values.periods_in_text import WHOLE_YEAR
 from rnsr_query.verify.claims.mentions import Mention, mentions_of, period_groups, runs_of
 from rnsr_query.verify.claims.tokens import Sentence
-from rnsr_query.verify.claims.wording import phrase, says, words_in
+from rnsr_query.verify.claims.wording import phrase, qualifiers_in, says, without_lengths, words_in
 
 
 def claims_of(sentences: list[Sentence], asked: list[Sentence]) -> list[Mention]:
@@ -17,7 +18,16 @@ def claims_of(sentences: list[Sentence], asked: list[Sentence]) -> list[Mention]
         _pair_with_names(sentence, figures)
         claims += own
     _complete_from_question(claims, sentences, asked)
+    is_of_whole_years = not any(map(_names_part_of_year, [*sentences, *asked]))
+    for claim in claims:
+        claim.is_of_whole_years = is_of_whole_years
     return claims
+
+
+def _names_part_of_year(sentence: Sentence) -> bool:
+    lengths = qualifiers_in(sentence.text).get("length", set()) - {"twelve months"}
+    is_said = says(without_lengths(sentence.text), "part_of_year")
+    return bool(lengths) or is_said or any(p.grain < WHOLE_YEAR for p in sentence.periods)
 
 
 def _share_period(sentence: Sentence, claims: list[Mention]) -> None:
@@ -54,7 +64,8 @@ def _complete_from_question(
     claim = offered[0]
     groups = [group for sentence in asked for group in period_groups(sentence)]
     is_relative = says(f"{question} {claim.said}", "former") or (
-        len(offered) > 1 and (claim.is_former or any(says(s.text, "now") for s in sentences))
+        len(offered) > 1
+        and (claim.is_former or any(says(s.text, "now", "before") for s in sentences))
     )
     if len(groups) == 1 and claim.figure and not (is_relative or any(s.periods for s in sentences)):
         claim.periods, claim.is_period_implied = groups[0], True

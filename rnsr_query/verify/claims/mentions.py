@@ -59,6 +59,7 @@ class Mention:
     is_denied: bool = False
     is_hedged: bool = False
     is_period_implied: bool = False  # by the question, or by another clause
+    is_of_whole_years: bool = False  # neither its answer nor the question names a shorter period
     question: str = ""  # if that gave it its identifiers
 
 
@@ -158,7 +159,7 @@ def _in_scope(
     text, rest = sentence.text, sentence.rest
     aside = re.compile(rf"[,;—]|{phrase('clause_break')}").search(rest, figure.end, end)
     near_end = aside.start() if aside and not says(aside[0], "baseline") else end
-    if aside and says(aside[0], "attaching"):
+    if aside and (says(aside[0], "attaching") or re.match(r"with [A-Z]", text[aside.start() :])):
         near_end = min(end, (rest + ",").index(",", figure.end))
     before, after = rest[start : figure.start], rest[figure.end : near_end]
     leading = text[: figure.start]

@@ -48,6 +48,8 @@ _QUALIFIERS = {
     name: re.compile(_whole_words(_phrases(listed)) + r"(?! (?:earlier|ago|before|later))")
     for name, listed in glossary("qualifier").items()
 }
+_SHORT_FORMS = glossary("short_form")
+_SHORT_FORM = re.compile(_whole_words(list(_SHORT_FORMS)), re.ASCII)
 _EMPTY = re.compile(
     phrase("filler", "about", "baseline", "up", "down", "clause_break", "negation", "auxiliary")
 )
@@ -56,6 +58,7 @@ _EMPTY = re.compile(
 @lru_cache(maxsize=20_000)
 def telling_words(text: str) -> tuple[str, ...]:
     """The stems of the words that can tell one figure from another, in order."""
+    text = _SHORT_FORM.sub(lambda match: _SHORT_FORMS[match[0].lower()], text)
     for name, pattern in _QUALIFIERS.items():
         text = pattern.sub(" ", text) if name.startswith(("tax", "length")) else text
     roots = (
