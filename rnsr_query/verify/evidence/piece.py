@@ -15,6 +15,7 @@ RATIO, COUNT = "ratio", "count"  # kinds, besides those of a stated figure
 ADDING = ("sum", "count")  # operations whose every term must be what a claim says
 PERCENT = 0.01
 _SCALE_NAMES = {1: "", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
+_OF_OWNERS = ("party", "issuer", "number")  # facets that say whose a figure is, and not what
 _LEGAL_FORM = re.compile(rf"(?i) {any_word('legal_form')}\.?$")
 _ACRONYM = re.compile(r"\([“\"]?([A-Z]{3,})[”\"]?\)")
 # How much of a label a claim must repeat to name it. A label in prose is only two words.
@@ -103,7 +104,8 @@ class Evidence:
 
     @property
     def label(self) -> str:
-        return ", ".join(filter(None, (facet.own.text for facet in self.facets)))
+        facets = (facet for facet in self.facets if facet.name not in _OF_OWNERS)
+        return ", ".join(filter(None, (facet.own.text for facet in facets)))
 
 
 def sign_of(value: float | None) -> int:
