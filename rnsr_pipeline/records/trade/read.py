@@ -116,7 +116,9 @@ def _kind(part: Part, totals: Totals, best: Reading | None) -> Kind | None:
         is_paid = totals.by_role["tendered"] or totals.by_role["change"]
         is_timed = any(d.kind == "time" for d in data_in(heading.form.page.text))
         if is_paid or (
-            dates_of(heading)[0] and (is_timed or (is_proved and totals.by_role["tax"]))
+            dates_of(heading)[0]
+            and _has_little_prose(heading)
+            and (is_timed or (is_proved and totals.by_role["tax"]))
         ):
             return "receipt"
     return heading.kind if is_proved and heading.number else None
@@ -130,9 +132,12 @@ def _is_taxed_list(heading: Heading, best: Reading) -> bool:
 
 def _is_plain(heading: Heading) -> bool:
     """Whether it is a bill by its looks alone: a title, a number and a date, and little prose."""
+    return bool(heading.number and dates_of(heading)[0]) and _has_little_prose(heading)
+
+
+def _has_little_prose(heading: Heading) -> bool:
     rows = heading.form.rows
-    sentences = sum(len(row) == 1 and row[0].text.count(" ") > 9 for row in rows)
-    return bool(heading.number and dates_of(heading)[0]) and 5 * sentences < len(rows)
+    return 5 * sum(len(row) == 1 and row[0].text.count(" ") > 9 for row in rows) < len(rows)
 
 
 def _note_amounts(found: TradeDocument, best: Reading, totals: Totals) -> None:
