@@ -147,9 +147,10 @@ def test_the_report_can_be_filtered(rnsr, build, tmp_path):
         page.goto((tmp_path / "report.html").as_uri())
         photograph(page, "report")
         shown = page.locator("section:visible")
-        assert shown.count() == 3
+        assert shown.count() == 5  # two doubtful invoices, their tables, and the broken file
         page.get_by_label("Filter").fill("invoice")
         page.get_by_label("reviewed").uncheck()
+        page.get_by_label("invoices").uncheck()
         assert shown.count() == 1 and "invoice-1.pdf" in shown.inner_text()
 
 
