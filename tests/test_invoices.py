@@ -347,3 +347,8 @@ def test_a_subtotal_with_an_unknown_label_and_its_postage_are_no_lines_of_the_ta
     rows += [["", "", "POSTAGE", "$144.20"], ["", "", "TOTAL", "$1,534.95"]]
     (table,) = tables_of(read("pdf", Pdf().rows(200, rows).bytes()))
     assert table.trust == "trusted" and [row.kind for row in table.rows].count("item") == 2
+
+
+def test_a_case_number_is_no_time_of_day():
+    times = [d for d in data_in("Case 2:24-cv-01234, heard at 10:30") if d.kind == "time"]
+    assert [(d.start, d.end) for d in times] == [(29, 34)]

@@ -129,7 +129,7 @@ def test_7z(build):
 def test_heic():
     pillow_heif.from_pillow(Image.new("RGB", (128, 64), "white")).save(buffer := io.BytesIO())
     assert [page.is_scan for page in read("picture", buffer.getvalue()).pages] == [True]
-    assert frame(buffer.getvalue(), 1).size == (128, 64)
+    assert frame(buffer.getvalue(), 1, 1_000).size == (128, 64)
 
 
 def static_xfa_form():

@@ -30,7 +30,7 @@ _FIGURE = (
 )
 _DATUM = re.compile(
     rf"(?:(?<![^\W_])|(?<=[^\W\d_])(?=\d\d/\d\d/\d\d))(?:(?P<date>{_DATE})(?![-/]\d)"
-    r"|(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]?\b)?)"
+    r"|(?P<time>\d\d?:\d\d(?::\d\d)?(?!-[A-Za-z])(?: ?[AaPp][Mm]?\b)?)"
     r"|(?P<percent>\d+(?:[.,]\d+)? ?%)"
     # A till prints the letter of a tax rate close after an amount.
     rf"|(?P<figure>{_FIGURE})(?:(?<=[.,]\d\d)(?=[A-Za-z]{{1,2}}\b)|(?![^\W_]|[-/_.,:]\w| ?%))"
